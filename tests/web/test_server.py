@@ -23,9 +23,9 @@ from semkin import measures
 from semkin.cli import main
 from semkin.documents.space import DocumentSpace
 from semkin.errors import LimitError
-from semkin.web.limits import LIMITS
+from semkin.web.limits import LIMITS, MEDIUM_COST
 from semkin.web.options import KINDS
-from semkin.web.resources import Served
+from semkin.web.resources import Resources, Served
 from semkin.web.scheduler import Scheduler
 from semkin.web.verb_requests import VERBS, request_model
 
@@ -388,6 +388,17 @@ def test_a_stuck_large_request_holds_up_no_other(words, tmp_path):
                 "llvmlite" in m.path for m in psutil.Process(api.server.pid).memory_maps()
             )
     assert not psutil.wait_procs(earlier, 10)[1]
+
+
+def test_the_default_measure_takes_the_quick_paths():
+    resources = Resources(Served(semkin.wordnet()), 3)
+    pair = request_model("words", "similarity")(a="cat", b="dog")
+    assert not pair.is_instant(resources)
+    pair.answer(resources)
+    assert pair.is_instant(resources)
+    nearest = request_model("words", "nearest")
+    assert nearest(query="cat").cost(resources.taxonomy) == MEDIUM_COST
+    assert nearest(query="cat", measure="lesk").cost(resources.taxonomy) > MEDIUM_COST
 
 
 def test_a_taken_port_is_explained(capsys):

@@ -119,8 +119,10 @@ class WordComparison(MeasuredComparison):
     def _find_senses(self, word: str, side: int) -> list[tuple[int, float]]:
         """Each concept and its discount."""
         chooser = self.choosers[side]
-        if not self.likely and chooser.context is None:
-            return [(c, 1.0) for c in chooser.lexicon.concepts[chooser.senses(word)].tolist()]
+        if chooser.context is None:
+            senses = chooser.senses(word)
+            if not self.likely or len(senses) < 2:
+                return [(c, 1.0) for c in chooser.lexicon.concepts[senses].tolist()]
         readings = chooser.of_word(word)
         return list(zip(readings.members.tolist(), readings.discounts.tolist(), strict=True))
 

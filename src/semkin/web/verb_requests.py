@@ -14,7 +14,7 @@ from semkin.engine.arrays import Array
 from semkin.engine.forks import cached_property
 from semkin.errors import UnsupportedError
 from semkin.formats.tables.writers import write_labelled_matrix
-from semkin.measures import Measure
+from semkin.measures import Measure, WeightedEdge
 from semkin.verbs.unknowns import UnknownItems
 from semkin.web import schemas
 from semkin.web.limits import LIMITS, MEDIUM_COST, check_limit
@@ -299,7 +299,7 @@ def _blank_request(kind: str, verb: str) -> VerbRequest:
 
 def _is_formula(measure: Measure) -> bool:
     """Whether a measure only reads facts of a subsumer, which makes it one of the quickest."""
-    return type(measure)._scorer is Measure._scorer
+    return isinstance(measure, WeightedEdge) or type(measure)._scorer is Measure._scorer
 
 
 def _csv(rows: list[str], cols: list[str], scores: Array) -> bytes:
