@@ -1,11 +1,14 @@
 """The two ways to ask a `DocumentSpace` for its duplicates."""
 
+import math
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 from semkin.documents.corpus import Id, at_positions
+from semkin.documents.state import SpaceState
+from semkin.measures.measure import check_number
+from semkin.verbs.comparison import Comparison
 from semkin.verbs.options import DUPLICATE_THRESHOLD
 from semkin.verbs.run import Run
 
@@ -13,13 +16,19 @@ if TYPE_CHECKING:
     from semkin.documents.duplicates.finder import DuplicateFinder
 
 
-class DuplicateVerbs(ABC):
-    @property
+class DuplicateVerbs(SpaceState, ABC):
     @abstractmethod
-    def ids(self) -> Sequence[Id]: ...
+    def _comparison(self) -> Comparison: ...
 
-    @abstractmethod
-    def _duplicate_finder(self, threshold: float) -> "DuplicateFinder": ...
+    def _duplicate_finder(self, threshold: float) -> "DuplicateFinder":
+        from semkin.documents.duplicates.finder import DuplicateFinder
+
+        (settings, method, _), corpus = self._state, self._corpus("compare")
+        most = settings.highest_score()
+        allowed = f"above 0 and at most {most:g}" if most < math.inf else "above 0"
+        check_number("threshold", threshold, lambda threshold: 0 < threshold <= most, allowed)
+        scorer, usable = self._comparison().scorer, method.usable(corpus.batch)
+        return DuplicateFinder(scorer, corpus.texts, corpus.batch, usable, threshold)
 
     def duplicates(
         self, threshold: float = DUPLICATE_THRESHOLD, *, workers: Any = None, progress: bool = False
