@@ -128,10 +128,7 @@ class GraphIC(UsesContent, SharedAncestors):
     Falcão and Couto 2007, on single concepts.
 
     Args:
-        ic: The source of information content: `"annotations"`, `"brown"`, `"semcor"`, `"seco"`,
-            `"sanchez"`, `"zhou"`, a file or a mapping of counts, or `semkin.information.Texts`.
-            By default, the annotations if there are any, Brown's counts on the embedded WordNet,
-            and otherwise Seco's.
+        ic: The source of information content, as listed in `semkin.information`.
 
     Example:
         >>> wn, measure = semkin.wordnet(), semkin.measures.GraphIC()
@@ -269,10 +266,7 @@ class SimGIC(WholeSets, GraphIC):
     and Couto 2007.
 
     Args:
-        ic: The source of information content: `"annotations"`, `"brown"`, `"semcor"`, `"seco"`,
-            `"sanchez"`, `"zhou"`, a file or a mapping of counts, or `semkin.information.Texts`.
-            By default, the annotations if there are any, Brown's counts on the embedded WordNet,
-            and otherwise Seco's.
+        ic: The source of information content, as listed in `semkin.information`.
 
     Example:
         >>> wn, measure = semkin.wordnet(), semkin.measures.SimGIC()

@@ -46,10 +46,7 @@ class Resnik(UsesContent):
     Its name is `"resnik"`, and its scores run from 0 up. Source: Resnik 1995.
 
     Args:
-        ic: The source of information content: `"annotations"`, `"brown"`, `"semcor"`, `"seco"`,
-            `"sanchez"`, `"zhou"`, a file or a mapping of counts, or `semkin.information.Texts`.
-            By default, the annotations if there are any, Brown's counts on the embedded WordNet,
-            and otherwise Seco's.
+        ic: The source of information content, as listed in `semkin.information`.
 
     Example:
         >>> wn, measure = semkin.wordnet(), semkin.measures.Resnik()
@@ -75,10 +72,7 @@ class ResnikScaled(UsesContent):
     Its name is `"resnik-scaled"`, and its scores run from 0 to 1. Source: Resnik 1995, scaled.
 
     Args:
-        ic: The source of information content: `"annotations"`, `"brown"`, `"semcor"`, `"seco"`,
-            `"sanchez"`, `"zhou"`, a file or a mapping of counts, or `semkin.information.Texts`.
-            By default, the annotations if there are any, Brown's counts on the embedded WordNet,
-            and otherwise Seco's.
+        ic: The source of information content, as listed in `semkin.information`.
 
     Example:
         >>> wn, measure = semkin.wordnet(), semkin.measures.ResnikScaled(ic="seco")
@@ -103,10 +97,7 @@ class Lin(UsesContent):
     Its name is `"lin"`, and its scores run from 0 to 1. Source: Lin 1998.
 
     Args:
-        ic: The source of information content: `"annotations"`, `"brown"`, `"semcor"`, `"seco"`,
-            `"sanchez"`, `"zhou"`, a file or a mapping of counts, or `semkin.information.Texts`.
-            By default, the annotations if there are any, Brown's counts on the embedded WordNet,
-            and otherwise Seco's.
+        ic: The source of information content, as listed in `semkin.information`.
 
     Example:
         >>> wn, measure = semkin.wordnet(), semkin.measures.Lin(ic="seco")
@@ -133,10 +124,7 @@ class JiangConrath(UsesContent):
     Its name is `"jiang-conrath"`, and its scores run from 0 to 1. Source: Jiang and Conrath 1997.
 
     Args:
-        ic: The source of information content: `"annotations"`, `"brown"`, `"semcor"`, `"seco"`,
-            `"sanchez"`, `"zhou"`, a file or a mapping of counts, or `semkin.information.Texts`.
-            By default, the annotations if there are any, Brown's counts on the embedded WordNet,
-            and otherwise Seco's.
+        ic: The source of information content, as listed in `semkin.information`.
 
     Example:
         >>> wn, measure = semkin.wordnet(), semkin.measures.JiangConrath()
@@ -162,10 +150,7 @@ class Faith(UsesContent):
     Its name is `"faith"`, and its scores run from 0 to 1. Source: Pirró and Euzenat 2010.
 
     Args:
-        ic: The source of information content: `"annotations"`, `"brown"`, `"semcor"`, `"seco"`,
-            `"sanchez"`, `"zhou"`, a file or a mapping of counts, or `semkin.information.Texts`.
-            By default, the annotations if there are any, Brown's counts on the embedded WordNet,
-            and otherwise Seco's.
+        ic: The source of information content, as listed in `semkin.information`.
 
     Example:
         >>> wn, measure = semkin.wordnet(), semkin.measures.Faith()
@@ -194,10 +179,7 @@ class Relevance(UsesContent):
     Rahnenführer and Lengauer 2006.
 
     Args:
-        ic: The source of information content: `"annotations"`, `"brown"`, `"semcor"`, `"seco"`,
-            `"sanchez"`, `"zhou"`, a file or a mapping of counts, or `semkin.information.Texts`.
-            By default, the annotations if there are any, Brown's counts on the embedded WordNet,
-            and otherwise Seco's.
+        ic: The source of information content, as listed in `semkin.information`.
 
     Example:
         >>> wn, measure = semkin.wordnet(), semkin.measures.Relevance()
@@ -224,10 +206,7 @@ class PirroSeco(UsesContent):
     Its name is `"pirro-seco"`, and its scores run from -2 to 1. Source: Pirró and Seco 2008.
 
     Args:
-        ic: The source of information content: `"annotations"`, `"brown"`, `"semcor"`, `"seco"`,
-            `"sanchez"`, `"zhou"`, a file or a mapping of counts, or `semkin.information.Texts`.
-            By default, the annotations if there are any, Brown's counts on the embedded WordNet,
-            and otherwise Seco's.
+        ic: The source of information content, as listed in `semkin.information`.
 
     Example:
         >>> wn, measure = semkin.wordnet(), semkin.measures.PirroSeco()
@@ -256,10 +235,7 @@ class WPath(UsesContent):
     Its name is `"wpath"`, and its scores run from 0 to 1. Source: Zhu and Iglesias 2017.
 
     Args:
-        ic: The source of information content: `"annotations"`, `"brown"`, `"semcor"`, `"seco"`,
-            `"sanchez"`, `"zhou"`, a file or a mapping of counts, or `semkin.information.Texts`.
-            By default, the annotations if there are any, Brown's counts on the embedded WordNet,
-            and otherwise Seco's.
+        ic: The source of information content, as listed in `semkin.information`.
         k: Above 0 and at most 1. At 1, the subsumer's information content plays no part.
 
     Example:
@@ -292,10 +268,7 @@ class Zhou(UsesContent):
     Its name is `"zhou"`, and its scores run from 0 to 1. Source: Zhou, Wang and Gu 2008.
 
     Args:
-        ic: The source of information content: `"annotations"`, `"brown"`, `"semcor"`, `"seco"`,
-            `"sanchez"`, `"zhou"`, a file or a mapping of counts, or `semkin.information.Texts`.
-            By default, the annotations if there are any, Brown's counts on the embedded WordNet,
-            and otherwise Seco's.
+        ic: The source of information content, as listed in `semkin.information`.
         k: From 0 to 1. The weight of the hops; the rest goes to the distance.
 
     Example:

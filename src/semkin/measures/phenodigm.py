@@ -23,10 +23,7 @@ class Phenodigm(UsesContent):
     Source: Smedley, Oellrich, Köhler and others 2013.
 
     Args:
-        ic: The source of information content: `"annotations"`, `"brown"`, `"semcor"`, `"seco"`,
-            `"sanchez"`, `"zhou"`, a file or a mapping of counts, or `semkin.information.Texts`.
-            By default, the annotations if there are any, Brown's counts on the embedded WordNet,
-            and otherwise Seco's.
+        ic: The source of information content, as listed in `semkin.information`.
 
     Example:
         >>> pets = semkin.from_edges([("cat", "pet"), ("pet", "all"), ("eel", "all")])
