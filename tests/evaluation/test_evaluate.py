@@ -183,6 +183,14 @@ def test_the_command_gives_the_librarys_figures(run):
         assert [float(row[name]) for row in rows] == [row[name] for row in expected]
 
 
+def test_parameters_go_to_the_measures_that_they_name():
+    both = {"measure": ["li", "weighted-edge"], "resamples": 0}
+    report = semkin.evaluate(ROWS, parameters={"li.alpha": 0.2}, **both).reports[0]
+    assert [result.parameters["alpha"] for result in report.results] == [0.2, 0.85]
+    with pytest.raises(InputError, match="each have their own alpha"):
+        semkin.evaluate(ROWS, parameters={"alpha": 0.2}, **both)
+
+
 def test_the_embedded_ratings_are_the_default(run):
     results = json.loads(run("--format json").out)["results"]
     assert [(row["ratings"], row["scored"]) for row in results] == [("rg65", 65), ("mc30", 30)]

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any, Literal
 
+from semkin.api._description import description
 from semkin.api.concepts import Concepts
 from semkin.api.words import Words
 from semkin.taxonomy.annotations import Annotations
@@ -64,6 +65,21 @@ class Taxonomy:
     def annotations(self) -> Annotations:
         """The concepts of each annotated item."""
         return self._knowledge.annotations
+
+    def describe(self) -> dict[str, Any]:
+        """Its size and shape, as `semkin info` shows them.
+
+        Returns:
+            `title`, `fingerprint`, `relations`, `depth`, `roots` and `notes`; the numbers of
+            `concepts`, `links` and `annotated_items`; and those of concepts in each of several
+            `groups`, and of `words` in each language.
+
+        Example:
+            >>> facts = semkin.from_edges([("cat", "pet"), ("dog", "pet")]).describe()
+            >>> facts["concepts"], facts["depth"], facts["roots"]
+            (3, 1, ['pet'])
+        """
+        return description(self.concepts)
 
     def with_annotations(self, annotations: Mapping[str, Iterable[Any]]) -> "Taxonomy":
         """The same taxonomy with annotated items, which give named sets and information content.

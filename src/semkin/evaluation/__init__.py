@@ -5,11 +5,13 @@ from semkin.evaluation._judgment_files import JudgedQueries, read_judgments
 from semkin.evaluation._paper import Reproduction, reproduce
 from semkin.evaluation._parameter_search import Tuning
 from semkin.evaluation._rating_files import read_ratings
-from semkin.evaluation._ratings import Ratings, embedded_ratings
+from semkin.evaluation._ratings import DEFAULT_SETS, EMBEDDED_SETS, Ratings, embedded_ratings
 from semkin.evaluation._results import Difference, Estimate, Evaluation, Report, Result
 from semkin.evaluation._retrieval import RankingResult, SearchEvaluation, evaluate_search
 
 __all__ = [
+    "DEFAULT_SETS",
+    "EMBEDDED_SETS",
     "Difference",
     "Estimate",
     "Evaluation",

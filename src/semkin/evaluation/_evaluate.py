@@ -6,7 +6,6 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from numbers import Integral
-from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
@@ -17,15 +16,15 @@ from semkin.engine.arrays import Array
 from semkin.errors import FileError, InputError, check_choice, quoted
 from semkin.evaluation._parameter_search import grids_for, search, warn_of_shared
 from semkin.evaluation._rating_files import kind_of, read_ratings
-from semkin.evaluation._ratings import EMBEDDED, Ratings, embedded_ratings, from_rows
+from semkin.evaluation._ratings import DEFAULT_SETS, Ratings, from_rows
 from semkin.evaluation._results import Difference, Estimate, Evaluation, Report, Result
 from semkin.evaluation._statistics import STATISTICS, bootstrap, correlations, interval, williams
 from semkin.evaluation._systems import MeasureSystem, System, labels_of
 from semkin.measures.measure import check_number
+from semkin.measures.parameters import assign_parameters
 from semkin.verbs.options import WORD_OPTIONS
 from semkin.verbs.unknowns import UnknownItems
 
-DEFAULT_SETS = ("rg65", "mc30")
 RESAMPLES, _MOST_RESAMPLES = 2000, 1_000_000
 
 Source = str | os.PathLike[str] | Ratings | Iterable[Any]
@@ -58,7 +57,9 @@ class _Settings:
 def evaluate(
     *ratings: Source,
     measure: str | measures.Measure | Iterable[str | measures.Measure] | None = None,
+    parameters: Mapping[str, Any] | None = None,
     method: Any = None,
+    encoder: Any = None,
     fit: bool = False,
     taxonomy: Taxonomy | None = None,
     kind: str | None = None,
@@ -80,7 +81,10 @@ def evaluate(
         *ratings: Each is a file, the name of an embedded set, `Ratings`, or (a, b, rating) rows,
             which may be a data frame.
         measure: One or several. For texts, they go to the methods that compare words.
+        parameters: Values for the measures and methods. `alpha` goes to each that has one, and
+            `li.alpha` only to that measure.
         method: For texts: one or several names of methods, or `DocumentSpace` objects.
+        encoder: For texts: a neural model to join with every method, as in `DocumentSpace`.
         fit: Fit every method on the rated texts, even those that need no corpus.
         taxonomy: By default, the embedded WordNet.
         kind: "words", "concepts" or "texts". By default it is worked out from the items.
@@ -96,7 +100,7 @@ def evaluate(
         seed: Of the bootstrap.
         workers: The number of threads; by default, one for each core.
         progress: Show progress bars.
-        **options: `pos`, `senses`, `within` and `lang`, as in the verbs on words.
+        **options: `pos`, `senses`, `within`, `lang` and `context`, as in the verbs on words.
 
     Returns:
         A report for each set of ratings. It prints as tables.
@@ -117,12 +121,14 @@ def evaluate(
         raise InputError("tuning needs both the values to try and the ratings to try them on")
     settings = _Settings(unscored == "drop", resamples, confidence, seed, workers, progress)
     taxonomy = taxonomy or wordnet()
-    if method is not None and kind not in (None, "texts"):
-        raise InputError(f"a method is for texts, so it cannot score {kind}; give a measure")
+    if method is not None or encoder is not None:
+        if kind not in (None, "texts"):
+            raise InputError(f"a method is for texts, so it cannot score {kind}; give a measure")
+        kind = "texts"
 
     sources = [*(ratings or DEFAULT_SETS), *([] if tune_on is None else [tune_on])]
     sets = [
-        as_ratings(source, taxonomy, kind if method is None else "texts", f"ratings {number}")
+        _as_ratings(source, taxonomy, kind, f"ratings {number}")
         for number, source in enumerate(sources, 1)
     ]
     for rated in sets:
@@ -133,14 +139,20 @@ def evaluate(
 
         if options:
             raise InputError(f"{next(iter(options))} is for words, and these are pairs of texts")
-        chosen = _listed(method), _listed(measure)
-        systems: list[System] = [*text_systems(*chosen, taxonomy, fit, workers)]
+        methods = text_systems(_listed(method), _listed(measure), taxonomy, fit, workers)
+        shared = {} if encoder is None else {"encoder": encoder}
+        assigned = assign_parameters(parameters or {}, methods)
+        systems: list[System] = [
+            system.changed(own | shared) if own or shared else system
+            for system, own in zip(methods, assigned, strict=True)
+        ]
     elif fit:
         raise InputError(f"fit is for texts, and these are pairs of {sets[0].kind}")
     else:
+        chosen = list(map(measures.get, _listed(measure) or [measures.DEFAULT]))
         systems = [
-            MeasureSystem(measures.get(each), taxonomy, options | {"workers": workers})
-            for each in _listed(measure) or [measures.DEFAULT]
+            MeasureSystem(measures.get(each, **own), taxonomy, options | {"workers": workers})
+            for each, own in zip(chosen, assign_parameters(parameters or {}, chosen), strict=True)
         ]
     labels, tunings = labels_of(systems), []
     if tune:
@@ -167,27 +179,19 @@ def evaluate(
     return Evaluation(tuple(reports), tuple(tunings), confidence, resamples, seed)
 
 
-def as_ratings(
-    source: Source, taxonomy: Taxonomy, kind: str | None, name: str = "ratings", **layout: Any
-) -> Ratings:
+def _as_ratings(source: Source, taxonomy: Taxonomy, kind: str | None, name: str) -> Ratings:
     """Read any source of ratings. `name` is for rows, which have none of their own."""
     if isinstance(source, Ratings):
-        rated = source
-    elif isinstance(source, str) and source in EMBEDDED and not Path(source).is_file():
-        rated = embedded_ratings(source)
-    elif isinstance(source, str | os.PathLike):
+        return source._of_kind(kind)
+    if isinstance(source, str | os.PathLike):
         try:
-            rated = read_ratings(source, kind=kind, taxonomy=taxonomy, **layout)
+            return read_ratings(source, kind=kind, taxonomy=taxonomy)
         except FileError as error:
-            if layout or "`" not in str(error):
+            if "`" not in str(error):
                 raise
             raise FileError(f"{error} (an option of read_ratings)") from error
-    else:
-        rated = from_rows(name, source)
-        kind = kind or kind_of([*rated.left[:15], *rated.right[:15]], taxonomy)
-    if kind in (None, rated.kind):
-        return rated
-    return replace(rated, kind=kind, pos=None)
+    rated = from_rows(name, source)
+    return rated._of_kind(kind or kind_of([*rated.left[:15], *rated.right[:15]], taxonomy))
 
 
 def _listed(choice: Any) -> list[Any]:

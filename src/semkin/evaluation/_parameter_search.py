@@ -3,7 +3,7 @@
 import itertools
 import math
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,6 +18,7 @@ from semkin.measures.parameters import assign_parameters
 from semkin.verbs.comparison import as_list
 
 MOST_TRIALS = 10_000
+_LIMIT = f"tuning tries at most {MOST_TRIALS:,} settings"
 
 Grid = dict[str, list[Any]]
 
@@ -51,19 +52,23 @@ class Tuning:
 
 def grids_for(systems: Sequence[System], tune: Mapping[str, Iterable[Any]]) -> list[Grid]:
     """For each system, the values to try of its own parameters."""
-    values = {key: as_list(tune[key], f"the values of {key}") for key in tune}
-    for key in values:
-        if not values[key]:
-            raise InputError(f"there are no values of {key} to try")
+    values = {key: _values_to_try(key, tune[key]) for key in tune}
     grids = assign_parameters(values, systems, tuning=True)
     for grid in grids:
-        check_trials(math.prod(map(len, grid.values())))
+        if (count := math.prod(map(len, grid.values()))) > MOST_TRIALS:
+            raise LimitError(f"{_LIMIT}, not {count:,}")
     return grids
 
 
-def check_trials(count: int) -> None:
-    if count > MOST_TRIALS:
-        raise LimitError(f"tuning tries at most {MOST_TRIALS:,} settings, not {count:,}")
+def _values_to_try(key: str, values: Iterable[Any]) -> list[Any]:
+    if isinstance(values, Iterator | range):
+        values = itertools.islice(values, MOST_TRIALS + 1)
+    listed = as_list(values, f"the values of {key}")
+    if not listed:
+        raise InputError(f"there are no values of {key} to try")
+    if len(listed) > MOST_TRIALS:
+        raise LimitError(f"{_LIMIT}, and {key} alone has more values")
+    return listed
 
 
 def search(

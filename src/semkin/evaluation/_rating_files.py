@@ -6,13 +6,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain, pairwise
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from semkin.api import Taxonomy, wordnet
 from semkin.errors import FileError, InputError, SemkinWarning, quoted
-from semkin.evaluation._ratings import Ratings, is_long
+from semkin.evaluation._ratings import EMBEDDED_SETS, Ratings, embedded_ratings, is_long
 from semkin.formats.files import StrPath
 from semkin.formats.tables.columns import PAIR_NAMES, choose_columns, named_columns
 from semkin.formats.tables.header import mostly, name_key
@@ -48,7 +49,8 @@ def read_ratings(
     r"""Read rated pairs from a table.
 
     Args:
-        path: A table of two items and a rating, where higher means more alike.
+        path: A table of two items and a rating, where higher means more alike. Where no
+            such file exists, it may be the name of an embedded set.
         kind: "words", "concepts" or "texts". By default it is worked out from the items.
         taxonomy: The one whose items they are; by default, the embedded WordNet.
         columns: Those of the two items, the rating and optionally the part of speech, by name
@@ -69,6 +71,8 @@ def read_ratings(
     """
     if isinstance(columns, str) or len(columns) not in (0, 3, 4):
         raise InputError(f"columns lists two items, a rating and optionally a pos, not {columns!r}")
+    if isinstance(path, str) and path in EMBEDDED_SETS and not Path(path).is_file():
+        return embedded_ratings(path)._of_kind(kind)
     taxonomy = taxonomy or wordnet()
     chosen = list(map(str, columns))
     names = [*chain.from_iterable(_PAIR_NAMES), *_RATING_NAMES]

@@ -15,7 +15,8 @@ from semkin.taxonomy.lexicon.spelling import word_key
 from semkin.verbs.comparison import as_rows
 
 KINDS = ("words", "concepts", "texts")
-EMBEDDED = ("rg65", "mc30", "mc28", "rg37")
+EMBEDDED_SETS = ("rg65", "mc30", "mc28", "rg37")
+DEFAULT_SETS = ("rg65", "mc30")
 FEWEST_PAIRS = 4
 
 # Terms of a taxonomy are seldom longer, and sentences seldom shorter.
@@ -107,6 +108,9 @@ class Ratings:
             rows.setdefault(sides, []).append(row)
         return dict(sorted(rows.items()))
 
+    def _of_kind(self, kind: str | None) -> "Ratings":
+        return self if kind in (None, self.kind) else replace(self, kind=kind, pos=None)
+
     def _check(self) -> None:
         """Refuse ratings that nothing can correlate with."""
         if len(self) < FEWEST_PAIRS:
@@ -173,7 +177,7 @@ def embedded_ratings(name: str) -> Ratings:
         >>> embedded_ratings("mc28")
         <mc28: 28 rated pairs of words>
     """
-    check_choice("set of ratings", name, EMBEDDED)
+    check_choice("set of ratings", name, EMBEDDED_SETS)
     rows = embedded_rows("rg65" if name.startswith("rg") else "mc30")
     if name == "mc28":
         # Miller and Charles print "chord" for Rubenstein and Goodenough's "cord".

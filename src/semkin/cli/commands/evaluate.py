@@ -9,10 +9,10 @@ semkin evaluate queries.jsonl --corpus corpus.jsonl --judgments qrels.tsv
 
 import argparse
 import inspect
+from collections.abc import Iterable
 from decimal import Decimal
 from typing import Any, get_args
 
-from semkin.api import Taxonomy
 from semkin.cli.commands import evaluate_search
 from semkin.cli.evaluation_output import write_plot, write_results
 from semkin.cli.flags import (
@@ -29,7 +29,6 @@ from semkin.cli.output import add_output_options, output_format
 from semkin.cli.scoring_flags import (
     add_measure_options,
     add_running_options,
-    chosen_measures,
     chosen_parameters,
     verb_options,
 )
@@ -37,11 +36,14 @@ from semkin.cli.table_flags import add_table_options, chosen_columns, table_layo
 from semkin.cli.taxonomy_flags import add_taxonomy_options, chosen_taxonomy
 from semkin.drawing._figures import check_figure
 from semkin.errors import InputError
-from semkin.evaluation import Evaluation, Ratings, evaluate
-from semkin.evaluation._evaluate import DEFAULT_SETS, as_ratings
-from semkin.evaluation._parameter_search import check_trials
-from semkin.evaluation._ratings import EMBEDDED, KINDS
-from semkin.measures.parameters import assign_parameters
+from semkin.evaluation import (
+    DEFAULT_SETS,
+    EMBEDDED_SETS,
+    Evaluation,
+    Ratings,
+    evaluate,
+    read_ratings,
+)
 from semkin.verbs.options import TEXT_OPTIONS, WORD_OPTIONS, Option
 
 
@@ -70,13 +72,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "files",
         metavar="FILE",
         nargs="*",
-        help=f"a table of two items and a rating, or an embedded set: {', '.join(EMBEDDED)} "
+        help=f"a table of two items and a rating, or an embedded set: {', '.join(EMBEDDED_SETS)} "
         f"(default: {' and '.join(DEFAULT_SETS)})",
     )
     add_measure_options(parser, several=True)
     items = parser.add_argument_group("items (default: work out which they are)")
     kinds = items.add_mutually_exclusive_group()
-    for kind in KINDS:
+    for kind in ("words", "concepts", "texts"):
         kinds.add_argument(
             f"--{kind}", dest="kind", action="store_const", const=kind, help=f"pairs of {kind}"
         )
@@ -135,25 +137,22 @@ def run(args: argparse.Namespace) -> None:
         check_figure(args.plot)
     taxonomy = chosen_taxonomy(args)
     layout = {"columns": chosen_columns(args, 3, 4), **table_layout(args)}
-
-    names_texts = bool(args.method) or args.encoder is not None
+    kind = args.kind or ("texts" if args.method or args.encoder else None)
 
     def read(source: str) -> Ratings:
-        ratings = as_ratings(
-            source, taxonomy, args.kind or ("texts" if names_texts else None), **layout
-        )
+        ratings = read_ratings(source, kind=kind, taxonomy=taxonomy, **layout)
         for note in ratings.notes:
             say(note)
         if args.pos and ratings.pos:
             say(f"{ratings.name}: --pos replaces its own parts of speech, and leaves out no pair")
         return ratings
 
-    sets = list(map(read, args.files or DEFAULT_SETS))
-    of_texts = names_texts or all(ratings.kind == "texts" for ratings in sets)
     found = evaluate(
-        *sets,
-        measure=None if of_texts else chosen_measures(args),
-        method=_spaces(args, taxonomy) if of_texts else None,
+        *map(read, args.files or DEFAULT_SETS),
+        measure=_names(args.measure),
+        parameters=chosen_parameters(args),
+        method=_names(args.method),
+        encoder=args.encoder,
         fit=args.fit,
         taxonomy=taxonomy,
         kind=args.kind,
@@ -169,18 +168,11 @@ def run(args: argparse.Namespace) -> None:
         write_plot(found.plot, args.plot, "the plot")
 
 
-def _spaces(args: argparse.Namespace, taxonomy: Taxonomy) -> list[Any]:
-    """The methods of --method, each with those of --param that it or its measure takes."""
-    from semkin.evaluation._text_systems import text_systems
-
-    methods, measures = ([*map(str.lower, names or ())] for names in (args.method, args.measure))
-    systems = text_systems(methods, measures, taxonomy)
-    assigned = assign_parameters(chosen_parameters(args), systems)
-    assigned = [{**own, "encoder": args.encoder} for own in assigned]
-    return [system.changed(own).space for system, own in zip(systems, assigned, strict=True)]
+def _names(typed: list[str] | None) -> list[str] | None:
+    return list(dict.fromkeys(map(str.lower, typed))) if typed else None
 
 
-def _values_to_try(setting: str) -> tuple[str, list[Any]]:
+def _values_to_try(setting: str) -> tuple[str, Iterable[Any]]:
     usage = "--tune takes NAME=a,b,c or NAME=FIRST:LAST:STEP"
     key, text = split_setting(setting, usage)
     wrong = InputError(f"{usage}, not {setting!r}")
@@ -196,8 +188,7 @@ def _values_to_try(setting: str) -> tuple[str, list[Any]]:
         count = int((last - first) / step) + 1
     except (ArithmeticError, ValueError):
         raise wrong from None
-    check_trials(count)
-    return key, [parsed_value(str(first + step * number)) for number in range(count)]
+    return key, (parsed_value(str(first + step * number)) for number in range(count))
 
 
 def _details(found: Evaluation) -> dict[str, Any]:

@@ -4,11 +4,7 @@ semkin info hp.obo --annotations phenotype.hpoa
 """
 
 import argparse
-from typing import Any
 
-import numpy as np
-
-from semkin.api import Taxonomy
 from semkin.cli.output import add_output_options, write_report
 from semkin.cli.taxonomy_flags import add_taxonomy_options, chosen_taxonomy
 
@@ -22,7 +18,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     taxonomy = chosen_taxonomy(args)
-    facts = _facts(taxonomy)
+    facts = taxonomy.describe()
     roots, notes = facts["roots"], facts["notes"]
     first = (taxonomy.concepts[root] for root in roots[:_ROOTS_SHOWN])
     named = ", ".join(root.name if root.label in root.name else str(root) for root in first)
@@ -45,23 +41,3 @@ def run(args: argparse.Namespace) -> None:
 
 def _counts(counts: dict[str, int]) -> str:
     return ", ".join(f"{name or '(none)'} {count:,}" for name, count in counts.items())
-
-
-def _facts(taxonomy: Taxonomy) -> dict[str, Any]:
-    knowledge = taxonomy._knowledge
-    graph, count = knowledge.graph, len(taxonomy.concepts)
-    children, _ = graph.links()
-    sizes = np.bincount(graph.group[:count], minlength=len(graph.group_names)).tolist()
-    return {
-        "title": taxonomy.title,
-        "fingerprint": taxonomy.fingerprint,
-        "concepts": count,
-        "links": len(children),
-        "relations": knowledge.description["hierarchy_relations"],
-        "depth": graph.max_depth,
-        "roots": taxonomy.concepts.roots(),
-        "groups": dict(zip(graph.group_names, sizes, strict=True)) if len(sizes) > 1 else {},
-        "words": {code: len(knowledge.lexicon(code)) for code in taxonomy.languages},
-        "annotated_items": len(taxonomy.annotations),
-        "notes": taxonomy.notes,
-    }
