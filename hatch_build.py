@@ -40,6 +40,7 @@ def verified_data() -> Path:
 
 
 def compile_wordnet(data: Path) -> Path:
+    from semkin.documents.matching.name_index import name_tables
     from semkin.documents.methods.gloss_vectors import gloss_tables
     from semkin.documents.search.relatives import relative_tables
     from semkin.formats.wordnets.wndb import read_wndb
@@ -57,7 +58,7 @@ def compile_wordnet(data: Path) -> Path:
         store_corpus(knowledge, corpus, data / "wordnet_ic" / f"ic-{corpus}.dat")
     # Each asks for its derived arrays, so that they are stored and not made by users.
     tables = modifier_tables, nltk_tables, gloss_tables, gloss_phrases, gloss_terms, relative_tables
-    for derive in (*tables, offensive_concepts, usage_tables):
+    for derive in (*tables, offensive_concepts, usage_tables, name_tables):
         derive(knowledge)
     knowledge.save(EMBEDDED_PATH)
     return Path(EMBEDDED_PATH)

@@ -51,10 +51,10 @@ def jobs(rng):
     for size in (20, 2000):
         text = " ".join(rng.choices(words, k=size))
         yield f"`tag`, {size:,} words", "tag", {"text": text}, ["tag", text], {}
-    for size in (1, 100):
+    for size in (1, 1000):
         texts = [" ".join(rng.choices(words, k=3)) for _ in range(size)]
         command, files = ["match", "--file", "in.txt", "--no-header", "-k", "5"], {"in.txt": texts}
-        yield f"`match`, a list of {size}", "match", {"texts": texts}, command, files
+        yield f"`match`, a list of {size:,}", "match", {"texts": texts}, command, files
 
 
 def row(port, folder, title, route, body, command, files):

@@ -23,7 +23,11 @@ def names_of(knowledge: KnowledgeBase) -> Names:
     senses = np.argsort(lexicon.concepts, kind="stable")
     words, concepts = owners(np.diff(lexicon.sense_starts))[senses], lexicon.concepts[senses]
     texts = list(map(list(lexicon.spellings).__getitem__, words.tolist()))
-    if knowledge.is_wordnet or not knowledge.labels:
+    if knowledge.is_wordnet:
+        weights, most = lexicon.weights(senses), np.zeros(len(lexicon))
+        np.maximum.at(most, words, weights)
+        return Names(texts, concepts, weights == most[words])
+    if not knowledge.labels:
         return Names(texts, concepts, lexicon.ranks[senses] == 1)
     # The lexicon keeps one spelling for `AIDS` and `Aids`.
     labels = list(knowledge.labels)

@@ -1,6 +1,7 @@
 """Ranking a taxonomy's concepts for short texts."""
 
 from collections.abc import Iterator, Sequence
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -9,23 +10,25 @@ from scipy.sparse import csr_array, vstack
 from semkin.documents.matching.concept_vectors import ConceptVectors
 from semkin.documents.matching.name_index import NameIndex
 from semkin.documents.matching.parameters import DEFAULT, LEAST_SCORE, Parameters
-from semkin.documents.matching.short_texts import Words, read_words
+from semkin.documents.matching.short_texts import Words, read_words, word_weights
 from semkin.documents.matching.word_links import strongest
-from semkin.engine.arrays import Array, Csr, owners, split_by_cost, starts_of
+from semkin.engine.arrays import Array, Csr, distinct, owners, split_by_cost, starts_of
+from semkin.engine.kernels.dispatch import expect
 from semkin.engine.kernels.name_scores import Queries, Slots, Tallies, score_names
 from semkin.engine.kernels.top_k import best_columns
 from semkin.engine.threads import run_slices, slices
 from semkin.taxonomy.knowledge_base import KnowledgeBase
 from semkin.taxonomy.text.numbering import numbered
-from semkin.taxonomy.text.term_matrix import Sparse
+from semkin.taxonomy.text.term_matrix import Sparse, row_sums
 
 ENCODER_SHARE = 0.5
 LEAST_COSINE = 0.3
 """For a concept that no word leads to. Every concept has some cosine."""
 _LEAST_LIKENESS_OF_A_HEAD = 0.3
 _CHARACTERS_AT_ONCE = 1 << 20
-_WORDS_AT_ONCE = 2048
-_SCORES_AT_ONCE = 1 << 19
+_TEXTS_FOR_A_THREAD = 256
+_SCORES_AT_ONCE = 1 << 17
+_STEPS_FOR_A_POSTING = 5
 
 
 class Read(NamedTuple):
@@ -33,15 +36,18 @@ class Read(NamedTuple):
 
     words: Words
     queries: Queries
-    links: Sparse
+    links: Csr
+    profiles: Csr
+    """Only the terms that are linked to have entries."""
+    steps: Array
+    """What the words before each text cost to score."""
 
 
 class Matcher:
     def __init__(self, knowledge: KnowledgeBase, parameters: Parameters = DEFAULT) -> None:
         self.knowledge, self.parameters = knowledge, parameters
-        self.index = index = knowledge.remembered(NameIndex, lambda: NameIndex(knowledge))
-        self.slots, self.naming = index.slots(parameters), index.naming(parameters)
-        self._profiles = _csr(self.naming.maximum(index.inherited).maximum(index.defining))
+        self.index = knowledge.remembered(NameIndex, lambda: NameIndex(knowledge))
+        self.slots = self.index.slots(parameters)
         self._width = knowledge.graph.concept_count
 
     def best(
@@ -51,13 +57,13 @@ class Matcher:
         allowed: Array | None,
         encoder: ConceptVectors | None = None,
     ) -> tuple[Array, Array]:
-        """The concepts and the scores of each text, best first. -1 and NaN pad each row."""
-        rows, _, distinct = numbered([list(texts)])
-        shape = len(distinct), min(k, self._width)
+        """The concepts and the scores of each text, best first. The concept -1 pads each row."""
+        rows, _, unlike = numbered([list(texts)])
+        shape = len(unlike), min(k, self._width)
         concepts, scores = np.empty(shape, np.int64), np.empty(shape)
-        costs = starts_of(np.fromiter(map(len, distinct), np.int64, len(distinct)) + 8)
+        costs = starts_of(np.fromiter(map(len, unlike), np.int64, len(unlike)) + 8)
         for part in split_by_cost(costs, _CHARACTERS_AT_ONCE):
-            self._rank(distinct[part], allowed, encoder, concepts[part], scores[part])
+            self._rank(unlike[part], allowed, encoder, concepts[part], scores[part])
         return concepts[rows], scores[rows]
 
     def _rank(
@@ -70,26 +76,30 @@ class Matcher:
     ) -> None:
         read, vectors = self.read(texts), encoder.of_texts(texts) if encoder else np.zeros(0)
 
-        def rank(part: slice) -> None:
-            scores = self.scores(read, part)
-            is_match = scores >= LEAST_SCORE
-            if encoder:
-                cosines = encoder.cosines(vectors[part])
-                is_match |= cosines >= LEAST_COSINE
-                scores += ENCODER_SHARE * (cosines - scores)
-            if allowed is not None:
-                is_match &= allowed
-            scores[~is_match] = -np.inf
-            concepts[part], best[part] = best_columns(scores, concepts.shape[1])
+        expect(int(read.steps[-1]) + len(texts) * self._width)
 
-        run_slices(rank, len(texts), max(_SCORES_AT_ONCE // self._width, 1))
+        def rank(share: slice) -> None:
+            tallies = self._tallies(self._width)
+            for rows in slices(share.stop - share.start, _SCORES_AT_ONCE // self._width + 1):
+                part = slice(share.start + rows.start, share.start + rows.stop)
+                scores = self.scores(read, part, tallies)
+                if encoder:
+                    cosines = encoder.cosines(vectors[part])
+                    is_match = (scores >= LEAST_SCORE) | (cosines >= LEAST_COSINE)
+                    scores = (scores + ENCODER_SHARE * (cosines - scores)) * is_match
+                if allowed is not None:
+                    scores *= allowed
+                concepts[part], best[part] = best_columns(scores, concepts.shape[1])
+
+        run_slices(rank, len(texts), _TEXTS_FOR_A_THREAD)
+        concepts[best == 0 if encoder else best < LEAST_SCORE] = -1
 
     def read(self, texts: Sequence[str]) -> Read:
         index, parameters = self.index, self.parameters
         words = read_words(index.reader, texts)
         blocks = [
             strongest(index.links.by_kind(words.spellings[part], parameters))
-            for part in slices(len(words.spellings), _WORDS_AT_ONCE)
+            for part in slices(len(words.spellings), index.links.words_at_once)
         ]
         # The last row is for no phrase. A word has its own links and those of its phrase.
         by_term = vstack([*blocks, csr_array((1, len(index.idf)))], format="csr")
@@ -101,46 +111,53 @@ class Matcher:
         # A word is as rare as the one that it is most like, and one like no other is the rarest.
         rarities = np.append(index.idf, np.log1p(self._width))[nearest] ** parameters.rarity
         is_only_head = is_head & (np.bincount(words.texts, is_head)[words.texts] == 1)
-        weights = words.weights(
-            rarities[rows], is_only_head, parameters.text_head, parameters.aside
-        )
+        roles = words.roles, is_only_head, parameters.text_head, parameters.aside
+        weights = word_weights(words.texts, rarities[rows], *roles)
         starts = words.texts.searchsorted(np.arange(len(texts) + 1))
-        return Read(words, Queries(starts, weights, is_head, rows), links)
 
-    def scores(self, read: Read, part: slice) -> Array:
+        terms = distinct(links.indices)[0]
+        profiles = _csr(reduce(csr_array.maximum, index.profiles(terms, parameters)))
+        sizes = np.zeros(len(index.idf), np.int32)
+        sizes[terms] = np.diff(profiles.indptr)
+        profiles = profiles._replace(indptr=starts_of(sizes))
+        postings = row_sums(links, (sizes + np.diff(self.slots.starts))[links.indices])
+        steps = _STEPS_FOR_A_POSTING * starts_of(postings.astype(np.int64)[rows])[starts]
+        return Read(words, Queries(starts, weights, is_head, rows), _csr(links), profiles, steps)
+
+    def scores(self, read: Read, part: slice, tallies: Tallies | None = None) -> Array:
         """A row for each of some texts, and a column for each concept."""
-        by_name = np.zeros((part.stop - part.start, self._width))
-        by_profile = self._fill(read, part, self.slots, by_name)
-        by_name *= 1 - self.parameters.profile_share
-        by_profile *= self.parameters.profile_share
-        by_name += by_profile
-        return by_name
+        tallies = tallies or self._tallies(self._width)
+        return self._scores(read, part, self.slots, self.parameters.profile_share, tallies)
 
     def name_scores(self, read: Read) -> Array:
         """How well each name fits the first text."""
         each = np.arange(len(self.slots.concept_of_name), dtype=np.int32)
-        scores = np.zeros(len(each))
-        self._fill(read, slice(0, 1), self.slots._replace(concept_of_name=each), scores)
-        return scores
+        slots, tallies = self.slots._replace(concept_of_name=each), self._tallies(len(each))
+        no_profiles = read.profiles._replace(indptr=np.zeros_like(read.profiles.indptr))
+        read = read._replace(profiles=no_profiles)
+        return self._scores(read, slice(0, 1), slots, 0.0, tallies).reshape(-1)
 
-    def _fill(self, read: Read, part: slice, slots: Slots, by_name: Array) -> Array:
-        """Fill in the scores by name, and return those by profile."""
-        queries = read.queries._replace(starts=read.queries.starts[part.start : part.stop + 1])
-        by_profile = np.zeros((part.stop - part.start, self._width))
+    def _tallies(self, width: int) -> Tallies:
+        return Tallies.of(len(self.slots.names), len(self.slots.concept_of_name), width)
+
+    def _scores(
+        self, read: Read, part: slice, slots: Slots, profile_share: float, tallies: Tallies
+    ) -> Array:
+        scores = np.zeros((part.stop - part.start, len(tallies.concept_best)))
         score_names(
-            queries,
-            _csr(read.links),
+            read.queries._replace(starts=read.queries.starts[part.start : part.stop + 1]),
+            read.links,
             slots,
-            self._profiles,
+            read.profiles,
             self.parameters.head_as_modifier,
             self.parameters.modifier_as_head,
             self.parameters.name_share,
-            Tallies.of(len(slots.names), len(slots.concept_of_name), self._width),
-            by_name.reshape(-1),
-            by_profile.reshape(-1),
-            steps=int(queries.starts[-1] - queries.starts[0]) * (len(slots.names) // 8 + 1),
+            profile_share,
+            tallies,
+            scores.reshape(-1),
+            steps=int(read.steps[part.stop] - read.steps[part.start]),
         )
-        return by_profile
+        return scores
 
     def listed(self, concepts: Array, scores: Array) -> Iterator[list[tuple[str, float]]]:
         used = np.unique(concepts[concepts >= 0]).tolist()

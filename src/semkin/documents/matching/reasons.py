@@ -79,15 +79,15 @@ def explanations(
     name_scores = matcher.name_scores(read)
     words, spellings = read.words, read.words.spellings
     by_kind = index.links.by_kind(spellings, matcher.parameters) if spellings else {}
+    linked = np.unique(read.links.indices)
+    tables = [index.having[linked], *index.profiles(linked, matcher.parameters)]
 
     def explained(concept: int) -> MatchExplanation:
-        (own,) = (index.names.concepts == concept).nonzero()
+        (own,) = (index.concept_of_name == concept).nonzero()
         name = own[name_scores[own].argmax()] if name_scores[own].any() else -1
-        in_name = index.words.texts == name
-        strengths = np.zeros(len(index.idf) + 1)
-        strengths[np.append(index.words.terms[in_name], index.words.phrases[in_name])] = 1
-        tables = matcher.naming, index.inherited, index.defining
-        sources = np.array([strengths[:-1], *(t[:, [concept]].toarray()[:, 0] for t in tables)])
+        sources = np.zeros((len(_SOURCES), len(index.terms)))
+        for source, (table, column) in enumerate(zip(tables, [name, *[concept] * 3], strict=True)):
+            sources[source, linked] = table[:, [column]].toarray()[:, 0] if column >= 0 else 0
         # The best name counts twice: for itself, and in the profile.
         sources[0] *= 2
         matched, unmatched = [], []
@@ -105,12 +105,12 @@ def explanations(
                 continue
             _, used, other, kind, likeness = max(options, key=lambda o: (o[3] == SAME, o[0]))
             source = list(_SOURCES)[sources[:, other].argmax()]
-            pair = spellings[used], index.words.spellings[other]
+            pair = spellings[used], index.terms[other]
             matched.append(WordMatch(*pair, kind, round(float(likeness), 4), source))
         return MatchExplanation(
             matcher.knowledge.name(concept),
             float(scores[concept].round(6)),
-            index.names.texts[name] if name >= 0 else "",
+            index.written[name] if name >= 0 else "",
             tuple(dict.fromkeys(matched)),
             tuple(dict.fromkeys(unmatched)),
             None if cosines is None else float(cosines[concept]),

@@ -37,17 +37,6 @@ class Words(NamedTuple):
     roles: Array
     spellings: list[str]
 
-    def first(self, count: int) -> "Words":
-        texts, terms, phrases, parts, roles = (column[:count] for column in self[:5])
-        return Words(texts, terms, phrases, parts, roles, self.spellings)
-
-    def weights(self, rarities: Array, is_head: Array, head: float, aside: float) -> Array:
-        """Each word's share of its text."""
-        weights = rarities * np.where(
-            is_head, head, np.array([1, aside, _EXCLUDED_WEIGHT])[self.roles]
-        )
-        return np.asarray(weights / np.bincount(self.texts, weights)[self.texts])
-
     def heads(self, can_lead: Array | bool = True) -> Array:
         """Whether each word is the last in a main part, of those that can lead one."""
         is_word = ~np.fromiter(map(is_number, self.spellings), bool, len(self.spellings))
@@ -55,6 +44,14 @@ class Words(NamedTuple):
         is_head = np.zeros(len(self.terms), bool)
         is_head[places[::-1][run_heads(self.parts[places[::-1]])]] = True
         return is_head
+
+
+def word_weights(
+    texts: Array, rarities: Array, roles: Array, is_head: Array, head: float, aside: float
+) -> Array:
+    """Each word's share of its text."""
+    weights = rarities * np.where(is_head, head, np.array([1, aside, _EXCLUDED_WEIGHT])[roles])
+    return np.asarray(weights / np.bincount(texts, weights)[texts])
 
 
 def _parts(text: str) -> list[tuple[str, int]]:

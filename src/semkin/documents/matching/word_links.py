@@ -1,6 +1,6 @@
 """How much a word of a text is like each word of a taxonomy's names."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import reduce
 
 import numpy as np
@@ -8,54 +8,70 @@ from scipy.sparse import csr_array
 
 from semkin.documents.matching.parameters import FAMILY_LIKENESS, Parameters
 from semkin.documents.methods.gloss_vectors import glosses_of
-from semkin.documents.word_families import Families
+from semkin.documents.methods.letters import is_spelt_out
+from semkin.documents.search.relatives import Relatives
+from semkin.documents.word_families import Families, english_bridge
 from semkin.engine.arrays import Array, owners, run_positions
+from semkin.engine.storage.array_file import Section, section
+from semkin.engine.storage.strings import picked
 from semkin.taxonomy.knowledge_base import KnowledgeBase
-from semkin.taxonomy.text.term_matrix import Sparse, kept_entries, places_in, term_keys
+from semkin.taxonomy.text.term_matrix import Sparse, TermMatrix, kept_entries, places_in, term_keys
 
 LEAST_LIKENESS = 0.15
 """Weaker links change few answers, and would treble the time."""
 _SENSE_POWER = 0.3
 _WEIGHT_OF_NO_NOUN = 0.2
+_COSINES_AT_ONCE = 1 << 24
 SAME, FAMILY, SYNONYM, KIND, GLOSS = "same word", "word family", "synonym", "kind of", "related"
 
 
 class WordLinks:
-    def __init__(self, bridge: KnowledgeBase, terms: Sequence[str]) -> None:
-        self._bridge, self._glosses, self._families = bridge, glosses_of(bridge), Families(bridge)
+    """Two words are linked by the features that they share: a family, senses, words of glosses."""
+
+    def __init__(self, knowledge: KnowledgeBase, terms: Sequence[str]) -> None:
+        self._bridge = bridge = english_bridge(knowledge)
+        self._glosses, self._families = glosses_of(bridge), Families(bridge)
         self._is_noun = (np.array(bridge.graph.group_names) == "n")[bridge.graph.group]
-        self._number_of = {term: number for number, term in enumerate(terms)}
-        self._family_numbers: dict[str, int] = {}
-        for family in map(self._families.family, terms):
-            self._family_numbers.setdefault(family, len(self._family_numbers))
-        self._members = self._family_rows(terms).T.tocsr()
-        self._meanings = self._senses(terms).T.tocsr()
-        vectors = self._glosses.expansion(terms, term_keys(terms))
-        self._features, self._vectors = vectors.keys, vectors.matrix.T.tocsr()
+        tables = knowledge.derived("name-features-1", lambda: self._tables(list(terms)))
+        kinds = SAME, FAMILY, SYNONYM, GLOSS
+        features = {kind: TermMatrix.restored(Section(tables, kind)) for kind in kinds}
+        self._postings = {kind: (f.keys, f.matrix.T.tocsr()) for kind, f in features.items()}
+        self.words_at_once = _COSINES_AT_ONCE // (len(terms) + 1024) + 1
+
+    def _tables(self, terms: list[str]) -> Mapping[str, Array]:
+        tables: dict[str, Array] = {}
+        for kind, features in self._features(terms).items():
+            tables |= section(kind, features.compact().arrays())
+        return tables
+
+    def _features(self, words: Sequence[str]) -> dict[str, TermMatrix]:
+        keys = term_keys(words)
+        return {
+            SAME: _one_each(keys),
+            FAMILY: _one_each(term_keys(map(self._families.family, words))),
+            SYNONYM: TermMatrix(self._senses(words), np.arange(len(self._is_noun))),
+            GLOSS: self._glosses.expansion(words, keys),
+        }
 
     def by_kind(self, words: Sequence[str], parameters: Parameters) -> dict[str, Sparse]:
         """For each kind of link, a row for each word and a column for each term."""
-        senses, parents = self._senses(words), self._glosses.links[0].sign()
-        above = senses @ parents
-        vectors = self._glosses.expansion(words, term_keys(words))
-        shared = _ones(places_in(self._features, vectors.keys), len(self._features))
-        cosines = vectors.matrix @ shared @ self._vectors
-        own = np.array([self._number_of.get(word, -1) for word in words], np.int64)
+
+        def shared(kind: str, features: TermMatrix) -> Sparse:
+            keys, postings = self._postings[kind]
+            return features.over(keys) @ postings
+
+        own, parents = self._features(words), self._glosses.links[0].sign()
+        links = {kind: shared(kind, features) for kind, features in own.items()}
+        above = own[SYNONYM].matrix @ parents
+        kinds = shared(SYNONYM, TermMatrix(above + above @ parents / 2, own[SYNONYM].keys))
         return {
-            SAME: _ones(own, len(self._number_of)),
-            FAMILY: FAMILY_LIKENESS * self._family_rows(words) @ self._members,
-            SYNONYM: parameters.synonym * self._shared(senses),
-            KIND: parameters.kind * self._shared(above + above @ parents / 2),
-            GLOSS: parameters.gloss * kept_entries(cosines, cosines.data >= LEAST_LIKENESS),
+            SAME: links[SAME],
+            FAMILY: FAMILY_LIKENESS * links[FAMILY],
+            # A root, since even a rarer sense is enough to make two words synonyms.
+            SYNONYM: parameters.synonym * links[SYNONYM].minimum(1).power(_SENSE_POWER),
+            KIND: parameters.kind * kinds.minimum(1).power(_SENSE_POWER),
+            GLOSS: parameters.gloss * _strong(links[GLOSS]),
         }
-
-    def _shared(self, senses: Sparse) -> Sparse:
-        # A root, since even a rarer sense is enough to make two words synonyms.
-        return (senses @ self._meanings).minimum(1).power(_SENSE_POWER)
-
-    def _family_rows(self, words: Sequence[str]) -> Sparse:
-        numbers = [self._family_numbers.get(self._families.family(word), -1) for word in words]
-        return _ones(np.array(numbers, np.int64), len(self._family_numbers))
 
     def _senses(self, words: Sequence[str]) -> Sparse:
         """A row for each word, over its concepts. Its commonest sense has 1."""
@@ -71,13 +87,44 @@ class WordLinks:
         return csr_array((shares, (rows, lexicon.concepts[senses])), shape)
 
 
+class WordnetLinks:
+    """A wordnet has nearly every word of a text in its own names, so a few links are enough: to
+    the relatives that search uses, and from a misspelt word to the right one."""
+
+    words_at_once = 1 << 16
+
+    def __init__(self, knowledge: KnowledgeBase) -> None:
+        self._glosses, self._relatives = glosses_of(knowledge), Relatives(knowledge)
+
+    def by_kind(self, words: Sequence[str], parameters: Parameters) -> dict[str, Sparse]:
+        listed, keys = list(words), self._glosses.counts.keys
+
+        def linked(rows: Array, terms: list[str], likeness: Array) -> Sparse:
+            columns = places_in(keys, term_keys(terms))
+            known = columns >= 0
+            cells = rows[known], columns[known]
+            return csr_array((likeness[known], cells), (len(listed), len(keys)))
+
+        same = linked(np.arange(len(listed)), listed, np.ones(len(listed)))
+        (unknown,) = ((np.diff(same.indptr) == 0) & list(map(is_spelt_out, listed))).nonzero()
+        places, meant = self._glosses.read_as(picked(listed, unknown))
+        least = np.full(len(listed), LEAST_LIKENESS)
+        rows, relatives, strengths = self._relatives.of(self._relatives.numbers(listed), least)
+        related = linked(np.array(rows, int), relatives, parameters.gloss * np.array(strengths))
+        respelt = linked(unknown[places], meant, FAMILY_LIKENESS / np.bincount(places)[places])
+        return {SAME: same, GLOSS: related.maximum(respelt)}
+
+
 def strongest(links: dict[str, Sparse]) -> Sparse:
     """The strongest link between each two words."""
-    best = reduce(csr_array.maximum, links.values())
-    return kept_entries(best, best.data >= LEAST_LIKENESS)
+    return _strong(reduce(csr_array.maximum, links.values()))
 
 
-def _ones(columns: Array, width: int) -> Sparse:
-    """A 1 in each row, but for those whose column is -1."""
-    (rows,) = (columns >= 0).nonzero()
-    return csr_array((np.ones(len(rows)), (rows, columns[rows])), (len(columns), width))
+def _strong(links: Sparse) -> Sparse:
+    return kept_entries(links, links.data >= LEAST_LIKENESS)
+
+
+def _one_each(keys: Array) -> TermMatrix:
+    distinct, columns = np.unique(keys, return_inverse=True)
+    parts = np.ones(len(keys)), columns, np.arange(len(keys) + 1)
+    return TermMatrix(csr_array(parts, (len(keys), len(distinct))), distinct)

@@ -71,18 +71,18 @@ class Glosses:
         return gloss_tables(self.knowledge)
 
     @cached_property
-    def _counts(self) -> TermMatrix:
+    def counts(self) -> TermMatrix:
         return TermMatrix.restored(Section(self._tables, "counts"))
 
     @cached_property
     def _vectors(self) -> Sparse:
-        counts = self._counts.matrix
+        counts = self.counts.matrix
         idf = self._rarity(self._tables["frequencies"]).astype(np.float32)
         weights = (1 + np.log(counts.data, dtype=np.float32)) * idf[counts.indices]
         return with_values(counts, unit_rows(counts, weights).data.astype(np.float32))
 
     @cached_property
-    def _terms(self) -> Strings:
+    def terms(self) -> Strings:
         return Strings(Section(self._tables, "terms"))
 
     @cached_property
@@ -97,7 +97,7 @@ class Glosses:
         scale = min(1.0, float(self._rarity(np.zeros(1))[0]) / weights.highest_idf)
         highest = np.where(bag.small(), _HIGHEST_SMALL_IDF, weights.highest_idf)
         prior = np.minimum(prior, highest * scale)
-        prior[looked_up(self._counts.keys, self._tables["modifiers"], bag.keys) > 0] *= (
+        prior[looked_up(self.counts.keys, self._tables["modifiers"], bag.keys) > 0] *= (
             weights.modifier
         )
         prior[bag.among(NEGATIONS)] = weights.negation_idf * scale
@@ -105,7 +105,7 @@ class Glosses:
 
     def idf(self, keys: Array) -> Array:
         """How rare terms are among the glosses, for when there is no corpus."""
-        frequencies = looked_up(self._counts.keys, self._tables["frequencies"], keys)
+        frequencies = looked_up(self.counts.keys, self._tables["frequencies"], keys)
         return self._rarity(frequencies)
 
     def _rarity(self, frequencies: Array) -> Array:
@@ -114,19 +114,19 @@ class Glosses:
     @cached_property
     def _total(self) -> int:
         """Above every smoothed frequency, so that no weight is zero."""
-        return len(self._counts) + int(self._tables["frequencies"].max(initial=0)) + 10
+        return len(self.counts) + int(self._tables["frequencies"].max(initial=0)) + 10
 
     def columns(self, keys: Array) -> tuple[Array, int]:
         """Fixed columns for terms, and how many there are. Only unlisted terms can share one."""
-        listed = self._counts.keys
+        listed = self.counts.keys
         places = places_in(listed, keys)
         hashed = len(listed) + keys % _HASHED_COLUMNS
         return np.where(places < 0, hashed, places), len(listed) + _HASHED_COLUMNS
 
     def spelling(self, key: int) -> str:
         """The term of a key, or nothing if no gloss has it."""
-        place = int(places_in(self._counts.keys, np.array([key]))[0])
-        return self._terms[place] if place >= 0 else ""
+        place = int(places_in(self.counts.keys, np.array([key]))[0])
+        return self.terms[place] if place >= 0 else ""
 
     def expansion(self, terms: Sequence[str], keys: Array) -> TermMatrix:
         """A unit vector for each term.
@@ -146,7 +146,7 @@ class Glosses:
             spellings, places = picked(listed, np.array(unknown)), np.array(unknown)
             rows, grams = trigrams(spellings)
             spelt = places[rows], grams, TRIGRAM_WEIGHT / np.sqrt(np.bincount(rows))[rows]
-            rows, others = self._read_as(spellings)
+            rows, others = self.read_as(spellings)
             users, axes = np.append(users, places[rows]), np.append(axes, term_keys(others))
             words = np.append(words, lexicon.find_all(others, 1))
         defining = self._defining(words)
@@ -164,12 +164,12 @@ class Glosses:
         both = sparse(both.data, both.indices, both.indptr, len(all_keys))
         return TermMatrix(unit_rows(both, both.data), all_keys)
 
-    def _read_as(self, unknown: list[str]) -> tuple[Array, list[str]]:
+    def read_as(self, unknown: list[str]) -> tuple[Array, list[str]]:
         """Some of these words, by place, and a term that each may stand for."""
         meant = Slips(Section(self._tables, "slips")).meant(unknown)
         (slips,), (rest,) = (meant >= 0).nonzero(), (meant < 0).nonzero()
         compounds, parts = compound_parts(picked(unknown, rest), self.knowledge.lexicon().keys)
-        return np.append(slips, rest[compounds]), picked(self._terms, meant[slips]) + parts
+        return np.append(slips, rest[compounds]), picked(self.terms, meant[slips]) + parts
 
     def _defining(self, words: Array) -> TermMatrix:
         """A unit row for each word of the lexicon, and an empty one for -1."""
@@ -188,11 +188,11 @@ class Glosses:
         reached = likely, above, higher, _followed(likely, related, weights.related)
         rows, concepts, values = map(np.concatenate, zip(*reached, strict=True))
         near = csr_array(
-            (values.astype(np.float32), (rows, concepts)), (len(words), len(self._counts))
+            (values.astype(np.float32), (rows, concepts)), (len(words), len(self.counts))
         )
         defining = _largest(near @ self._vectors, ENTRIES_KEPT)
         defining = unit_rows(defining, defining.data.astype(np.float64))
-        return TermMatrix(defining, self._counts.keys).compact()
+        return TermMatrix(defining, self.counts.keys).compact()
 
 
 def _followed(entries: Entries, links: Sparse, weight: float) -> Entries:

@@ -30,7 +30,7 @@ class Slots(NamedTuple):
 
 
 class Tallies(NamedTuple):
-    """Room to work in, which must be all zeros at first."""
+    """Room to work in: zeros at first, and fit for any later texts of the same `Queries`."""
 
     slot_best: Array
     slots_met: Array
@@ -41,6 +41,7 @@ class Tallies(NamedTuple):
     names_met: Array
     concept_best: Array
     concept_last_word: Array
+    concept_named: Array
 
     @classmethod
     def of(cls, slots: int, names: int, concepts: int) -> "Tallies":
@@ -54,6 +55,7 @@ class Tallies(NamedTuple):
             names_met=np.zeros(names, np.int32),
             concept_best=np.zeros(concepts),
             concept_last_word=np.zeros(concepts, np.int32),
+            concept_named=np.zeros(concepts),
         )
 
 
@@ -66,18 +68,18 @@ def score_names(
     head_as_modifier: float,
     modifier_as_head: float,
     name_share: float,
+    profile_share: float,
     tallies: Written[Tallies],
-    by_name: Out,
-    by_profile: Out,
+    scores: Out,
 ) -> None:
-    """Fill a row of each output for each text: the score of each concept's best name, and the
+    """Add to a row of `scores` for each text: the score of each concept's best name, and the
     share of the text that the concept's profile covers."""
     word_starts, word_weights, word_is_head, link_rows = queries
     link_starts, linked_terms, likenesses = links
     slot_starts, slots_of_terms, name_of, slot_weights, slot_is_head, concept_of, worths = slots
     profile_starts, profile_concepts, strengths = profiles
-    slot_best, slots_met, name_best, name_last_word = tallies[:4]
-    text_covered, name_covered, names_met, concept_best, concept_last_word = tallies[4:]
+    slot_best, slots_met, name_best, name_last_word, text_covered, name_covered = tallies[:6]
+    names_met, concept_best, concept_last_word, concept_named = tallies[6:]
     width = len(concept_best)
     for text in range(len(word_starts) - 1):
         slot_count = name_count = 0
@@ -111,7 +113,8 @@ def score_names(
                     if concept_last_word[concept] != word + 1:
                         concept_last_word[concept], concept_best[concept] = word + 1, 0.0
                     if value > concept_best[concept]:
-                        by_profile[row + concept] += weight * (value - concept_best[concept])
+                        gain = value - concept_best[concept]
+                        scores[unsigned(row + concept)] += profile_share * weight * gain
                         concept_best[concept] = value
         for place in range(slot_count):
             slot_best[unsigned(slots_met[place])] = 0.0
@@ -120,6 +123,10 @@ def score_names(
             of_text, of_name = text_covered[name], name_covered[name]
             # Squared, so that `Bicycles` beats `Exercise Bikes` for a mere bike.
             score = worths[name] * (name_share * of_name * of_name + (1 - name_share) * of_text)
-            cell = unsigned(row + concept_of[name])
-            by_name[cell] = max(by_name[cell], score)
+            concept = unsigned(concept_of[name])
+            concept_named[concept] = max(concept_named[concept], score)
             text_covered[name], name_covered[name], name_last_word[name] = 0.0, 0.0, 0
+        for place in range(name_count):
+            concept = unsigned(concept_of[names_met[place]])
+            scores[unsigned(row + concept)] += (1 - profile_share) * concept_named[concept]
+            concept_named[concept] = 0.0
