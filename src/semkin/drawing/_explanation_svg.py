@@ -56,8 +56,16 @@ def _heading(canvas: Canvas, why: Explanation, score: str) -> float:
     left, right, room = _columns(canvas)
     return max(
         canvas.lines(wrapped(item, 14, room * 0.9, 3), x, top + 14, 14, tone, bold=True)
-        for item, x, tone in ((why.a, left, "a"), (why.b, right, "b"))
+        for item, x, tone in (
+            (_called(why.a, why.concept_a), left, "a"),
+            (_called(why.b, why.concept_b), right, "b"),
+        )
     )
+
+
+def _called(item: str, concept: Concept | None) -> str:
+    """An id goes by its label."""
+    return (concept.label or item) if concept and item == concept.name == concept.id else item
 
 
 def _node(canvas: Canvas, text: str, x: float, top: float, room: float, tone: str = "") -> float:
@@ -116,8 +124,8 @@ def _senses(canvas: Canvas, why: Explanation, top: float) -> float:
             continue
         end = top
         if why.ancestor:
-            name = concept.label if item == concept.name == concept.id and concept.label else item
-            end = canvas.lines(wrapped(name, 15, room, 2), x, top + 14, 14, tone, bold=True)
+            name = wrapped(_called(item, concept), 15, room, 2)
+            end = canvas.lines(name, x, top + 14, 14, tone, bold=True)
         if item != str(concept) and not (why.ancestor and why.path_a and why.path_b):
             end = canvas.lines(wrapped(str(concept), 12, room, 2), x, end, 12)
         if discount < 1:
@@ -142,7 +150,7 @@ def _matches(canvas: Canvas, matches: Sequence[Match], top: float) -> float:
                 (match.b, middle + reach + 8, "b", "start"),
             )
         )
-        note = wrapped(match.note, 11, canvas.width - 2 * _MARGIN, 3)
+        note = wrapped(match.note, 11, canvas.width - 2 * _MARGIN, 10)
         top = canvas.lines(note, middle, top, 11, "muted")
     if len(matches) > _MOST_MATCHES:
         rest = f"and {len(matches) - _MOST_MATCHES:,} more pairs"

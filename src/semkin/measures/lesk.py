@@ -65,10 +65,11 @@ class Lesk(Measure):
         terms = [str(earned) for _, earned in ranked[:shown]]
         if rest := ranked[shown:]:
             terms.append(f"{sum(earned for _, earned in rest)} from {len(rest)} more")
+        ends = str(plain.concept_a), str(plain.concept_b)
         return replace(
             plain,
             matches=tuple(
-                Match(plain.a, plain.b, earned, f"both extended glosses say {text!r}")
+                Match(*ends, earned, f"both extended glosses say {text!r}")
                 for text, earned in ranked[:shown]
             ),
             arithmetic=(f"score = {' + '.join(terms) or 'no shared word'} = {score:.0f}",),

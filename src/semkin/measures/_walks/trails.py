@@ -134,8 +134,8 @@ def strongest_links(
                 note = (
                     "the same concept" if down + up == [left] * 2 else wording.chain(down + up[1:])
                 )
-            names = knowledge.name(senses[0]), knowledge.name(senses[1])
-            matches.append(Match(*names, parts[senses], note))
+            start, end = (str(Concept._of(knowledge, sense)) for sense in senses)
+            matches.append(Match(start, end, parts[senses], note))
     return tuple(matches), leaders[0]
 
 
