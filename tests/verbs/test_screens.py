@@ -5,9 +5,9 @@ from format_files import write
 
 import semkin
 from semkin import measures
+from semkin.api.typed_names import complete, look_up
 from semkin.errors import UnknownItemError
 from semkin.taxonomy.offensive import offensive_concepts
-from semkin.web.explorer import complete, look_up
 
 SLURS = {"greaser", "wetback", "taco", "spic", "spik", "spick", "gringo"}
 

@@ -52,6 +52,11 @@ class Taxonomy:
         return self._knowledge.fingerprint
 
     @property
+    def is_wordnet(self) -> bool:
+        """Whether its concepts are synsets, whose words have parts of speech."""
+        return self._knowledge.is_wordnet
+
+    @property
     def languages(self) -> list[str]:
         """The codes that `lang` takes. The first is the default."""
         return list(self._knowledge.languages)

@@ -1,10 +1,10 @@
 """All that is known of one concept, as the command and the server show it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from semkin.api.concepts import Concepts
-from semkin.taxonomy.concept import Concept
+from semkin.taxonomy.concept import Concept, written_words
 from semkin.taxonomy.concept_names import find_concepts
 
 
@@ -26,20 +26,35 @@ class Card(Concept):
     relations: dict[str, list[Labelled]]
 
 
-def labelled(concepts: Concepts, names: list[str]) -> list[Labelled]:
+def in_language(concepts: Concepts, concept: Concept, lang: str | None) -> Concept:
+    """With another language's words, which then make its label too.
+
+    A concept with no word there keeps its label, unless it is a synset, whose name will do.
+    """
+    knowledge = concepts._knowledge
+    if lang is None or (lexicon := knowledge.lexicon(lang)) is knowledge.lexicon():
+        return concept
+    words = [word for _, word in written_words(knowledge, lexicon, concepts._number(concept))]
+    label = ", ".join(words) if words or knowledge.is_wordnet else concept.label
+    return replace(concept, label=label, words=words)
+
+
+def labelled(concepts: Concepts, names: list[str], lang: str | None = None) -> list[Labelled]:
+    if lang is not None:
+        return [Labelled(n, in_language(concepts, concepts[n], lang).label) for n in names]
     labels = concepts._knowledge.labels
     numbers = find_concepts(concepts._knowledge, names, 1).tolist()
     return [Labelled(n, labels[c] if labels else "") for n, c in zip(names, numbers, strict=True)]
 
 
-def card(concepts: Concepts, concept: Any) -> Card:
+def card(concepts: Concepts, concept: Any, lang: str | None = None) -> Card:
     return Card(
-        **vars(concepts[concept]),
+        **vars(in_language(concepts, concepts[concept], lang)),
         information_content=concepts.information_content(concept),
-        parents=labelled(concepts, concepts.parents(concept)),
-        children=labelled(concepts, concepts.children(concept)),
+        parents=labelled(concepts, concepts.parents(concept), lang),
+        children=labelled(concepts, concepts.children(concept), lang),
         relations={
-            relation: labelled(concepts, names)
+            relation: labelled(concepts, names, lang)
             for relation, names in concepts.relations(concept).items()
         },
     )

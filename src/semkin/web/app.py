@@ -16,9 +16,10 @@ from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.requests import ClientDisconnect
 
 import semkin
+from semkin import measures
+from semkin.api import typed_names
 from semkin.web import (
     duplicate_requests,
-    explorer,
     explorer_requests,
     look_ups,
     match_requests,
@@ -42,6 +43,7 @@ POST_ROUTES: dict[str, type[ApiRequest]] = {
     "texts/duplicates": duplicate_requests.Duplicates,
     "texts/duplicate_groups": duplicate_requests.DuplicateGroups,
     "concepts/describe": explorer_requests.Describe,
+    "lookup": explorer_requests.LookUp,
     "list": explorer_requests.ReadList,
     "tag": tag_requests.Tag,
     "match": match_requests.Match,
@@ -106,10 +108,10 @@ def create_app(served: Served, hosts: Collection[str] | None) -> FastAPI:
         title=taxonomy.title,
         concepts=len(taxonomy.concepts),
         annotated_items=len(taxonomy.annotations),
-        is_wordnet=taxonomy._knowledge.is_wordnet,
+        is_wordnet=taxonomy.is_wordnet,
         languages=taxonomy.languages,
-        examples=explorer.example_words(taxonomy),
-        measures=explorer.describe_measures(),
+        examples=typed_names.example_words(taxonomy),
+        measures=[schemas.MeasureInfo.of(measures.get(name)) for name in measures.NAMES],
         text_methods=list(TEXT_METHODS),
         documents=None if space is None else len(space.ids),
         limits=LIMITS,
@@ -156,19 +158,19 @@ def create_app(served: Served, hosts: Collection[str] | None) -> FastAPI:
     @app.get("/api/complete", tags=["about"])
     def complete(prefix: Name, lang: Name | None = None) -> schemas.WordList:
         """The most used words and labels in which a word starts with a prefix."""
-        return schemas.WordList(words=explorer.complete(taxonomy, prefix, lang))
+        return schemas.WordList(words=typed_names.complete(taxonomy, prefix, lang))
 
     @app.get("/api/examples", tags=["about"])
     def examples(lang: Name | None = None) -> schemas.WordList:
         """A few of a language's words."""
-        return schemas.WordList(words=explorer.example_words(taxonomy, lang))
+        return schemas.WordList(words=typed_names.example_words(taxonomy, lang))
 
     @app.get("/api/lookup", tags=["about"])
     def look_up(
         text: Name, pos: schemas.PartOfSpeech | None = None, lang: Name | None = None
-    ) -> schemas.Lookup:
+    ) -> typed_names.Lookup:
         """The senses of a word, the concept that a name stands for, or else close spellings."""
-        return explorer.look_up(taxonomy, text, pos, lang)
+        return typed_names.look_up(taxonomy, text, pos, lang)
 
     app.include_router(look_ups.word_routes(taxonomy))
     app.include_router(look_ups.concept_routes(taxonomy))

@@ -1,18 +1,36 @@
-"""What the explorer asks about many items at once."""
+"""What the explorer asks in a body: about many items at once, or with a long text."""
 
 import re
 from collections.abc import Iterator
 from typing import Literal
 
 from semkin.api import Taxonomy
+from semkin.api.cards import in_language
+from semkin.api.typed_names import Lookup, full_name, identify, look_up
 from semkin.taxonomy.concept import Concept
 from semkin.taxonomy.lexicon.spelling import word_key
-from semkin.web import explorer
 from semkin.web.limits import LIMITS, SMALL_COST, check_limit
 from semkin.web.resources import Resources
-from semkin.web.schemas import Answer, ApiRequest, Lookup, Many, Name, PartOfSpeech, Text
+from semkin.web.schemas import Answer, ApiRequest, Many, Name, PartOfSpeech, Text
 
 _MOST_RESPELT = 8
+
+
+class LookUp(ApiRequest):
+    """As GET, with a context that ranks a word's senses and gives each its probability"""
+
+    response_model = Lookup
+
+    text: Name
+    pos: PartOfSpeech | None = None
+    lang: Name | None = None
+    context: Text | None = None
+
+    def cost(self, taxonomy: Taxonomy) -> int:
+        return 1
+
+    def answer(self, resources: Resources) -> object:
+        return look_up(resources.taxonomy, self.text, self.pos, self.lang, self.context)
 
 
 class Descriptions(Answer):
@@ -25,12 +43,15 @@ class Describe(ApiRequest):
     response_model = Descriptions
 
     concepts: Many[Name]
+    lang: Name | None = None
+    """The language of the labels and the words."""
 
     def cost(self, taxonomy: Taxonomy) -> int:
         return len(self.concepts) // 10
 
     def answer(self, resources: Resources) -> object:
-        return {"concepts": [resources.taxonomy.concepts[name] for name in self.concepts]}
+        concepts = resources.taxonomy.concepts
+        return {"concepts": [in_language(concepts, concepts[c], self.lang) for c in self.concepts]}
 
 
 class Listed(Answer):
@@ -71,7 +92,7 @@ class ReadList(ApiRequest):
     def answer(self, resources: Resources) -> object:
         taxonomy = resources.taxonomy
         texts = list(self._texts(taxonomy))
-        found = {text: explorer.identify(taxonomy, text, self.pos, self.lang) for text in texts}
+        found = {text: identify(taxonomy, text, self.pos, self.lang) for text in texts}
         concepts = {text: _only_concept(taxonomy, found[text]) for text in found}
         words = sum(each.kind == "word" for each in found.values())
         of_concepts = sum(map(bool, concepts.values())) >= max(words, 1)
@@ -80,8 +101,8 @@ class ReadList(ApiRequest):
         repeats, left_out = [], []
         for text in texts:
             if concept := concepts[text] if of_concepts else None:
-                has_label = found[text].kind == "concept" and str(concept) != concept.name
-                label = f"{concept.label} ({concept.name})" if has_label else text
+                is_id = found[text].kind == "concept" and not taxonomy.is_wordnet
+                label = full_name(taxonomy, concept.name, self.lang) if is_id else text
                 key, listed = concept.name, Listed(item=concept.name, label=label)
             elif not of_concepts and found[text].kind == "word" and found[text].senses:
                 key, listed = word_key(text), Listed(item=text, label=text)
@@ -92,7 +113,7 @@ class ReadList(ApiRequest):
                 repeats.append(text)
         left_out = list(dict.fromkeys(left_out))
         for text in left_out[:_MOST_RESPELT]:
-            found[text] = explorer.look_up(taxonomy, text, self.pos, self.lang)
+            found[text] = look_up(taxonomy, text, self.pos, self.lang)
         return ItemList(
             kind="concept" if of_concepts else "word",
             items=list(items.values()),
@@ -105,7 +126,7 @@ class ReadList(ApiRequest):
         for line in filter(None, map(_bare, re.split(r"[\n\r\t]", self.text))):
             pieces = list(filter(None, map(_bare, re.split("[,;]", line))))
             if pieces != [line] and len(line) <= LIMITS["item_characters"]:
-                is_one = explorer.identify(taxonomy, line, None, self.lang).kind != "unknown"
+                is_one = identify(taxonomy, line, None, self.lang).kind != "unknown"
                 pieces = [line] if is_one else pieces
             check_limit("clustered_items", count := count + len(pieces), "items in a list")
             yield from pieces
@@ -117,5 +138,5 @@ def _bare(text: str) -> str:
 
 def _only_concept(taxonomy: Taxonomy, found: Lookup) -> Concept | None:
     """Outside a wordnet, a label or a synonym stands for its concept."""
-    is_name = found.kind == "concept" or not taxonomy._knowledge.is_wordnet
+    is_name = found.kind == "concept" or not taxonomy.is_wordnet
     return found.senses[0] if is_name and len(found.senses) == 1 else None

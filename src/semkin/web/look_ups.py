@@ -78,9 +78,9 @@ def concept_routes(taxonomy: Taxonomy) -> APIRouter:
         return ConceptList(concepts=shown, total=len(names))
 
     @router.get("/card")
-    def concept_card(concept: Name) -> Card:
+    def concept_card(concept: Name, lang: Name | None = None) -> Card:
         """A concept's words, definition, examples, parents, children and relations."""
-        return card(concepts, concept)
+        return card(concepts, concept, lang)
 
     @router.get("/related")
     def related_concepts(

@@ -11,7 +11,7 @@ from semkin import explanation
 from semkin.api import Taxonomy
 from semkin.api.cards import Labelled
 from semkin.engine.forks import cached_property
-from semkin.taxonomy.concept import Concept
+from semkin.measures import Measure
 from semkin.web.limits import LIMITS, MEDIUM_COST
 from semkin.web.resources import Resources
 
@@ -113,13 +113,6 @@ class Explanation(explanation.Explanation):
     drawing: str | None = None
 
 
-class Lookup(Answer):
-    kind: Literal["word", "concept", "unknown"]
-    senses: list[Concept] = []
-    """A word's senses, or the concept itself: those that `pos` allows."""
-    suggestions: list[str] = []
-
-
 class WordList(Answer):
     words: list[str]
 
@@ -139,6 +132,22 @@ class MeasureInfo(Answer):
     is_distance: bool
     directed: bool
     parameters: dict[str, Parameter | None]
+
+    @classmethod
+    def of(cls, measure: Measure) -> "MeasureInfo":
+        return cls(
+            name=measure.name,
+            summary=measure.summary(),
+            citation=measure.citation,
+            range=measure.range,
+            is_distance=measure.is_distance,
+            directed=measure.directed,
+            parameters={
+                name: value
+                for name, value in measure.parameters.items()
+                if isinstance(value, int | float | str | None)
+            },
+        )
 
 
 class Info(Answer):

@@ -1,0 +1,115 @@
+"""For a box in which a person types a word or a concept: what it names, and what to offer."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Literal
+
+import numpy as np
+
+from semkin.api import Taxonomy
+from semkin.api.cards import in_language
+from semkin.taxonomy.completions import completions
+from semkin.taxonomy.concept import Concept, written_words
+from semkin.taxonomy.concept_names import close_concepts
+from semkin.taxonomy.lexicon.language_codes import is_english
+from semkin.taxonomy.thesaurus import thesaurus_of
+
+_COMPLETIONS = 8
+_EXAMPLES = (
+    "car", "bicycle", "dog", "violin", "apple", "horse", "bus", "piano", "lemon", "cat", "flute",
+    "pear",
+)  # fmt: skip
+
+
+@dataclass
+class Lookup:
+    """What a text names. `senses` has a word's senses or the concept itself, as `pos` allows.
+
+    An unknown text has `suggestions`, and the other `languages` in which it is a word.
+    """
+
+    kind: Literal["word", "concept", "unknown"]
+    senses: list[Concept] = field(default_factory=list)
+    suggestions: list[str] = field(default_factory=list)
+    languages: list[str] = field(default_factory=list)
+
+
+def complete(taxonomy: Taxonomy, prefix: str, lang: str | None) -> list[str]:
+    return list(islice(completions(taxonomy._knowledge, prefix, lang), _COMPLETIONS))
+
+
+def full_name(taxonomy: Taxonomy, name: str, lang: str | None) -> str:
+    """As in `Hypotonia (HP:0001252)`, which a person can read and `identify` takes back."""
+    concept = in_language(taxonomy.concepts, taxonomy.concepts[name], lang)
+    has_label = concept.label not in ("", concept.name) and not taxonomy.is_wordnet
+    return f"{concept.label} ({concept.name})" if has_label else concept.name
+
+
+def _name_in(taxonomy: Taxonomy, text: str) -> str:
+    """The name within a full name. Labels and names may have brackets of their own."""
+    for bracket in re.finditer(r" \(", text if text.endswith(")") else ""):
+        name = text[bracket.end() : -1]
+        if name in taxonomy.concepts and any(
+            text == full_name(taxonomy, name, lang) for lang in taxonomy.languages
+        ):
+            return name
+    return text
+
+
+def identify(
+    taxonomy: Taxonomy, text: str, pos: str | None, lang: str | None, context: str | None = None
+) -> Lookup:
+    concepts = taxonomy.concepts
+    if taxonomy.words.known([text], lang=lang)[0]:
+        senses = taxonomy.words.senses(text, pos=pos, lang=lang, context=context)
+        return Lookup("word", [in_language(concepts, sense, lang) for sense in senses])
+    if (name := _name_in(taxonomy, text)) not in concepts:
+        return Lookup("unknown")
+    concept = in_language(concepts, concepts[name], lang)
+    return Lookup("concept", [concept] if pos in (None, concept.group) else [])
+
+
+def look_up(
+    taxonomy: Taxonomy, text: str, pos: str | None, lang: str | None, context: str | None = None
+) -> Lookup:
+    """As `identify`, with a way on from an unknown text."""
+    found, words = identify(taxonomy, text, pos, lang, context), taxonomy.words
+    if found.kind == "unknown":
+        spellings = words.suggest(text, 5, pos=pos, lang=lang)
+        longer = complete(taxonomy, text, lang)
+        # A wordnet's words are mostly mistyped, and an ontology's long labels typed in part.
+        close = (spellings or longer) if taxonomy.is_wordnet else (longer or spellings)
+        found.suggestions = close or [
+            full_name(taxonomy, name, lang) for name in close_concepts(taxonomy._knowledge, text)
+        ]
+        found.languages = [code for code in taxonomy.languages if words.known([text], lang=code)[0]]
+    return found
+
+
+def example_words(taxonomy: Taxonomy, lang: str | None = None) -> list[str]:
+    """Everyday things, in the language's own words, or else a sample of the concepts."""
+    knowledge = taxonomy._knowledge
+    thesaurus, default = thesaurus_of(knowledge, lang), knowledge.lexicon()
+    lexicon = thesaurus.lexicon
+    # Such a wordnet lists a concept's words in no order, with `canis familiaris` before `chien`.
+    is_unordered = knowledge.is_wordnet and not is_english(lang or knowledge.languages[0])
+
+    def words_for(concepts: Iterable[int]) -> list[str]:
+        offered = []
+        for concept in concepts:
+            written = written_words(knowledge, lexicon, concept)
+            if is_unordered:
+                written.sort(key=lambda entry: -thesaurus.commonness[lexicon.word_of(entry[0])])
+            offered += [word for sense, word in written[:1] if not thesaurus.is_offensive[sense]]
+        return list(dict.fromkeys(offered))
+
+    everyday = words_for(default.concepts[s] for w in _EXAMPLES for s in default.senses(w)[:1])
+    if len(everyday) > len(_EXAMPLES) // 2:
+        return everyday
+    uses = np.bincount(knowledge.annotations.concepts)
+    most_used = np.argsort(-uses, kind="stable")[: min(np.count_nonzero(uses), len(_EXAMPLES))]
+    worded = np.unique(lexicon.concepts)
+    sample = worded[:: len(worded) // len(_EXAMPLES) + 1]
+    return words_for([*most_used.tolist(), *sample.tolist()])[: len(_EXAMPLES)]
