@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from semkin import measures
-from semkin.drawing._figures import save_figure
+from semkin.drawing.figures import save_figure
 from semkin.engine.arrays import Array
 from semkin.errors import InputError, LimitError, import_extra
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from semkin.drawing._figures import save_figure
+from semkin.drawing.figures import save_figure
 from semkin.errors import LimitError, import_extra
 from semkin.evaluation._results import Evaluation, Report, Result, figure_text
 

@@ -1,8 +1,9 @@
-"""Compare, index, search and cluster documents.
+"""Compare, index, search and cluster documents, or find near-duplicates.
 
   semkin docs compare "The doctor bought a car" "A physician purchased an automobile"
   semkin docs index tickets.csv -o tickets.index
   semkin docs search tickets.index "printer will not start"
+  semkin docs compare tickets.csv --groups
   semkin docs cluster notes/ -k 8 --map map.png
 
 A source is a folder of text files, a CSV, TSV or workbook, JSON Lines, or one text a line.
@@ -14,7 +15,7 @@ from semkin.cli import text_flags
 from semkin.cli.commands import docs_compare, docs_index, docs_search
 from semkin.cli.messages import say
 from semkin.cli.output import add_output_options, output_format, write_table
-from semkin.drawing._figures import check_figure
+from semkin.drawing.figures import check_figure
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

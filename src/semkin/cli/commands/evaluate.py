@@ -34,7 +34,7 @@ from semkin.cli.scoring_flags import (
 )
 from semkin.cli.table_flags import add_table_options, chosen_columns, table_layout
 from semkin.cli.taxonomy_flags import add_taxonomy_options, chosen_taxonomy
-from semkin.drawing._figures import check_figure
+from semkin.drawing.figures import check_figure
 from semkin.errors import InputError
 from semkin.evaluation import (
     DEFAULT_SETS,

@@ -10,7 +10,7 @@ import argparse
 from semkin.cli.chosen_verbs import ChosenVerbs
 from semkin.cli.output import add_output_options, output_suffix, write_report
 from semkin.cli.scoring_flags import add_scoring_options
-from semkin.drawing._figures import SUFFIXES
+from semkin.drawing.figures import SUFFIXES
 from semkin.errors import InputError
 from semkin.verbs.comparison import LEFT, RIGHT
 

@@ -22,7 +22,7 @@ from semkin.cli.missing_scores import MissingScores
 from semkin.cli.output import add_output_options, output_format, output_suffix
 from semkin.cli.scoring_flags import add_running_options, add_scoring_options
 from semkin.cli.table_flags import chosen_columns
-from semkin.drawing._figures import SUFFIXES
+from semkin.drawing.figures import SUFFIXES
 from semkin.drawing.heatmap import check_heat_map, heat_map
 from semkin.engine.arrays import Array
 from semkin.errors import InputError

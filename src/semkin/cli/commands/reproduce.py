@@ -12,7 +12,7 @@ from itertools import chain, count
 from semkin.cli.evaluation_output import write_plot, write_results
 from semkin.cli.messages import say
 from semkin.cli.output import add_output_options, output_format
-from semkin.drawing._figures import check_figure
+from semkin.drawing.figures import check_figure
 from semkin.errors import FileError, UnsupportedError
 from semkin.evaluation import reproduce
 

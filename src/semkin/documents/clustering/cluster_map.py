@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from semkin.documents.methods.method import spread
-from semkin.drawing._figures import check_figure, save_figure
+from semkin.drawing.figures import check_figure, save_figure
 from semkin.engine.arrays import Array
 from semkin.errors import import_extra
 
