@@ -14,12 +14,17 @@ import semkin
 words = semkin.wordnet().words
 
 
-def wups(predicted: list[str], truth: list[str], threshold: float) -> float:
-    scores = words.matrix(predicted, truth, measure="wup", pos="n", on_unknown="nan")
+def covered(these: list[str], those: list[str], threshold: float) -> float:
+    # Published results use NLTK's reading of Wu and Palmer, which depends on the order.
+    scores = words.matrix(these, those, measure="wup-nltk", pos="n", on_unknown="nan")
     # A word outside WordNet, such as a brand, matches itself and nothing else.
-    scores = np.where(np.equal.outer(predicted, truth), 1, np.nan_to_num(scores))
+    scores = np.where(np.equal.outer(these, those), 1, np.nan_to_num(scores))
     scores = np.where(scores < threshold, scores / 10, scores)
-    return min(scores.max(axis=0).prod(), scores.max(axis=1).prod())
+    return scores.max(axis=1).prod()
+
+
+def wups(predicted: list[str], truth: list[str], threshold: float) -> float:
+    return min(covered(predicted, truth, threshold), covered(truth, predicted, threshold))
 
 
 def answers(cell: str) -> list[str]:
