@@ -27,6 +27,7 @@ FILES = {
         ("similarity dog.n.01 cat.n.01", r"needs (--.+)\)", "{0} {1}"),
         ("similarity car,bus train", r"needs (--.+)\)", "{0} {1}"),
         (f"similarity {ANNOTATED} flu cold", r"needs (--.+)\)", "{0} {1}"),
+        ("similarity 'he bought a car' bus", r"semkin (.+) takes", "{1} 'he bought a car' bus"),
         ("similarity car bus --combine max", r"add (--.+)", "{0} {1}"),
         ("similarity car bus -m lii", r"choose from ([\w-]+)", "similarity car bus -m {1}"),
         ("similarity car bus --pos x", r"choose from (\w+)", "similarity car bus --pos {1}"),
@@ -47,6 +48,22 @@ FILES = {
 def test_an_error_s_advice_works(run, command, advice, mended):
     error = run(command, status=1, **FILES).err
     run(mended.format(command, re.search(advice, error)[1]))
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "search a.txt dog",
+        "index a.txt -o saved",
+        "cluster a.txt",
+        "compare dog cat",
+        "duplicates a.txt --lines",
+        "antonyms deep",
+    ],
+)
+def test_a_guess_at_a_command_leads_to_the_real_one(run, command):
+    meant = re.search(r"use semkin (.+) \(", run(command, status=2, **FILES).err)[1]
+    run(f"{meant} {command.split(maxsplit=1)[1]}")
 
 
 @pytest.mark.parametrize(

@@ -41,6 +41,14 @@ def test_a_list_for_a_word_goes_to_sets():
     assert 0 < getattr(WORDS, name).paired([["car", "bus"]], [["car"]])[0] < 1
 
 
+def test_a_concept_or_a_sentence_for_a_word_goes_to_its_own_verbs():
+    name = advice(r"\.(\w+) compares", WORDS.similarity, "dog.n.01", "cat.n.01")
+    assert getattr(semkin.wordnet(), name).similarity("dog.n.01", "cat.n.01") > 0.7
+    texts = "he bought a car", "he purchased an automobile"
+    name = advice(r"(\w+) compares", WORDS.similarity, *texts)
+    assert getattr(semkin, name)().similarity(*texts) > 0.7
+
+
 def test_a_parameter_goes_to_the_measure():
     advice("(parameters go to the measure)", WORDS.similarity, "car", "bus", alpha=0.5)
     measure = semkin.measures.WeightedEdge(alpha=0.5)

@@ -10,7 +10,7 @@ from functools import partial
 from importlib import import_module
 from typing import Any, NoReturn
 
-from semkin.cli.commands import COMMANDS
+from semkin.cli.commands import COMMANDS, MEANT
 from semkin.cli.messages import say
 from semkin.cli.overwriting import protect_input
 from semkin.errors import SemkinError, SemkinWarning
@@ -106,6 +106,8 @@ def _overview(argv: list[str]) -> NoReturn:
         from importlib.metadata import distributions
 
         print("semkin", next((d.version for d in distributions(name="semkin")), "(not installed)"))
+    elif argv and argv[0] in MEANT:
+        parser.error(f"unknown command {argv[0]!r}; use semkin {MEANT[argv[0]]}")
     elif argv:
         parser.error(f"unknown command {argv[0]!r}; choose from {', '.join(COMMANDS)}")
     else:

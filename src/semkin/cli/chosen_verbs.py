@@ -12,6 +12,7 @@ from semkin.errors import InputError, UnknownItemError
 from semkin.taxonomy.concept_names import ambiguous_member, concepts_named, find_by_id
 from semkin.verbs.comparison import LEFT, RIGHT
 from semkin.verbs.options import ON_UNKNOWN, SET_OPTIONS, WORD_OPTIONS
+from semkin.verbs.senses import is_sentence
 from semkin.verbs.unknowns import UnknownItems
 
 
@@ -132,4 +133,6 @@ class ChosenVerbs:
             return " (a concept needs --concepts)"
         if len(parts) > 1 and not self.of_sets and all(map(self.is_known, parts)):
             return " (a set needs --sets)"
+        if is_sentence(self._knowledge, member):
+            return " (semkin docs compare takes texts)"
         return ""

@@ -28,7 +28,7 @@ def add_text_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("method")
     add_flags(group, TEXT_OPTIONS)
     add_encoder_flag(group)
-    group.add_argument("--stop-words", metavar="FILE", help="words to ignore, in place of ours")
+    group.add_argument("--stop-words", metavar="FILE", help="words to ignore")
     title = "measure (for onto and hybrid, or in place of best-match's own)"
     add_measure_options(parser, default=TEXT_MEASURE, title=title)
     add_taxonomy_options(parser)

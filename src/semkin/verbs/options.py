@@ -39,9 +39,9 @@ WORD_OPTIONS = {
     "pos": Option("POS", "n, v, a, r or several, as in n,v (default: all)"),
     "senses": Option(
         "RULE",
-        "use the best pair of senses once rare ones are discounted, the best pair, the commonest "
-        "senses, or the pair with the deepest subsumer (default: likely for weighted-edge-plus "
-        "or with a context, otherwise max)",
+        "the senses that count: the best pair once rare ones are discounted (the default for "
+        "weighted-edge-plus, or with a context), the best pair (the default otherwise), the "
+        "commonest, or the pair with the deepest subsumer",
         None,
         get_args(SenseRule),
     ),

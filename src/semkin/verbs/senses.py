@@ -199,3 +199,8 @@ def _allowed_groups(knowledge: KnowledgeBase, pos: str | Iterable[str]) -> Array
     for name in names or [pos]:
         check_choice("part of speech", name, POS_NAMES)
     return np.isin(knowledge.graph.group_names, [POS_NAMES[name] for name in names])
+
+
+def is_sentence(knowledge: KnowledgeBase, unknown: str) -> bool:
+    """Whether an unknown word is rather a text. An ontology's labels may be of any length."""
+    return knowledge.is_wordnet and len(unknown.split(maxsplit=3)) > 3

@@ -17,15 +17,15 @@ from semkin.engine.scorers.combined import BestAmongDeepest, Combined
 from semkin.engine.scorers.discounted import BestDiscounted
 from semkin.engine.scorers.groups import Groups, Runs
 from semkin.engine.scorers.scorer import Scorer
-from semkin.errors import InputError, check_choice
+from semkin.errors import InputError, UnknownItemError, check_choice
 from semkin.explanation import Explanation, number
 from semkin.measures import Measure
-from semkin.taxonomy.concept_names import item_text
+from semkin.taxonomy.concept_names import find_by_id, item_text
 from semkin.taxonomy.knowledge_base import KnowledgeBase
 from semkin.taxonomy.lexicon.spelling import word_key
 from semkin.verbs.comparison import LEFT, RIGHT, MeasuredComparison, Screen, as_list
 from semkin.verbs.options import WORD_OPTIONS
-from semkin.verbs.senses import SenseChooser, SenseGroups
+from semkin.verbs.senses import SenseChooser, SenseGroups, is_sentence
 
 # Past this many pairs of senses, the fixed costs of a batch are the smaller ones.
 _FEW_SENSE_PAIRS = 100
@@ -111,7 +111,13 @@ class WordComparison(MeasuredComparison):
         return self.choosers[side].number(items, workers)
 
     def unknown(self, item: Any, side: int) -> Exception:
-        return self.choosers[side].unknown(item)
+        chooser = self.choosers[side]
+        error = chooser.unknown(item)
+        if isinstance(item, str) and find_by_id(chooser.knowledge, item) >= 0:
+            return UnknownItemError(f"{error} (.concepts compares concepts)")
+        if isinstance(item, str) and is_sentence(chooser.knowledge, item):
+            return UnknownItemError(f"{error} (DocumentSpace compares texts)")
+        return error
 
     def describe(self, item: Any, side: int) -> str:
         return str(item)

@@ -5,12 +5,12 @@ arguments, and `run(args)` does the work and may return an exit status.
 """
 
 COMMANDS = {
-    "similarity": "score two items",
+    "similarity": "score two words, concepts or sets",
     "explain": "show why two items get their score",
     "pairs": "add scores to each row of a table",
     "matrix": "score every item of a list against every other",
     "nearest": "find the items most like one item",
-    "docs": "compare, index, search and cluster documents",
+    "docs": "compare, search and cluster documents, or find near-duplicates",
     "tag": "find the concepts that a running text speaks of",
     "match": "find the best concepts for short texts, such as titles",
     "senses": "list the senses of a word",
@@ -24,3 +24,13 @@ COMMANDS = {
     "compile": "store a taxonomy in a file that opens at once",
     "serve": "open the explorer and its JSON API",
 }
+
+MEANT = {
+    "search": "docs search",
+    "index": "docs index",
+    "cluster": "docs cluster",
+    "compare": "docs compare",
+    "duplicates": "docs compare --groups",
+    "antonyms": "synonyms --antonyms",
+}
+"""What a user is likely to take for a command, and where it is."""
