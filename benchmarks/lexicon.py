@@ -67,6 +67,7 @@ def spelling(folder):
     keys = thesaurus.lexicon.keys
     lines = (Path(folder) / "dictionary.txt").read_text("utf-8").splitlines()
     pairs = [(a, b) for a, b in (line.split("->") for line in lines) if (a + b).isalpha()]
+    inflected = [(a, b) for a, b in pairs[::10] if b in words and b not in keys and a not in words]
     pairs = [(typed, meant) for typed, meant in pairs if meant in keys and typed not in words]
     random.Random(0).shuffle(pairs)
     fitting, held_out = pairs[:3000], pairs[3000:6000]
@@ -93,6 +94,10 @@ def spelling(folder):
     for k in (1, 3):
         share = np.mean([meant in f[:k] for f, (_, meant) in zip(found, held_out, strict=True)])
         print(f"The right word is among the first {k} for {share:.1%} of {len(held_out):,}")
+    lexicon = thesaurus.lexicon
+    firsts = {typed: keys.find("".join(words.suggest(typed, 1)).lower()) for typed, _ in inflected}
+    share = np.mean([firsts[a] in map(lexicon.word_of, lexicon.senses(b)) for a, b in inflected])
+    print(f"The base form is first for {share:.1%} of {len(inflected):,} inflected words")
 
 
 if __name__ == "__main__":

@@ -76,7 +76,10 @@ def test_a_look_up_with_no_result_is_no_error(wn, word):
 @pytest.mark.parametrize(
     ("typed", "meant"),
     [("violn", "violin"), ("elephnat", "elephant"), ("dgo", "dog"), ("Recieve", "receive"),
-     ("hipopotamus", "hippopotamus"), ("polar baer", "polar bear"), ("violin", "violin")],
+     ("hipopotamus", "hippopotamus"), ("polar baer", "polar bear"), ("violin", "violin"),
+     ("catt", "cat"), ("carr", "car"), ("redd", "red"), ("ccat", "cat"), ("rabit", "rabbit"),
+     ("elefant", "elephant"), ("nife", "knife"), ("girafes", "giraffe"), ("childen", "child"),
+     ("runing", "running"), ("fone", "phone"), ("dissapeared", "disappear")],
 )  # fmt: skip
 def test_the_first_suggestion(wn, typed, meant):
     assert wn.words.suggest(typed, k=1) == [meant]

@@ -101,11 +101,11 @@ class Thesaurus:
 
     def suggestions(self, text: str) -> Iterator[str]:
         """The words that `text` may be a slip for, the likeliest first."""
-        words, costs = self.lexicon.keys.slips(word_key(text))
+        words, costs = map(np.concatenate, zip(*self.lexicon.slips(word_key(text)), strict=True))
         commonness = self.commonness[words]
         words, costs, commonness = (a[commonness > 0] for a in (words, costs, commonness))
         order = np.argsort(costs - _COMMONNESS_WEIGHT * np.log(commonness), kind="stable")
-        return map(self.lexicon.spellings.__getitem__, words[order].tolist())
+        return map(self.lexicon.spellings.__getitem__, dict.fromkeys(words[order].tolist()))
 
 
 def thesaurus_of(knowledge: KnowledgeBase, language: str | None = None) -> Thesaurus:

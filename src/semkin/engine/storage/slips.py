@@ -1,5 +1,6 @@
 """Finding the strings that lie a few slips of the keyboard from a text."""
 
+import re
 from collections.abc import Callable
 
 import numpy as np
@@ -8,8 +9,10 @@ from semkin.engine.arrays import Array, split_by_cost
 
 LONGEST_TEXT = 200
 COSTS = np.array([1, 0.9, 0.5, 0.6])
-"""Of an edit, a wrong first letter, a letter too many, and a letter that only one side has.
-`benchmarks/lexicon.py spelling` fits them."""
+"""Of an edit and, unless the two sound alike, of a wrong first letter, a letter too many, and a
+letter that only one side has. `benchmarks/lexicon.py spelling` fits them."""
+_SPELLINGS = {"ph": "f", "ck": "k", "kn": "n", "wr": "r", "wh": "w", "rh": "r"}
+_SPELLING, _REPEAT = re.compile("|".join(_SPELLINGS)), re.compile(r"(\D)(?=\1)")
 _BYTES_AT_ONCE = 1 << 22
 
 _BYTES = np.arange(256, dtype=np.uint32)
@@ -67,11 +70,21 @@ class SlipFinder:
         others = self._take(positions)
         edits = cdist([text], others, scorer=OSA.distance, score_cutoff=most)[0]
         close = np.flatnonzero(edits <= most)
+        sound = _sound(text)
         rows = [
-            (count, other[:1] != text[0], max(len(text) - len(other), 0), len({*text} ^ {*other}))
+            (count, 0, 0, 0) if _sound(other) == sound else (count, *_differences(text, other))
             for count, other in ((edits[at], others[at]) for at in close.tolist())
         ]
         return positions[close], np.array(rows, float).reshape(-1, len(COSTS))
+
+
+def _sound(word: str) -> str:
+    """The same for spellings that differ in a doubled or silent letter, or in `ph` for `f`."""
+    return _REPEAT.sub("", _SPELLING.sub(lambda found: _SPELLINGS[found[0]], word))
+
+
+def _differences(text: str, other: str) -> tuple[int, ...]:
+    return other[:1] != text[0], max(len(text) - len(other), 0), len({*text} ^ {*other})
 
 
 def _outlines(text: Array, starts: Array) -> tuple[Array, Array]:

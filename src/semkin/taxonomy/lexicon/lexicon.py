@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache, partial
 from itertools import islice, product
 
@@ -18,6 +18,9 @@ from semkin.taxonomy.lexicon.spelling import squeezed, unaccented, unmarked, wor
 
 _MOST_PARTS_TO_INFLECT = 5
 _ACRONYM = re.compile("[A-Z]{3,4}")
+
+_INFLECTION_COST = 2
+"""As much as two edits, so that `runing` is `running` before it is `run`."""
 
 
 class Lexicon:
@@ -166,6 +169,19 @@ class Lexicon:
         forms, bases = self.exceptions
         listed = [bases[position] for position in forms.positions(f"{pos} {key}")]
         return listed or (detached(key, pos) if self._is_english else [])
+
+    def slips(self, key: str) -> Iterator[tuple[Array, Array]]:
+        """Words that a key may be a slip for, in any of their forms, and how unlikely each is."""
+        yield self.keys.slips(key)
+        forms, bases = self.exceptions
+        for pos in "nv" if self._is_english else "":
+            found = list(map(self.keys.slips, detached(key, pos)))
+            if len(forms):
+                places, costs = forms.slips(f"{pos} {key}")
+                words = self.keys.find_all(bases.take(places), 1)
+                is_close = (words >= 0) & (costs < _INFLECTION_COST)
+                found.append((words[is_close], costs[is_close]))
+            yield from ((words, costs + _INFLECTION_COST) for words, costs in found)
 
     def _phrase_senses(self, key: str) -> list[int]:
         """Morphy on each part of a phrase: `looked up`, `mothers in law`."""
