@@ -53,6 +53,8 @@ def test_texts_that_differ(space, a, b):
         ("grey colours, organised", "gray colors, organized"),
         ("twenty-five dollars", "$25"),
         ("2 million", "2,000,000"),
+        ("10k users, $1.5M", "10,000 users, 1.5 million dollars"),
+        ("USB-C", "usb c"),
         ("the 2nd, 5%", "the second, five percent"),
         ("I can't, it's", "i cannot, it is"),
         ("U.S. sales", "US sales"),
@@ -62,6 +64,10 @@ def test_texts_that_differ(space, a, b):
 )
 def test_texts_that_are_the_same(space, a, b):
     assert space.similarity(a, b) == 1
+
+
+def test_a_code_matches_its_closed_spelling(space):
+    assert space.similarity("USB-C", "USBC") > 0.55 > space.similarity("USB-C", "USB-A")
 
 
 @pytest.mark.parametrize(

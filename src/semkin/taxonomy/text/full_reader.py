@@ -101,9 +101,9 @@ class FullReader(Reader):
         self._name_nouns(words, found, firsts, lengths)
         self._read_numerals(words, found)
         phrases = self._read_phrases(words, found, firsts, firsts + lengths - 1, entries)
-        pairs = self._unspaced_pairs(words, found)
+        pairs = self._unspaced_pairs(words, found), self._lettered_codes(words, found)
         (singles,) = found.kept.nonzero()
-        runs: list[Runs] = [(singles, found.lasts[singles], found.uses[singles]), phrases, pairs]
+        runs: list[Runs] = [(singles, found.lasts[singles], found.uses[singles]), phrases, *pairs]
         firsts, lasts, uses = (np.concatenate(column) for column in zip(*runs, strict=True))
         places = text_of[firsts], token_of[firsts], token_of[lasts]
         return Occurrences.of(*places, uses, found.terms, term_keys(found.terms))
@@ -130,7 +130,8 @@ class FullReader(Reader):
             return
         linked = lasts[words.beside(lasts, -2) & roles.NUMBER_WORD > 0]
         linked = linked[words.bits[linked - 1] & roles.LINKS_NUMBERS > 0]
-        places = np.unique(np.concatenate([lasts, lasts - 1, linked - 2]))
+        priced = lasts[words.beside(lasts, -2) & roles.CURRENCY > 0]
+        places = np.unique(np.concatenate([lasts, lasts - 1, linked - 2, priced - 2]))
         breaks = np.flatnonzero((np.diff(places) > 1) | (np.diff(words.texts[places]) > 0)) + 1
         forms = found.forms(places)
         numbers = [
@@ -169,3 +170,14 @@ class FullReader(Reader):
         small = unspaced_small_words()
         terms = [SMALL + pair if pair in small else pair for pair in pairs]
         return firsts, firsts + 1, found.numbered(terms)
+
+    def _lettered_codes(self, words: roles.Words, found: _Terms) -> Runs:
+        """`USB-C` and `USB C` are `USBC` as well."""
+        lasts = words.having(roles.IS_LETTER)
+        if not len(lasts):
+            return lasts, lasts, lasts
+        lasts = lasts[words.beside(lasts, -1) & roles.IS_CODE > 0]
+        are_letters = [len(found.terms[use]) == 1 for use in found.uses[lasts].tolist()]
+        lasts = lasts[np.array(are_letters, bool)]
+        terms = list(map(str.__add__, found.forms(lasts - 1), found.forms(lasts)))
+        return lasts - 1, lasts, found.numbered(terms)

@@ -1,5 +1,6 @@
 """English numbers in words."""
 
+import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
@@ -11,10 +12,16 @@ _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth el
 _VALUES = {word: value for value, word in enumerate(_UNITS.split())}
 _VALUES |= {word: 10 * value for value, word in enumerate(_TENS.split(), 2)}
 _SCALES = {"hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9}
+_SUFFIXES = {"k": 10**3, "bn": 10**9}
+_SUFFIXES_OF_MONEY = _SUFFIXES | {"m": 10**6, "b": 10**9}
+"""Elsewhere, `5m` is as likely a length."""
 _MOST_DIGITS = 15
+_BEFORE_A_SUFFIX = re.compile(r"(?!401$)[1-9]\d{0,2}(\.\d+)?")
+"""`2700K` is a temperature, and `401k` a pension."""
 
 DIGITS = {word: str(value) for word, value in (_VALUES | _SCALES).items()}
-NUMBER_WORDS = frozenset({*DIGITS, "minus"})
+NUMBER_WORDS = frozenset({*DIGITS, *_SUFFIXES_OF_MONEY, "minus"})
+CURRENCIES = frozenset({"dollar", "euro", "pound"})
 ORDINALS = {f"{value}{word[-2:]}": word for value, word in enumerate(_ORDINALS.split(), 1)}
 """Words by their spelling in digits. `second` cannot go the other way, being a time too."""
 
@@ -32,6 +39,10 @@ def numerals(words: Sequence[str]) -> Iterator[tuple[int, int, str]]:
 
 def _longest(words: Sequence[str], first: int) -> tuple[int, Decimal]:
     """Where the number that starts at `first` stops, and its value."""
+    suffixes = _SUFFIXES_OF_MONEY if first and words[first - 1] in CURRENCIES else _SUFFIXES
+    scale = suffixes.get(words[first + 1]) if first + 1 < len(words) else None
+    if scale and _BEFORE_A_SUFFIX.fullmatch(words[first]):
+        return first + 2, Decimal(words[first]) * scale
     total = group = Decimal(0)
     # What may still be added to the group, and the scale that any later one must be under.
     room, ceiling, stop = 100, 10**12, first

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from itertools import chain
+from string import ascii_lowercase
 from typing import NamedTuple, cast
 
 import numpy as np
@@ -12,7 +13,7 @@ from semkin.taxonomy.knowledge_base import KnowledgeBase
 from semkin.taxonomy.text import word_roles as roles
 from semkin.taxonomy.text.characters import PUNCTUATION, is_ideograph, is_unspaced
 from semkin.taxonomy.text.numbering import numbered
-from semkin.taxonomy.text.numerals import DIGITS, NUMBER_WORDS
+from semkin.taxonomy.text.numerals import CURRENCIES, DIGITS, NUMBER_WORDS
 from semkin.taxonomy.text.spellings import Spellings
 from semkin.taxonomy.text.stop_words import (
     ALSO_NOUNS,
@@ -24,7 +25,7 @@ from semkin.taxonomy.text.stop_words import (
 from semkin.taxonomy.text.term_counts import SMALL
 from semkin.taxonomy.text.tokens import Forms
 
-_LONGEST_ACRONYM = 5
+_LONGEST_ACRONYM, _LONGEST_CODE = 5, 4
 
 
 class Vocabulary(NamedTuple):
@@ -57,7 +58,8 @@ class Analyser:
         first_words, _, forms = numbered([firsts])
         bases, terms, bits, unlisted = self._analysed(forms)
 
-        apart = self.spellings.opened([forms[word] for word in unlisted if not bits[word]])
+        plain = [forms[word] for word in unlisted if not bits[word] & ~roles.IS_CODE]
+        apart = self.spellings.opened(plain)
         apart |= {
             form: term.split() for form, term in zip(forms, terms, strict=True) if " " in term
         }
@@ -108,6 +110,8 @@ class Analyser:
             return SMALL + form if is_small else form, roles.UNSPACED
         if base != form and len(form) <= _LONGEST_ACRONYM and self._is_acronym(form):
             bits |= roles.ACRONYM_IN_CAPITALS
+        if not is_listed and len(form) <= _LONGEST_CODE and form.isalpha():
+            bits |= roles.IS_CODE
         return base, bits
 
     def _is_acronym(self, form: str) -> bool:
@@ -133,6 +137,8 @@ class Analyser:
                 roles.IS_AM: frozenset({"am"}),
                 roles.NUMBER_WORD: NUMBER_WORDS,
                 roles.LINKS_NUMBERS: frozenset({"a", "and"}),
+                roles.CURRENCY: CURRENCIES,
+                roles.IS_LETTER: frozenset(ascii_lowercase),
                 roles.NEGATION: NEGATIONS,
             }
         bits: dict[str, int] = {}

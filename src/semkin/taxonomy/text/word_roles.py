@@ -9,9 +9,10 @@ from semkin.engine.arrays import Array
 # What a word is. Each is one bit.
 IS_SMALL, ALSO_NOUN, ACRONYM_IN_CAPITALS, IS_A, IS_I, IS_AM = (1 << bit for bit in range(6))
 DETERMINER, IS_DIGITS, IS_PUNCTUATION, UNSPACED, NUMBER_WORD = (1 << bit for bit in range(6, 11))
-NEGATION, NOUN_IN_PHRASES, LINKS_NUMBERS = (1 << bit for bit in range(11, 14))
+NEGATION, NOUN_IN_PHRASES, LINKS_NUMBERS, CURRENCY = (1 << bit for bit in range(11, 15))
+IS_LETTER, IS_CODE = (1 << bit for bit in range(15, 17))
 # How a token is written.
-CAPITALS, CAPITALISED, HAS_LOWER_CASE = (1 << bit for bit in range(14, 17))
+CAPITALS, CAPITALISED, HAS_LOWER_CASE = (1 << bit for bit in range(17, 20))
 
 DETERMINERS = frozenset({"the", "a", "an", "my", "your", "his", "our", "their"})
 _SHOUTED_RUN = 3
