@@ -38,7 +38,7 @@ class _Help(argparse.RawDescriptionHelpFormatter):
     ) -> None:
         """Leave the many optional flags to the list below."""
         needed = [action for action in actions if action.required or not action.option_strings]
-        super().add_usage(usage, [*needed, _OTHER_FLAGS] if needed else actions, [])
+        super().add_usage(usage, [*needed, _OTHER_FLAGS], [])
 
 
 def main(argv: Sequence[str] | None = None) -> int:
