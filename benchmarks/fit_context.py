@@ -33,7 +33,8 @@ def text_case(model, tokens):
     cases = []
     for part, pairs in token_passages(tagged(tokens)):
         words, gold = model.reader.tagged(pairs), [set(), *(t.senses for t in tokens[part])]
-        if targets := [(place, 0) for place, senses in enumerate(gold) if senses]:
+        (targets,) = np.array([*map(bool, gold), False])[words.places].nonzero()
+        if len(targets):
             found = Evidence(model, words, targets)
             rows = zip(found.concepts, found.places, strict=True)
             right = [KNOWLEDGE.name(concept) in gold[place] for concept, place in rows]

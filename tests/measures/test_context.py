@@ -81,22 +81,23 @@ def test_unusable_contexts(wn, options, message):
 
 def test_mean_overlaps_agree_with_a_plain_sum(wn):
     chooser = model.Disambiguator.of(wn._knowledge)
-    texts = ["Banks lend money, and a bank charges interest on each loan", "The bank of a river"]
+    # The second is long enough for the sums to be scaled back on the way.
+    texts = ["Banks lend money, and a bank charges interest", f"A river {'! ' * 1300} bank floods"]
     words = chooser.reader.read(texts)
-    places, readings = model.informative(words)
-    targets = [(place, 0) for place in places]
-    evidence = model.Evidence(chooser, words, targets)
-    overlaps, word_of = chooser.overlaps(evidence.concepts, readings), chooser.lexicon.word_of
-    for (row, own), reach in product(enumerate(evidence.places), range(3)):
-        weights = [
-            np.exp(-abs(place - own) / model.RANGES[reach])
-            * (words[place].passage == words[own].passage)
-            * (word_of(reading.senses[0]) != word_of(words[own].readings[0].senses[0]))
-            * (place != own)
-            for place, reading in zip(places, readings, strict=True)
-        ]
-        mean = overlaps[row] @ weights / (sum(weights) + model.DOUBT[reach])
-        assert evidence.features[row, 3 + reach] == pytest.approx(np.log(mean + model.FAINT))
+    places, choices = words.places[words.informative], words.choices[words.informative]
+    evidence = model.Evidence(chooser, words, words.informative)
+    overlaps = chooser.overlaps(evidence.concepts, words.senses[choices])
+    lemmas = np.array([chooser.lexicon.word_of(reading.senses[0]) for reading in words.readings])
+    (rows,) = (evidence.sizes > 1).repeat(evidence.sizes).nonzero()
+    for row, (reach, distance) in product(rows, enumerate([model.NEARBY, np.inf])):
+        own = evidence.places[row]
+        weights = (
+            np.exp(-abs(places - own) / distance)
+            * (words.passages[places] == words.passages[own])
+            * (lemmas[choices] != lemmas[words.choices[evidence.options[row]]])
+        )
+        mean = overlaps[row] @ weights / (sum(weights) + model.DOUBT[reach, 0])
+        assert evidence.features[row, 3 + reach] == pytest.approx(np.log(mean + model.FAINT), 1e-4)
 
 
 def test_posteriors_agree_with_a_sum_over_all_paths():

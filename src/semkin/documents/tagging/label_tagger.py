@@ -11,6 +11,7 @@ from semkin.documents.tagging.name_tokens import CONJUNCTIONS, MARK, WORD, Token
 from semkin.documents.tagging.negation import Negation
 from semkin.engine.arrays import Array
 from semkin.taxonomy.knowledge_base import KnowledgeBase
+from semkin.taxonomy.text.offsets import token_ends
 
 # Each liberty that is taken with a name multiplies the score.
 LIBERTIES = {
@@ -50,7 +51,8 @@ class LabelTagger:
         ]
         if not candidates:
             return []
-        ends = _ends(text, tokens[: max(finds[0].last for finds in candidates) + 1])
+        last = max(finds[0].last for finds in candidates)
+        ends = token_ends(text, [token.written for token in tokens[: last + 1]])
         kept, spans = [], []
         for finds in self._outermost(candidates):
             best = finds[0]
@@ -205,11 +207,6 @@ def _liberties(words: list[Token], stretch: list[Token], name: Name) -> list[str
             return None
         liberties.append(_ORDER)
     return liberties
-
-
-def _ends(text: str, tokens: list[Token]) -> list[int]:
-    end, find = 0, text.find
-    return [end := find(token.written, end) + len(token.written) for token in tokens]
 
 
 def _reason(find: _Find) -> str:

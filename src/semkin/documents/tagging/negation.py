@@ -1,6 +1,7 @@
 """Whether a text denies what it mentions, by cues and their scope, after NegEx."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
 
 from semkin.taxonomy.knowledge_base import KnowledgeBase
@@ -8,7 +9,7 @@ from semkin.taxonomy.lexicon.language_codes import is_english
 from semkin.taxonomy.text.stop_words import negations
 from semkin.taxonomy.text.tokens import Span
 
-_CUE = r"""(?:no|not|cannot|never|neither|nor|without|w/o|\w+n['’]t
+_CUE = r"""(?:no|not|cannot|never|neither|nor|without|w/o|n['’]t
     |den(?:y|ies|ied|ying)|absence\ of
     |lack(?:s|ed|ing|\ of)|free\ (?:of|from)|negative\ for|rule[sd]\ out|none\ (?:of|had|has))\b
     (?!\s+(?:only|just|doubt|change|improve\w*|increase|less|fewer|more|worse|better|longer\ able
@@ -26,6 +27,11 @@ _AFTERWARDS = r"""(?:(?:\s*,\s*|\s+(?:and|or)\s+)\w+(?:\ \w+)?){0,3}?
     |(?:\s*[:=?-]\s*(?:no|none|negative|absent|denied)|\s+(?:absent|denied|ruled\ out|not\ present))
         (?=[ \t]*(?:[.,;\r\n]|$))
     |-free\b"""
+_HINT = (
+    r"n(?<!\wn)(?:o(?:[rt]|ne)?\b|e(?:ither|ver|gative))|n['’]t|cannot|without|w/o|den(?<!\wden)[yi]"
+    r"|absen|lack(?<!\wlack)|free(?<!\wfree)|rule(?<!\wrule)|excluded"
+)
+"""Every cue starts with one of these in lower case, which a plain pattern finds much sooner."""
 _FLAGS = re.IGNORECASE | re.VERBOSE
 _REACH = 200
 """The most characters from a cue to a mention."""
@@ -38,26 +44,30 @@ class Negation:
     def __init__(self, knowledge: KnowledgeBase) -> None:
         english = is_english(knowledge.languages[0])
         listed = "|".join(map(re.escape, sorted(negations(knowledge))))
-        self._cue = re.compile(rf"\b{_CUE}" if english else rf"\b(?:{listed})\b", _FLAGS)
-        # Most sentences have no cue, which a plain pattern sees much sooner.
-        self._hint = re.compile(
-            "no|ne[ivg]|n['’]t|without|w/o|den[yi]|absence|lack|free|rule" if english else ""
-        )
+        self._cue = re.compile(_CUE if english else rf"\b(?:{listed})\b", _FLAGS)
+        self._hint = re.compile(_HINT if english else self._cue.pattern)
         self._end = re.compile(_END if english else r"[.!?;,)\n]", _FLAGS)
         self._afterwards = re.compile(_AFTERWARDS if english else "(?!)", _FLAGS)
 
     def denied(self, text: str, mentions: Sequence[Span]) -> list[bool]:
         """For each mention, in the order of the text. A cue inside one is part of a name."""
-        found: list[bool] = []
-        for place, (start, end) in enumerate(mentions):
-            cue = self._last_cue(text, start)
-            earlier = mentions[max(place - 8, 0) : place]
-            is_denied = (
+        found, starts = [False] * len(mentions), [start for start, _ in mentions]
+        # The one letter that lower case makes longer.
+        hints = [hint.start() for hint in self._hint.finditer(text.replace("İ", "I").lower())]
+        near: set[int] = set()
+        for hint in hints:
+            first, last = max(hint - _REACH, 0), hint + _REACH
+            first, stop = max(text.rfind(". ", first, hint), first), text.find(". ", hint, last)
+            stop = last if stop < 0 else stop
+            near.update(range(bisect_left(starts, first), bisect_left(starts, stop + 1)))
+        for place in near:
+            start, end = mentions[place]
+            cue, earlier = self._last_cue(text, start, hints), mentions[max(place - 8, 0) : place]
+            found[place] = bool(self._afterwards.match(text, end)) or (
                 cue is not None
                 and not any(a <= cue.start() and cue.end() < b for a, b in earlier)
                 and self._reaches(text, cue, start)
             )
-            found.append(is_denied or bool(self._afterwards.match(text, end)))
         return found
 
     def _reaches(self, text: str, cue: re.Match[str], start: int) -> bool:
@@ -72,10 +82,10 @@ class Negation:
                 return False
         return len(_LISTING.split(between)[-1].split()) <= _MOST_WORDS_BETWEEN
 
-    def _last_cue(self, text: str, start: int) -> re.Match[str] | None:
+    def _last_cue(self, text: str, start: int, hints: list[int]) -> re.Match[str] | None:
         first = max(start - _REACH, 0)
         first = max(text.rfind(". ", first, start), first)
-        if not self._hint.search(text[first:start].lower()):
-            return None
-        cues = list(self._cue.finditer(text, first, start))
-        return cues[-1] if cues else None
+        for hint in reversed(hints[bisect_left(hints, first) : bisect_left(hints, start)]):
+            if cue := self._cue.match(text, hint, start):
+                return cue
+        return None

@@ -7,18 +7,19 @@ from collections.abc import Iterator
 import numpy as np
 
 from semkin.engine.arrays import Array, owners
+from semkin.engine.storage.strings import picked
 from semkin.engine.threads import slices
 from semkin.errors import InputError, SemkinWarning
 from semkin.measures._context.disambiguator import (
     FAINT,
     Disambiguator,
     Evidence,
-    informative,
     softmax,
     strongest_clues,
 )
 from semkin.measures._context.entries import Reading
 from semkin.measures._context.passages import passage_spans
+from semkin.measures._context.words import senses_of
 from semkin.taxonomy.knowledge_base import KnowledgeBase
 
 TOPIC_WEIGHTS = {"commonness": 0.31, "overlap": 2.67, "noun": 1.88, "name": -0.34}
@@ -40,13 +41,11 @@ class Context:
         self._occurring = np.zeros(len(self._model.lexicon.concepts), bool)
         self._topic, self._names = Counter[Reading](), dict[Reading, str]()
         for number, words in enumerate(self._words):
-            self._occurring[[s for word in words for r in word.readings for s in r.senses]] = True
-            places, readings = informative(words)
-            written = self._written(number)
+            self._occurring[words.senses[words.choices].flat().members] = True
+            places, written = words.places[words.informative], self._written(number)
+            readings = picked(words.readings, words.choices[words.informative])
             self._topic.update(readings)
-            self._names = (
-                dict(zip(readings, (written[p] for p in places), strict=True)) | self._names
-            )
+            self._names = dict(zip(readings, picked(written, places), strict=True)) | self._names
         if text.strip() and not self._topic:
             warnings.warn(
                 f"the context {text[:40]!r} has no telling word that {knowledge.title} knows",
@@ -55,7 +54,7 @@ class Context:
             )
 
     def _written(self, passage: int) -> list[str]:
-        return [self._passages[passage][word.start : word.end] for word in self._words[passage]]
+        return self._words[passage].written([self._passages[passage]])
 
     def probabilities(self, senses: Array, sizes: Array) -> Array:
         """For runs of senses, one for each word."""
@@ -78,13 +77,8 @@ class Context:
         """Of the readings that have any of these senses, passage by passage."""
         wanted = set(senses.tolist())
         for number, words in enumerate(self._words):
-            targets = [
-                (place, rank)
-                for place, word in enumerate(words)
-                for rank, reading in enumerate(word.readings)
-                if not wanted.isdisjoint(reading.senses)
-            ]
-            if targets:
+            is_wanted = [not wanted.isdisjoint(reading.senses) for reading in words.readings]
+            if len(targets := np.array(is_wanted, bool)[words.choices].nonzero()[0]):
                 yield number, Evidence(self._model, words, targets)
 
     def topic_features(self, senses: Array) -> Array:
@@ -104,7 +98,9 @@ class Context:
     def _topic_parts(self, concepts: Array) -> Array:
         """What each word of the topic adds to each concept's mean overlap with it."""
         uses = np.array(list(self._topic.values()))
-        return np.asarray(self._model.overlaps(concepts, list(self._topic)) * uses / uses.sum())
+        return np.asarray(
+            self._model.overlaps(concepts, senses_of(list(self._topic))) * uses / uses.sum()
+        )
 
     def clues(self, senses: Array) -> list[tuple[str, ...]]:
         """For each sense of one word, the words of the text that speak most for it."""

@@ -1,16 +1,21 @@
 """The probability of each sense of the words of a text: a softmax over a few features."""
 
 from collections.abc import Sequence
-from itertools import chain
+from dataclasses import replace
 
 import numpy as np
 
-from semkin.engine.arrays import Array, owners, starts_of
+from semkin.engine.arrays import Array, Csr, owners, ranges, starts_of
 from semkin.engine.forks import cached_property
+from semkin.engine.kernels.fading_sums import Timed, fading_sums
+from semkin.engine.kernels.random_walks import VECTOR_LENGTH
+from semkin.engine.kernels.shared_features import PRODUCT, sums_of_pairs
 from semkin.engine.scorers.groups import Groups
-from semkin.measures._context.entries import Reading
-from semkin.measures._context.passages import PassageReader, Word
+from semkin.engine.scorers.overlaps import Vectors
+from semkin.engine.storage.strings import picked
+from semkin.measures._context.passages import PassageReader
 from semkin.measures._context.usage import CUE_STEPS, cue_lifts, usage_tables
+from semkin.measures._context.words import Words
 from semkin.measures._walks.graphs import gloss_graph, sense_graph
 from semkin.measures._walks.walk_scorer import Cosine, as_words
 from semkin.measures._walks.walker import Walker
@@ -21,25 +26,24 @@ WEIGHTS = {
     "commonness": 0.5,
     "commonness squared": 0.03,
     "rank": -0.25,
-    "overlap nearby": 0.7,
-    "overlap around": 0.58,
-    "overlap throughout": 1.33,
+    "overlap nearby": 0.93,
+    "overlap throughout": 1.78,
     "next word": 0.14,
     "next class": 0.29,
     "previous word": 0.24,
     "wrong case": -0.96,
 }
 """From `benchmarks/fit_context.py`. But for the last, the features are logarithms."""
-RANGES = np.array([2, 15, np.inf])
-"""For each overlap, the distance in words over which a word's weight falls to 1/e."""
+NEARBY = 2
+"""The distance in words over which a word's weight in the first overlap falls to 1/e."""
 FAINT = 2e-3
 """An overlap that says little. It is added to each."""
-DOUBT = np.array([1, 10, 100])
-"""For each range, the weight of unrelated words that join the mean, lest a few words decide."""
+DOUBT = np.array([[1], [100]])
+"""For each overlap, the weight of unrelated words that join the mean, lest a few words decide."""
 # Senses far outnumber words, and finer walks from them chose no better.
 _STEPS, _SENSE_FLOOR, _WORD_FLOOR = 4, 1e-3, 2e-4
-_BAND = np.arange(-20, 21)
-"""The informative words on either side that the first two ranges reach."""
+_PASSAGES_APART = 45.0
+"""A distance over which a word's weight falls to nothing."""
 _MOST_CLUES, _WEAKEST_CLUE = 3, 0.1
 
 
@@ -52,30 +56,11 @@ def softmax(logits: Array, sizes: Array) -> Array:
 
 def strongest_clues(names: Sequence[str], gains: Array) -> tuple[str, ...]:
     """The few names that add most to a sense's log odds. One name's gains are added up."""
-    numbers, _, distinct = numbered([[name.lower() for name in names]])
-    totals = np.bincount(numbers, gains, len(distinct))
+    numbers, _, lowered = numbered([[name.lower() for name in names]])
+    totals = np.bincount(numbers, gains, len(lowered))
     least = max(_WEAKEST_CLUE, totals.max(initial=0) / 5)
     best = np.argsort(-totals, kind="stable")[:_MOST_CLUES]
     return tuple(names[int((numbers == n).argmax())] for n in best if totals[n] >= least)
-
-
-def _flat(readings: Sequence[Reading]) -> tuple[Array, Array, Array]:
-    """Sizes, senses and weights."""
-    sizes = np.array([len(reading.senses) for reading in readings], np.int64)
-    senses = np.fromiter(chain.from_iterable(reading.senses for reading in readings), np.int32)
-    return sizes, senses, np.fromiter(chain.from_iterable(r.weights for r in readings), float)
-
-
-def informative(words: Sequence[Word]) -> tuple[list[int], list[Reading]]:
-    """The places of the words that say what a text is about, and their likeliest readings."""
-    places, readings = [], []
-    for place, word in enumerate(words):
-        if word.is_content:
-            reading = word.readings[word.chances.index(max(word.chances))]
-            if not reading.is_small or word.readings[0].pos == "n" == reading.pos:
-                places.append(place)
-                readings.append(reading)
-    return places, readings
 
 
 class Disambiguator:
@@ -83,8 +68,8 @@ class Disambiguator:
         self.knowledge, self.lexicon = knowledge, knowledge.lexicon(language)
         self.reader = PassageReader(knowledge, language)
         self.has_usage = self.lexicon is knowledge.lexicon() and self.reader.entries.has_classes
-        self._from_senses = Walker(sense_graph(knowledge), _STEPS, _SENSE_FLOOR)
-        self._with_words = Cosine(Walker(gloss_graph(knowledge), _STEPS, _WORD_FLOOR))
+        self.sense_walks = Walker(sense_graph(knowledge), _STEPS, _SENSE_FLOOR)
+        self.word_walks = Walker(gloss_graph(knowledge), _STEPS, _WORD_FLOOR)
 
     @classmethod
     def of(cls, knowledge: KnowledgeBase, language: str | None = None) -> "Disambiguator":
@@ -97,75 +82,84 @@ class Disambiguator:
             return np.zeros(len(senses), bool)
         return np.asarray(usage_tables(self.knowledge)["capitals"][senses])
 
-    def overlaps(self, concepts: Array, readings: Sequence[Reading]) -> Array:
-        """The cosine of each concept's walk with each word's."""
-        if not len(readings):
+    def as_concepts(self, senses: Groups) -> Groups:
+        return replace(senses, members=self.lexicon.concepts[senses.members])
+
+    def overlaps(self, concepts: Array, words: Groups) -> Array:
+        """The cosine of each concept's walk with that of each word, a group of senses."""
+        if not len(words):
             return np.zeros((len(concepts), 0))
-        sizes, senses, weights = _flat(readings)
-        block = self._with_words.against(Groups.of(sizes, self.lexicon.concepts[senses], weights))
-        return block(self._from_senses(as_words(concepts)), slice(None))
+        block = Cosine(self.word_walks).against(self.as_concepts(words))
+        return block(self.sense_walks(as_words(concepts)), slice(None))
 
 
 class Evidence:
-    """What some passages say of the senses of the `targets`: places of words, and a reading of
-    each. Its arrays have a row for each of those senses."""
+    """What some passages say of the senses of the `targets`, which are options of their words.
+    Its arrays have a row for each of those senses."""
 
-    def __init__(
-        self, model: Disambiguator, words: Sequence[Word], targets: Sequence[tuple[int, int]]
-    ) -> None:
+    def __init__(self, model: Disambiguator, words: Words, targets: Array) -> None:
         self._model, self._words = model, words
-        self.sizes, self.senses, self._weights = _flat([words[w].readings[r] for w, r in targets])
-        self.concepts = model.lexicon.concepts[self.senses]
-        self._places, self._target_of = np.array([w for w, _ in targets]), owners(self.sizes)
-        self.places = self._places[self._target_of]
-        self._chances = np.array([words[w].chances[r] for w, r in targets])
-        self._passages = np.array([word.passage for word in words])
-
-        places, readings = informative(words)
-        self._others, (self._columns, _, distinct) = np.array(places, int), numbered([readings])
-        concepts, self._rows = np.unique(self.concepts, return_inverse=True)
-        self._overlaps = model.overlaps(concepts, distinct)
+        runs = words.senses[words.choices[targets]].flat()
+        self.sizes, self.senses, self.weights = runs.sizes, runs.members, runs.weights
+        self.concepts, self.options = (
+            model.lexicon.concepts[self.senses],
+            targets[owners(self.sizes)],
+        )
+        self.places = words.places[self.options]
         # A word is no evidence for its own senses, however it is inflected.
-        bounds = model.lexicon.sense_starts
-        self._column_words = bounds.searchsorted([r.senses[0] for r in distinct], "right")
-        self._own_words = bounds.searchsorted(self.senses[starts_of(self.sizes)[:-1]], "right")
+        firsts = words.senses.members[words.senses.firsts]
+        self._lemmas = model.lexicon.sense_starts.searchsorted(firsts, "right")
+        self._explained: tuple[int, Array, Array, Array] | None = None
 
-    def _nearness(self, targets: Array, others: Array, reach: Array) -> Array:
-        """The weight of each target's row of informative words, at each range."""
-        places, own = self._others[others], self._places[targets, None]
-        counts = self._passages[places] == self._passages[own]
-        counts &= self._column_words[self._columns[others]] != self._own_words[targets, None]
-        counts &= places != own
-        return np.asarray(np.exp(-np.abs(places - own) / reach[:, None, None]) * counts)
+    def _timed(self, rows: Array, places: Array) -> Timed:
+        slow = _PASSAGES_APART * self._words.passages[places]
+        return Timed(rows.astype(np.int32), slow + places / NEARBY, slow)
 
     @cached_property
     def _means(self) -> tuple[Array, Array]:
-        """For each range and sense: the mean overlap, and the weight of the words in the mean."""
-        sums, totals = np.zeros((2, len(RANGES), len(self.senses)))
-        if len(self._others):
-            band = self._others.searchsorted(self._places)[:, None] + _BAND
-            others = band.clip(0, len(self._others) - 1)
-            near = self._nearness(np.arange(len(band)), others, RANGES[:-1]) * (band == others)
-            cells = self._overlaps[self._rows[:, None], self._columns[others][self._target_of]]
-            sums[:-1] = np.einsum("rsb,sb->rs", near[:, self._target_of], cells)
-            totals[:-1] = near.sum(axis=2)[:, self._target_of]
-            sums[-1], totals[-1] = self._sums_throughout()
-        totals += DOUBT[:, None]
+        """Nearby and throughout, for each sense: the mean overlap, and the weight of the words in
+        that mean. An only sense needs neither."""
+        sums, totals = np.zeros((2, 2, len(self.senses)))
+        (rows,) = (self.sizes > 1).repeat(self.sizes).nonzero()
+        if len(rows) and len(self._words.informative):
+            sums[:, rows], totals[:, rows] = self._sums(rows)
+        totals += DOUBT
         return sums / totals + FAINT, totals
 
-    def _sums_throughout(self) -> tuple[Array, Array]:
-        sums, totals = np.zeros((2, len(self.senses)))
-        passages, other_passages = self._passages[self.places], self._passages[self._others]
-        for passage in np.unique(passages).tolist():
-            (senses,) = (passages == passage).nonzero()
-            columns, uses = np.unique(self._columns[other_passages == passage], return_counts=True)
-            own_words = self._own_words[self._target_of[senses]]
-            _, firsts, repeats = np.unique(own_words << 32 | self._rows[senses], True, True)
-            weights = uses * (self._column_words[columns] != own_words[firsts, None])
-            cells = self._overlaps[np.ix_(self._rows[senses[firsts]], columns)]
-            sums[senses] = np.einsum("sw,sw->s", cells, weights)[repeats]
-            totals[senses] = weights.sum(axis=1)[repeats]
-        return sums, totals
+    def _sums(self, rows: Array) -> tuple[Array, Array]:
+        """Over all informative words, less the other uses of each sense's own."""
+        model, words, places = self._model, self._words, self.places[rows]
+        others, choices = words.places[words.informative], words.choices[words.informative]
+        senses = model.sense_walks(as_words(self.concepts[rows]))
+        walks = model.word_walks(model.as_concepts(words.senses[choices]))
+        given, asked = self._timed(walks.places, others), self._timed(senses.places, places)
+        width = model.word_walks.concept_count
+        sums = fading_sums(walks.vectors.csr, given, senses.vectors.csr, asked, width)
+
+        def weights(kinds: Array, wanted: Array, at: Array) -> Array:
+            """That of the informative words of one kind, from each of some places."""
+            count = int(kinds.max()) + 1
+            units = Csr(
+                np.arange(count + 1), np.arange(count, dtype=np.uint32), np.ones(count, np.int16)
+            )
+            return fading_sums(
+                units, self._timed(kinds, others), units, self._timed(wanted, at), count
+            )
+
+        totals = weights(np.zeros_like(others), np.zeros_like(places), places)
+        lemmas = np.zeros(len(walks.vectors.starts) - 1, np.int64)
+        lemmas[walks.places] = self._lemmas[choices]
+        order, own = lemmas.argsort(), self._lemmas[words.choices[self.options[rows]]]
+        firsts, stops = (lemmas[order].searchsorted(own, side) for side in ("left", "right"))
+        users, twins = owners(stops - firsts), order[ranges(firsts, stops - firsts)]
+        repeats = weights(walks.places, twins, places[users])
+        is_repeated = repeats[1] > 0.5
+        users, twins, repeats = users[is_repeated], twins[is_repeated], repeats[:, is_repeated]
+        products = _products(walks.vectors, twins, senses.vectors, senses.places[users])
+        for clock, repeat in enumerate(repeats):
+            sums[clock] -= np.bincount(users, repeat * products, len(rows))
+            totals[clock] -= np.bincount(users, repeat, len(rows))
+        return sums / VECTOR_LENGTH**2, totals
 
     @cached_property
     def features(self) -> Array:
@@ -173,35 +167,57 @@ class Evidence:
         knowledge, lexicon = self._model.knowledge, self._model.lexicon
         usage = np.zeros((len(self.senses), len(CUE_STEPS) + 1))
         if self._model.has_usage:
-            cues = np.array([word.cues for word in self._words])
-            neighbours = cues[self.places[:, None] + CUE_STEPS, np.arange(len(CUE_STEPS))]
+            neighbours = self._words.cues[
+                self.places[:, None] + CUE_STEPS, np.arange(len(CUE_STEPS))
+            ]
             usage[:, :-1] = cue_lifts(knowledge, self.concepts, neighbours)
-            cases = np.array([word.case for word in self._words])[self.places]
+            cases = self._words.cases[self.places]
             usage[:, -1] = cases == np.where(self._model.are_names(self.senses), -1, 1)
-        commonness, *others = np.log([self._weights, lexicon.ranks[self.senses], *self._means[0]])
+        commonness, *others = np.log([self.weights, lexicon.ranks[self.senses], *self._means[0]])
         return np.column_stack([commonness, commonness**2, *others, usage])
 
     @cached_property
     def probabilities(self) -> Array:
         """Those of one reading add up to its chance."""
         logits = (self.features * list(WEIGHTS.values())).sum(axis=1)
-        return np.asarray(softmax(logits, self.sizes) * self._chances[self._target_of])
+        return np.asarray(softmax(logits, self.sizes) * self._words.chances[self.options])
 
     def clues(self, row: int, written: Sequence[str]) -> tuple[str, ...]:
         """The words that speak most for one sense, against the others of its part of speech."""
-        target = self._target_of[row]
-        rows = np.arange(*self._target_of.searchsorted([target, target + 1]))
+        option, words = self.options[row], self._words
+        rows = np.arange(*self.options.searchsorted([option, option + 1]))
         if len(rows) == 1:
             return ()
         # Its gains are weighed against those of the rivals that would win without the text.
-        balance = np.where(rows == row, 0, self._weights[rows])
+        balance = np.where(rows == row, 0, self.weights[rows])
         balance = np.where(rows == row, 1, -balance / balance.sum())
-        others = np.arange(len(self._others))
+        place, lemma = self.places[row], self._lemmas[words.choices[option]]
+        concepts, others, overlaps = self._overlaps_in(int(words.passages[place]))
+        places = words.places[others]
+        counts = (self._lemmas[words.choices[others]] != lemma) & (places != place)
+        near = np.exp(-np.abs(places - place) / [[NEARBY], [np.inf]]) * counts
         weights = np.array([[weight] for name, weight in WEIGHTS.items() if "overlap" in name])
-        near = self._nearness(np.array([target]), others[None], RANGES)[:, 0]
         means, totals = (values[:, rows] for values in self._means)
-        # A range's gain over no overlap is shared among the words, by their part in its mean.
+        # A mean's gain over no overlap is shared among the words, by their part in it.
         slopes = np.log(means / FAINT) / np.maximum(means - FAINT, 1e-12) / totals
-        cells = self._overlaps[self._rows[rows]][:, self._columns]
+        cells = overlaps[concepts.searchsorted(self.concepts[rows])]
         gains = (near * ((weights * slopes * balance) @ cells)).sum(axis=0)
-        return strongest_clues([written[place] for place in self._others.tolist()], gains)
+        return strongest_clues(picked(written, places), gains)
+
+    def _overlaps_in(self, passage: int) -> tuple[Array, Array, Array]:
+        """A passage's concepts, its informative options, and the overlap of each with each."""
+        if self._explained is None or self._explained[0] != passage:
+            words = self._words
+            concepts = np.unique(self.concepts[words.passages[self.places] == passage])
+            others = words.informative[words.passages[words.places[words.informative]] == passage]
+            overlaps = self._model.overlaps(concepts, words.senses[words.choices[others]])
+            self._explained = passage, concepts, others, overlaps
+        return self._explained[1:]
+
+
+def _products(left: Vectors, lefts: Array, right: Vectors, rights: Array) -> Array:
+    pairs, places = np.unique(lefts.astype(np.int64) << 32 | rights, return_inverse=True)
+    sums, marks = np.empty(len(pairs)), np.zeros(left.feature_count, np.uint32)
+    sides = left.csr, (pairs >> 32).astype(np.int32), right.csr, pairs.astype(np.int32)
+    sums_of_pairs(PRODUCT, *sides, marks, sums, steps=left.steps(pairs))
+    return np.asarray(np.fmax(sums, 0)[places])

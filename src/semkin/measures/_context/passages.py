@@ -3,18 +3,20 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 
-from semkin.engine.arrays import Array
+from semkin.engine.arrays import Array, owners, run_positions, starts_of
 from semkin.engine.forks import cached_property
+from semkin.engine.storage.strings import picked
 from semkin.measures._context.entries import Entries, Entry, Reading
 from semkin.measures._context.word_classes import AUXILIARIES, CLASSES, class_chances, closed_class
+from semkin.measures._context.words import Words
 from semkin.taxonomy.knowledge_base import KnowledgeBase
 from semkin.taxonomy.text.numbering import numbered
+from semkin.taxonomy.text.offsets import token_ends
 from semkin.taxonomy.text.phrases import Phrases
-from semkin.taxonomy.text.tokens import Forms, Span, spans
+from semkin.taxonomy.text.tokens import Forms, Span, tokenize
 
 PASSAGE_CHARACTERS = 8000
 """The most text that decides a sense. It keeps time linear and memory flat."""
@@ -25,7 +27,7 @@ _LEAST_CHANCE = 1e-3
 _LEAST_CHANCE_IN_PHRASE = 0.1
 _FEWEST_IDIOM_TAGS = 3
 _CAPITALS_IN_A_TITLE = 0.7
-_CAPITALISED = {"n": 1.0, "a": 0.3, "v": 0.01, "r": 0.01}
+_CAPITALISED = {"n": 1.0, "v": 0.01, "a": 0.3, "r": 0.01}
 """How likely each part of speech is to have a capital inside a sentence."""
 
 
@@ -33,24 +35,7 @@ def _mask(*names: str) -> Array:
     return np.array([name in names or name.partition("-")[0] in names for name in CLASSES])
 
 
-_OF_POS = {pos: _mask(pos) for pos in "nvar"}
-
-
-class Word(NamedTuple):
-    """A token or a phrase, and the chance of each of its readings."""
-
-    passage: int
-    start: int
-    end: int
-    readings: Sequence[Reading]
-    chances: Sequence[float]
-    case: int
-    """1 for a capital that means something, -1 for lower case, and otherwise 0."""
-    cues: list[int]
-
-    @property
-    def is_content(self) -> bool:
-        return sum(self.chances) >= 0.5
+_OF_POS = np.column_stack([_mask(pos) for pos in _CAPITALISED])
 
 
 def passage_spans(text: str) -> Iterator[Span]:
@@ -76,99 +61,103 @@ class PassageReader:
         self._phrases = Phrases(knowledge, with_small_nouns=True) if is_default else None
         self._is_compound = self.entries.spellings.is_compound if is_default else None
 
-    def tagged(self, tokens: Sequence[tuple[str, str | None]]) -> list[Word]:
-        """One passage of tokens, each with its part of speech or None."""
-        stop = Word(0, 0, 0, (), (), 0, self.entries.of(_STOP).cues)
-        written = [_STOP, *(token.strip() or _STOP for token, _ in tokens)]
-        entries, words = list(map(self.entries.of, written)), [stop]
-        cases = _cases(written, entries)
-        for place, (_, pos) in enumerate(tokens, 1):
-            entry = entries[place]
+    def tagged(self, tokens: Sequence[tuple[str, str | None]]) -> Words:
+        """One passage of tokens, each with its part of speech or None. Its text is theirs, with
+        a space between each two."""
+        pairs = [(_STOP, None), *((t.strip() or _STOP, pos) for t, pos in tokens), (_STOP, None)]
+        numbers, _, distinct = numbered([pairs])
+        written, lists = [token for token, _ in distinct], []
+        entries = list(map(self.entries.of, written))
+        for (token, pos), entry in zip(distinct, entries, strict=True):
             if pos is None:
-                found = [] if closed_class(entry.form) else entry.readings
+                lists.append([] if closed_class(entry.form) else entry.readings)
             else:
                 found = [reading for reading in entry.readings if reading.pos == pos]
-                found = found or [r for r in self.entries.readings(written[place]) if r.pos == pos]
-            chances = _by_weight(found)
-            words.append(Word(0, place - 1, place, found, chances, cases[place], entry.cues))
-        return [*words, stop]
+                lists.append(found or [r for r in self.entries.readings(token) if r.pos == pos])
+        sizes = np.array([0, *(len(token) for token, _ in tokens), 0])
+        starts, passages = starts_of(sizes + 1)[:-1] - 1, np.zeros(len(pairs), np.int32)
+        cases, cues = _cases(passages, numbers, written, entries), _cues(entries)[numbers]
+        return Words(passages, starts, starts + sizes, cases, cues, *_options(lists, numbers))
 
-    def read(self, passages: Sequence[str]) -> list[Word]:
-        places, written, entries, cases = list[tuple[int, int, int]](), [], [], []
-        for number, passage in enumerate(passages):
-            found = self._spans(passage)
-            tokens = [passage[start:end] or _STOP for start, end in found]
-            if passage.isupper() and " " in passage:  # Its `US` is a pronoun like any other.
-                tokens = list(map(str.lower, tokens))
-            listed = list(map(self.entries.of, tokens))
-            places += [
-                (number, start, end - 2 * entry.form.endswith("'s"))
-                for (start, end), entry in zip(found, listed, strict=True)
-            ]
-            written += tokens
-            entries += listed
-            cases += _cases(tokens, listed)
-        shares = self._pos_chances(entries, np.array(cases))
-        words = [
-            Word(*place, entry.readings, self._chances(entry.readings, share), case, entry.cues)
-            for place, entry, share, case in zip(places, entries, shares, cases, strict=True)
-        ]
-        joined, done = [], 0
-        for first, stop, key in sorted(self._phrases_in(written, entries, shares)):
-            part = slice(first, stop)
-            is_as_listed = [entry.form for entry in entries[part]] == key.split()
-            phrase = first >= done and self._phrase(key, is_as_listed, words[part], shares[part])
-            if phrase:
-                joined += [*words[done:first], phrase]
-                done = stop
-        return joined + words[done:]
+    def read(self, texts: Sequence[str]) -> Words:
+        passages, starts, ends, numbers, written = self._tokens(texts)
+        entries = list(map(self.entries.of, written))
+        ends -= 2 * np.array([entry.form.endswith("'s") for entry in entries])[numbers]
+        cases, cues = _cases(passages, numbers, written, entries), _cues(entries)[numbers]
+        shares = self._pos_chances(entries, numbers, cases)
 
-    def _spans(self, passage: str) -> list[Span]:
-        """An empty span stands for a stop that no token shows."""
-        gaps = [0, *(found.start() for found in _LINE_BREAK.finditer(passage)), len(passage)]
-        return sorted([*spans(passage, self._is_compound), *zip(gaps, gaps, strict=True)])
-
-    def _pos_chances(self, entries: list[Entry], cases: Array) -> list[list[float]]:
-        """For each token, in the order of `_OF_POS`."""
-        if not self.entries.has_classes:
-            return [[1.0] * len(_OF_POS)] * len(entries)
-        emissions = np.array([entry.emissions for entry in entries])
-        for pos, chance in _CAPITALISED.items():
-            emissions[np.ix_(cases > 0, _OF_POS[pos])] *= chance
-        chances = class_chances(emissions)
-        shares = np.column_stack([chances[:, mask].sum(axis=1) for mask in _OF_POS.values()])
-        # `be`, `have` and `do` mean something only where no other verb follows.
-        auxiliary = chances[:, _mask(*AUXILIARIES)].sum(axis=1)
-        (places,) = auxiliary.nonzero()
-        (ahead,) = (chances[:, _mask("not", "r", "subject")].sum(axis=1) < 0.5).nonzero()
-        following = ahead[ahead.searchsorted(places, "right")]
-        shares[places, 1] = auxiliary[places] * (shares[:, 1] + auxiliary < 0.5)[following]
-        found: list[list[float]] = shares.tolist()
-        return found
-
-    def _chances(self, readings: list[Reading], shares: list[float]) -> list[float]:
+        lists, kinds = [entry.readings for entry in entries], numbers.copy()
+        is_word, done = np.ones(len(numbers), bool), 0
+        forms = picked([entry.form for entry in entries], numbers)
+        for first, stop, key in sorted(self._phrases_in(written, numbers, forms, shares)):
+            is_as_listed = forms[first:stop] == key.split()
+            if first >= done and (found := self._phrase(key, is_as_listed, shares[first:stop])):
+                kinds[first], ends[first], done = len(lists), ends[stop - 1], stop
+                is_word[first + 1 : stop] = False
+                lists.append(found)
+        (kept,) = is_word.nonzero()
+        readings, places, choices, chances = _options(lists, kinds[kept])
         if self.entries.has_classes:
-            return [max(shares["nvar".index(r.pos)], _LEAST_CHANCE) for r in readings]
-        return _by_weight(readings)
+            pos = np.array([list(_CAPITALISED).index(reading.pos) for reading in readings], int)[
+                choices
+            ]
+            is_token = kinds[kept[places]] < len(entries)
+            chances = np.where(is_token, shares[kept[places], pos].clip(_LEAST_CHANCE), chances)
+        columns = passages[kept], starts[kept], ends[kept], cases[kept], cues[kept]
+        return Words(*columns, readings, places, choices, chances)
+
+    def _tokens(self, texts: Sequence[str]) -> tuple[Array, Array, Array, Array, list[str]]:
+        """The passage, start, end and number of each token, and the distinct ones as written.
+        An empty span stands for a stop that no token shows."""
+        texts = list(map(_unshouted, texts))
+        _, numbers, written = tokenize(texts, self._is_compound)
+        firsts = starts_of(np.array([len(text) + 1 for text in texts], np.int64))
+        ends = np.array(token_ends(" ".join(texts), picked(written, numbers)), np.int64)
+        starts = ends - np.array(list(map(len, written)), np.int64)[numbers]
+        gaps = [
+            first + gap
+            for first, text in zip(firsts.tolist(), texts, strict=False)
+            for gap in (0, *map(re.Match.start, _LINE_BREAK.finditer(text)), len(text))
+        ]
+        at = starts.searchsorted(gaps)
+        starts, ends = np.insert(starts, at, gaps), np.insert(ends, at, gaps)
+        passages = firsts.searchsorted(starts, "right") - 1
+        spans = starts - firsts[passages], ends - firsts[passages]
+        return passages, *spans, np.insert(numbers, at, len(written)), [*written, _STOP]
+
+    def _pos_chances(self, entries: list[Entry], numbers: Array, cases: Array) -> Array:
+        """For each token, in the order of `_CAPITALISED`."""
+        if not self.entries.has_classes:
+            return np.ones((len(numbers), len(_CAPITALISED)))
+        emissions = np.array([entry.emissions for entry in entries], float)[numbers]
+        emissions[cases > 0] *= np.where(_OF_POS, list(_CAPITALISED.values()), 1).prod(axis=1)
+        chances = class_chances(emissions)
+        *shares, auxiliary, passed = (
+            np.einsum("tc,c->t", chances, mask.astype(float))
+            for mask in (*_OF_POS.T, _mask(*AUXILIARIES), _mask("not", "r", "subject"))
+        )
+        # `be`, `have` and `do` mean something only where no other verb follows.
+        (places,), (ahead,) = auxiliary.nonzero(), (passed < 0.5).nonzero()
+        following = ahead[ahead.searchsorted(places, "right")]
+        shares[1][places] = auxiliary[places] * (shares[1] + auxiliary < 0.5)[following]
+        return np.column_stack(shares)
 
     def _phrases_in(
-        self, written: list[str], entries: list[Entry], shares: list[list[float]]
+        self, written: list[str], numbers: Array, forms: list[str], shares: Array
     ) -> Iterator[tuple[int, int, str]]:
         """The first token of each, the token after it, and its spelling in the lexicon."""
         if self._phrases is None:
             return
-        numbers, _, distinct = numbered([written])
-        bases = self._forms.bases(list(map(self._forms.folded, distinct)))
+        bases = self._forms.bases(list(map(self._forms.folded, written)))
         parts = self._phrases.parts.find_all(bases, 1)[numbers]
-        found = self._phrases.find(np.zeros(len(parts), np.int32), parts)
-        for first, length, word in zip(*(column.tolist() for column in found), strict=True):
-            yield first, first + length, self._lexicon.keys[word]
-        forms = [entry.form for entry in entries]
-        for first, pair in enumerate(pairwise(forms)):
-            for idiom in self._idioms.get(pair, ()):
+        firsts, lengths, words = self._phrases.find(np.zeros(len(parts), np.int32), parts)
+        keys = self._lexicon.keys.take(words)
+        yield from zip(firsts.tolist(), (firsts + lengths).tolist(), keys, strict=True)
+        for first, idioms in enumerate(map(self._idioms.get, pairwise(forms))):
+            for idiom in idioms or ():
                 stop = first + len(idiom)
                 # Before a noun its words are their own: `a little dog`, `at all times`.
-                if forms[first:stop] == idiom and shares[stop][0] < 0.5:
+                if forms[first:stop] == idiom and shares[stop, 0] < 0.5:
                     yield first, stop, " ".join(idiom)
 
     @cached_property
@@ -184,34 +173,42 @@ class PassageReader:
                     found.setdefault(tuple(parts[:2]), []).append(parts)
         return found
 
-    def _phrase(
-        self, key: str, is_as_listed: bool, parts: list[Word], shares: list[list[float]]
-    ) -> Word | None:
-        """None if the parts have other roles here, as in `pour the water down the drain`."""
-        heads = {"n": max(shares[0][0], shares[-1][0]), "v": shares[0][1]}
+    def _phrase(self, key: str, is_as_listed: bool, shares: Array) -> list[Reading]:
+        """Nothing if the parts have other roles here, as in `pour the water down the drain`."""
+        heads = {"n": max(shares[0, 0], shares[-1, 0]), "v": shares[0, 1]}
         # Adjectives and adverbs are not inflected: `three pieces` is no `three-piece`.
-        readings = [
+        return [
             reading
             for reading in self.entries.readings(key)
             if heads.get(reading.pos, is_as_listed) >= _LEAST_CHANCE_IN_PHRASE
         ]
-        if not readings:
-            return None
-        return parts[0]._replace(end=parts[-1].end, readings=readings, chances=_by_weight(readings))
 
 
-def _by_weight(readings: list[Reading]) -> list[float]:
-    weights = [sum(reading.weights) for reading in readings]
-    return [weight / sum(weights) for weight in weights]
+def _unshouted(text: str) -> str:
+    """In a text that is all capitals, `US` is a pronoun like any other."""
+    is_shouted = text.isupper() and " " in text and len(text.lower()) == len(text)
+    return text.lower() if is_shouted else text
 
 
-def _cases(tokens: list[str], entries: list[Entry]) -> list[int]:
-    """The `case` of each token of a passage that starts with a stop."""
-    cases = [0] + [
-        -1 if token.islower() else int(token[0].isupper() and before not in '.!?:"(|')
-        for before, token in pairwise(tokens)
-    ]
-    telling = [case for case, entry in zip(cases, entries, strict=True) if case and entry.readings]
-    if telling.count(1) > max(_CAPITALS_IN_A_TITLE * len(telling), 1):
-        return [min(case, 0) for case in cases]
-    return cases
+def _cues(entries: list[Entry]) -> Array:
+    return np.array([entry.cues for entry in entries])
+
+
+def _options(lists: list[list[Reading]], kinds: Array) -> tuple[list[Reading], Array, Array, Array]:
+    """The last fields of `Words`, if each word has one of these lists. Commonness gives chances."""
+    numbers, sizes, readings = numbered(lists)
+    entries, sizes = run_positions(starts_of(sizes), kinds)
+    places, choices = owners(sizes), numbers[entries]
+    weights = np.array([sum(reading.weights) for reading in readings])[choices]
+    return readings, places, choices, weights / np.bincount(places, weights)[places]
+
+
+def _cases(passages: Array, numbers: Array, written: list[str], entries: list[Entry]) -> Array:
+    """The case of each token. In a passage that is a title, capitals mean nothing."""
+    cases = np.array([-1 if token.islower() else token[0].isupper() for token in written], np.int8)
+    opens = np.array([token in '.!?:"(|' for token in written])[np.roll(numbers, 1)]
+    cases = np.minimum(cases[numbers], ~opens)
+    telling = cases * np.array([bool(entry.readings) for entry in entries])[numbers]
+    capitals, counts = np.bincount(passages, telling > 0), np.bincount(passages, telling != 0)
+    is_title = capitals > np.maximum(_CAPITALS_IN_A_TITLE * counts, 1)
+    return np.asarray(np.minimum(cases, ~is_title[passages]))

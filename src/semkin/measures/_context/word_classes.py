@@ -47,7 +47,7 @@ ALSO_OPEN |= dict.fromkeys(("can", "will", "might", "mine", "being"), "n")
 
 _PAST_ONLY = """ate became began bit blew bore broke came chose dove drank drew drove fell flew
 forgot gave grew hid knew lay ran rang rode rose sang sank saw shook spoke sprang stole swam threw
-took tore went woke wore wrote"""
+took tore went woke wore wrote""".split()  # noqa: SIM905
 """These are never participles, so after an article they are nouns: `the saw`."""
 _CLASS_OF = {word: name for name, words in _CLOSED.items() for word in words.split()}
 _CLITICS = {"s": "be", "re": "be", "m": "be", "ve": "have", "ll": "modal", "d": "modal"}
@@ -73,7 +73,7 @@ def closed_class(form: str) -> str | None:
 def open_class(pos: str, form: str, is_inflected: bool) -> str:
     if pos == "n":
         return "n-'s" if form.endswith("'s") else "n-s" if is_inflected else "n"
-    if pos == "v" and is_inflected and form in _PAST_ONLY.split():
+    if pos == "v" and is_inflected and form in _PAST_ONLY:
         return "v-past"
     if pos == "v" and is_inflected:
         return "v-ing" if form.endswith("ing") else "v-s" if form.endswith("s") else "v-ed"
