@@ -7,6 +7,7 @@ from math import log, nan, sqrt, tanh
 import numpy as np
 
 from semkin.documents.methods.alignment.context_reader import ContextReader, Word
+from semkin.documents.methods.alignment.opposites import opposite_words
 from semkin.documents.methods.alignment.parameters import FITTED
 from semkin.documents.methods.gloss_vectors import glosses_of
 from semkin.taxonomy.text.term_counts import Bag, is_number
@@ -39,6 +40,7 @@ class NaiveAligner:
         self.taxonomy, self.measure, self.knowledge = taxonomy, measure, taxonomy._knowledge
         self.reader, self.glosses = ContextReader(self.knowledge), glosses_of(self.knowledge)
         self.corpus = [{word.term for word in self.words(text)} for text in corpus]
+        self.opposite_words = opposite_words(self.knowledge)
         self.link = cache(self.link)
         self.relations = {name: defaultdict(dict) for name in ("antonym", "similar")}
         for name, partners in self.relations.items():
@@ -96,7 +98,8 @@ class NaiveAligner:
 
         a, b = (self.senses(word.term.removeprefix("_"), word.phrase) for word in (x, y))
         opposed = moved(moved(a, heads), self.relations["antonym"].__getitem__)
-        return dot(opposed, moved(b, heads)) - dot(a, b)
+        named = self.opposite_words.get(x.term.removeprefix("_"), ())
+        return dot(opposed, moved(b, heads)) - dot(a, b) + 0.2 * (y.term.removeprefix("_") in named)
 
     def link(self, x, y):
         """The strength, and the place of the kind."""

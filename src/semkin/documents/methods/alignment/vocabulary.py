@@ -5,14 +5,15 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array, eye_array, hstack
+from scipy.sparse import hstack
 
 from semkin.documents.methods.alignment.context_reader import Word
+from semkin.documents.methods.alignment.opposites import opposite_concepts, opposite_words
 from semkin.documents.methods.alignment.parameters import Parameters
 from semkin.documents.methods.gloss_vectors import Glosses
 from semkin.engine.arrays import Array, run_positions, starts_of
 from semkin.engine.forks import cached_property
-from semkin.taxonomy.knowledge_base import KnowledgeBase
+from semkin.taxonomy.text.numbering import numbered
 from semkin.taxonomy.text.term_counts import SMALL, Bag
 from semkin.taxonomy.text.term_matrix import (
     Sparse,
@@ -20,11 +21,12 @@ from semkin.taxonomy.text.term_matrix import (
     rows_of,
     sparse,
     term_key,
+    term_keys,
     unit_rows,
 )
 
-_INDIRECT_ANTONYM = 0.6
-"""How far `huge` takes on the opposites of `large`."""
+_NAMED_OPPOSITE = 0.2
+"""What two words gain in opposition by being antonyms in any sense."""
 
 
 class Form(NamedTuple):
@@ -86,9 +88,23 @@ class Vocabulary:
         # Small words are like no others, yet `on` is the opposite of `off`.
         small = [word.term[1:] if word.term[0] == SMALL else "" for word in self.words]
         senses = self.senses + self._likely(small)
-        opposed = senses @ knowledge.remembered(_antonyms, lambda: _antonyms(knowledge)) - senses
-        no_terms = np.zeros(0, np.int64)
-        return Form(_side_by_side([opposed], no_terms), _side_by_side([senses], no_terms))
+        concepts = knowledge.remembered(opposite_concepts, lambda: opposite_concepts(knowledge))
+        opposed = senses @ concepts - senses
+        named, own, keys = self._named_opposites()
+        left, right = [opposed, _NAMED_OPPOSITE * named], [senses, own]
+        return Form(_side_by_side(left, keys), _side_by_side(right, keys))
+
+    def _named_opposites(self) -> tuple[Sparse, Sparse, Array]:
+        """The spellings of each word's opposites, its own spelling, and the columns' keys."""
+        knowledge, count = self.glosses.knowledge, len(self.words)
+        opposites = knowledge.remembered(opposite_words, lambda: opposite_words(knowledge))
+        own = [word.term.removeprefix(SMALL) for word in self.words]
+        columns, sizes, spellings = numbered([own, *(opposites.get(word, []) for word in own)])
+        named = sparse(
+            np.ones(len(columns) - count), columns[count:], starts_of(sizes[1:]), len(spellings)
+        )
+        itself = sparse(np.ones(count), columns[:count], np.arange(count + 1), len(spellings))
+        return named, itself, term_keys(spellings)
 
 
 @dataclass(frozen=True)
@@ -138,25 +154,13 @@ def common_ground(a: Words, b: Words) -> str:
     return "by their glosses" if first.nnz and second.nnz else "by their spelling"
 
 
-def _side_by_side(parts: Sequence[Sparse], term_keys: Array) -> TermMatrix:
+def _side_by_side(parts: Sequence[Sparse], last_keys: Array) -> TermMatrix:
     """The last columns have these keys. Those of concepts, before them, go by their position."""
     matrix = hstack(parts, format="csr")
     whole = TermMatrix(matrix, np.arange(matrix.shape[1])).compact()
-    first_term = matrix.shape[1] - len(term_keys)
+    first_term = matrix.shape[1] - len(last_keys)
     are_terms = whole.keys >= first_term
-    whole.keys[are_terms] = term_keys[whole.keys[are_terms] - first_term]
+    whole.keys[are_terms] = last_keys[whole.keys[are_terms] - first_term]
     order = whole.keys.argsort()
     columns = order.argsort()[whole.matrix.indices]
     return TermMatrix(sparse(matrix.data, columns, matrix.indptr, len(order)), whole.keys[order])
-
-
-def _antonyms(knowledge: KnowledgeBase) -> Sparse:
-    count = knowledge.graph.concept_count
-
-    def linked(relation: str) -> Sparse:
-        starts, ends = knowledge.links(relation)
-        links = csr_array((np.ones(len(starts)), (starts, ends)), (count, count))
-        return (links + links.T).sign()
-
-    similar = eye_array(count, format="csr") + _INDIRECT_ANTONYM * linked("similar")
-    return (similar @ linked("antonym") @ similar).tocsr()

@@ -1,0 +1,44 @@
+"""Which concepts, and which words, are opposites."""
+
+from collections import defaultdict
+
+import numpy as np
+from scipy.sparse import csr_array, eye_array
+
+from semkin.taxonomy.knowledge_base import KnowledgeBase
+from semkin.taxonomy.lexicon.language_codes import is_english
+from semkin.taxonomy.text.term_matrix import Sparse
+
+_INDIRECT_ANTONYM = 0.6
+"""How far `huge` takes on the opposites of `large`."""
+
+# Everyday ones that WordNet lacks, model-labelled. `left` is read as a form of `leave`.
+_UNLISTED = """before/after in/out into/out over/under for/against inside/outside leave/right
+add/remove add/delete create/delete approve/deny approve/reject approve/decline allow/deny
+allow/block accept/decline confirm/cancel send/receive upload/download deposit/withdraw
+deposit/withdrawal login/logout install/uninstall subscribe/unsubscribe ascending/descending"""
+
+
+def opposite_concepts(knowledge: KnowledgeBase) -> Sparse:
+    count = knowledge.graph.concept_count
+
+    def linked(relation: str) -> Sparse:
+        starts, ends = knowledge.links(relation)
+        links = csr_array((np.ones(len(starts)), (starts, ends)), (count, count))
+        return (links + links.T).sign()
+
+    similar = eye_array(count, format="csr") + _INDIRECT_ANTONYM * linked("similar")
+    return (similar @ linked("antonym") @ similar).tocsr()
+
+
+def opposite_words(knowledge: KnowledgeBase) -> dict[str, list[str]]:
+    """Those of each word, in any sense: beside `fail`, `pass` has that sense, however rare."""
+    lexicon, found = knowledge.lexicon(), defaultdict(set)
+    ends = (lexicon.sense_starts.searchsorted(s, "right") - 1 for s in lexicon.links("antonym"))
+    pairs = list(zip(*map(lexicon.keys.take, ends), strict=True))
+    if is_english(knowledge.languages[0]):
+        pairs += [tuple(pair.split("/")) for pair in _UNLISTED.split()]
+    for a, b in pairs:
+        found[a].add(b)
+        found[b].add(a)
+    return {word: sorted(others) for word, others in found.items()}
