@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
-from browsing import DOCUMENTS, downloaded_csv, expect_score
+from browsing import DOCUMENTS, downloaded_csv, expect_rest, expect_score
 from playwright.sync_api import expect
 from serving import FORMULA, MARKUP, serving, write_awkward_taxonomy
 
@@ -103,12 +103,18 @@ def test_the_part_of_speech_applies_to_everything(page, wn):
     expect(page.get_by_role("alert")).to_contain_text("“violin” is not a verb")
     page.get_by_role("link", name="Allow any part of speech").click()
     expect(page.locator(".ranking li")).to_have_count(20)
+    page.open("neighbours", q="violin.n.01", pos="v")
+    choice = page.get_by_label("Part of speech")
+    expect(choice).to_be_disabled()
+    expect(choice).to_have_value("")
+    page.get_by_label("Word or concept").fill("run")
+    expect(choice).to_be_enabled()
 
 
 def test_compare_takes_a_context(page, wn):
-    context = "She sat by the river and fished"
+    context = "She sat by the river and fished. " * 20 + "Then rain fell — at last."
     page.open("compare", a="bank", b="money")
-    page.get_by_label("Context", exact=True).fill(context)
+    page.get_by_role("textbox", name="Context").fill(context)
     page.keyboard.press("Enter")
     score = wn.words.similarity("bank", "money", context=context)
     assert score != wn.words.similarity("bank", "money")
@@ -168,6 +174,20 @@ def test_matrix(page, wn):
     expect_score(page, wn.words.similarity("dog", "tail", pos="n"))
     page.open("matrix", items="\n".join(wn.concepts.children("person.n.01")[:201]))
     expect(page.get_by_role("alert")).to_contain_text("at most 200")
+
+
+def test_a_list_is_read_as_people_paste_it(page):
+    for items in (
+        "1. car\n2) bus\n- pear",
+        "['car', 'bus', 'pear']",
+        "car bus pear",
+        "• car\n* bus",
+    ):
+        page.open("matrix", items=items)
+        expect(page).to_have_title(re.compile(re.escape(items[:5])))
+        expect_rest(page)
+        labels = page.get_by_role("rowheader").all_inner_texts()
+        assert sorted(labels) == sorted(re.findall("[a-z]+", items))
 
 
 def test_the_csv_is_the_table_on_the_screen(page):

@@ -61,6 +61,17 @@ def test_neighbours_are_other_terms_by_label(page, url, ontology):
     expect_score(page, nearest[0][1])
 
 
+def test_links_and_reasons_name_terms_by_label(page, url, ontology):
+    page.open("neighbours", url, q="T:5", measure="blend")
+    page.get_by_role("link", name="Why Seizure").click()
+    expect(page.get_by_label("First")).to_have_value("Hypotonia (T:5)")
+    expect(page).to_have_title("Hypotonia (T:5) ~ Seizure (T:8) · Compare · semkin")
+    expect_score(page, ontology.concepts.similarity("T:5", "T:8", measure="blend"))
+    assert not {"T:5", "T:8"} & set(page.locator(".figure svg text").all_text_contents())
+    page.open("compare", url, a="Seizure (T:5)", b="T:8 Seizure")
+    expect(page.get_by_role("alert")).to_contain_text("“Seizure (T:5)” names no concept")
+
+
 def test_any_word_of_a_label_matches_and_the_most_used_come_first(page, url):
     page.open("neighbours", url, q="palsy")
     expect(page.get_by_role("alert").get_by_role("link")).to_have_text(
@@ -85,7 +96,7 @@ def test_a_matrix_mixes_ids_and_labels(page, url):
 
 def test_the_taxonomy_can_be_browsed(page, url):
     page.open("concepts", url)
-    for label in ("Abnormality", "Abnormal movement", "Hypotonia"):
+    for label in ("Abnormal movement", "Hypotonia"):
         page.get_by_role("link", name=label, exact=True).click()
     card = page.get_by_role("region", name="Hypotonia")
     expect(card).to_contain_text("Hypotonia · Floppiness · Low muscle tone")
@@ -116,7 +127,8 @@ def test_a_text_has_its_concepts_marked_and_ranks_the_items(page, url, ontology)
 
 
 def test_a_short_text_has_its_best_matches(page, url, ontology):
-    page.open("concepts", url, text="weak face muscles")
+    page.open("neighbours", url, q="weak face muscles")
+    page.get_by_role("link", name="Find its concepts and best matches").click()
     matches = page.get_by_role("region", name="Best matches")
     (best,) = ontology.match(["weak face muscles"])
     expect(matches.locator(".score")).to_have_text([f"{score:.3f}" for _, score in best])
@@ -130,9 +142,24 @@ def test_a_word_has_its_rivals_and_its_reason(page, wn):
     row = page.locator(".found > li").first
     expect(row).to_contain_text(wn.concepts[bank.concept].definition)
     expect(row).to_contain_text(bank.reason)
+    matches = page.get_by_role("region", name="Best matches")
+    expect(matches.get_by_role("link").first).to_have_text(wn.match([text])[0][0][0])
     row.get_by_text("Rivals").click()
     row.get_by_role("link", name=bank.rivals[0][0]).click()
     expect(page.get_by_role("region", name=bank.rivals[0][0])).to_be_visible()
+
+
+def test_a_long_text_lists_its_first_concepts_and_explains_any(page, wn):
+    words = [wn.concepts[name].words[0] for name in wn.concepts.children("herb.n.01")[:80]]
+    text = ". ".join(words)
+    mentions = wn.tag(text, explain=True)
+    page.open("concepts", text=text)
+    rows = page.get_by_role("region", name="Its concepts").locator(".found > li")
+    expect(rows).to_have_count(50)
+    page.locator(".mention").last.click()
+    expect(page.get_by_role("list", name="In the text")).to_contain_text(mentions[-1].reason)
+    page.locator(".card > details > summary").first.click()
+    expect(rows).to_have_count(len({(found.text.lower(), found.concept) for found in mentions}))
 
 
 def test_examples_and_messages_follow_the_language(page, tmp_path):
@@ -147,5 +174,16 @@ def test_examples_and_messages_follow_the_language(page, tmp_path):
         page.open("compare", server.url, lang="fr")
         page.get_by_role("link", name="bête ~ chat").click()
         expect(page.locator(".figure svg")).to_contain_text("chat")
-        page.open("neighbours", server.url, q="chein", lang="fr")
+        page.get_by_role("link", name="Neighbours").click()
+        box = page.get_by_placeholder("French: word or concept")
+        expect(box).to_have_attribute("lang", "fr")
+        box.fill("chein")
+        box.press("Enter")
         expect(page.get_by_role("alert")).to_contain_text("not among the French words")
+        page.get_by_role("link", name="chien").click()
+        expect(page.locator(".ranking a:lang(fr)")).to_have_text(["bête", "chat"])
+        page.get_by_role("region", name="The concept", exact=True).get_by_role("link").click()
+        expect(page.get_by_role("list", name="parents")).to_contain_text("bête")
+        page.open("compare", server.url, a="chien", b="chat")
+        page.get_by_role("link", name="French").first.click()
+        expect(page.locator(".figure svg")).to_contain_text("chien")

@@ -17,6 +17,7 @@ from semkin.taxonomy.lexicon.language_codes import is_english
 from semkin.taxonomy.thesaurus import thesaurus_of
 
 _COMPLETIONS = 8
+_MOST_BRACKETS = 10
 _EXAMPLES = (
     "car", "bicycle", "dog", "violin", "apple", "horse", "bus", "piano", "lemon", "cat", "flute",
     "pear",
@@ -48,13 +49,14 @@ def full_name(taxonomy: Taxonomy, name: str, lang: str | None) -> str:
 
 
 def _name_in(taxonomy: Taxonomy, text: str) -> str:
-    """The name within a full name. Labels and names may have brackets of their own."""
-    for bracket in re.finditer(r" \(", text if text.endswith(")") else ""):
-        name = text[bracket.end() : -1]
-        if name in taxonomy.concepts and any(
-            text == full_name(taxonomy, name, lang) for lang in taxonomy.languages
-        ):
-            return name
+    """The name that stands before or after its own label. Both may have brackets of their own."""
+    concepts, words = taxonomy.concepts, text.split()
+    bracketed = [text[at.end() : -1] for at in islice(re.finditer(r" \(", text), _MOST_BRACKETS)]
+    for name in filter(concepts.__contains__, [*bracketed, *words[:1], *words[-1:]]):
+        for lang in taxonomy.languages:
+            label = in_language(concepts, concepts[name], lang).label
+            if text in (f"{label} ({name})", f"{label} {name}", f"{name} {label}"):
+                return name
     return text
 
 

@@ -82,7 +82,8 @@ class ReadList(ApiRequest):
     response_model = ItemList
 
     text: Text
-    """Lines and tabs part the items. So do commas and semicolons, outside a name that has one."""
+    """Lines and tabs part the items. So do commas and semicolons, outside a name that has one.
+    Where there is none of these, spaces do."""
     pos: PartOfSpeech | None = None
     lang: Name | None = None
 
@@ -122,18 +123,22 @@ class ReadList(ApiRequest):
         )
 
     def _texts(self, taxonomy: Taxonomy) -> Iterator[str]:
-        count = 0
-        for line in filter(None, map(_bare, re.split(r"[\n\r\t]", self.text))):
-            pieces = list(filter(None, map(_bare, re.split("[,;]", line))))
-            if pieces != [line] and len(line) <= LIMITS["item_characters"]:
-                is_one = identify(taxonomy, line, None, self.lang).kind != "unknown"
-                pieces = [line] if is_one else pieces
+        def is_name(text: str) -> bool:
+            is_short = len(text) <= LIMITS["item_characters"]
+            return is_short and identify(taxonomy, text, None, self.lang).kind != "unknown"
+
+        count, is_one_piece = 0, not re.search(r"[\n\r\t,;]", self.text.strip())
+        for line in filter(None, map(str.strip, re.split(r"[\n\r\t]", self.text))):
+            parts = line.split() if is_one_piece else re.split("[,;]", line)
+            whole = next(filter(is_name, (line.removeprefix("- "), _bare(line))), None)
+            pieces = [whole] if whole else list(filter(None, map(_bare, parts)))
             check_limit("clustered_items", count := count + len(pieces), "items in a list")
             yield from pieces
 
 
 def _bare(text: str) -> str:
-    return text.strip().removeprefix('"').removesuffix('"').strip()
+    """Without a bullet or a number before it, and the quotes and brackets of a program's list."""
+    return re.sub(r"^\s*([-*•]|\d+[.)])\s", "", text).strip(" \xa0\"'[]")
 
 
 def _only_concept(taxonomy: Taxonomy, found: Lookup) -> Concept | None:

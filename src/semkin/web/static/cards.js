@@ -1,28 +1,29 @@
 // One concept with its words and its neighbours, or else the roots.
 
-import { link } from "./address.js";
+import { current, link } from "./address.js";
 import { get } from "./api.js";
 import { card, chips, el } from "./dom.js";
-import { PARTS_OF_SPEECH, described, nameOf, named } from "./names.js";
+import { PARTS_OF_SPEECH, described, fullName, languageTag, nameOf, named } from "./names.js";
 import { unusable } from "./notices.js";
 
 const FIRST_SHOWN = 12;
 
-export async function browser(info, state, signal) {
-  if (!state.concept) {
-    const { concepts, total } = await get("concepts/roots", {}, signal);
-    const roots = await described(
-      concepts.map(({ name }) => name),
-      signal,
-    );
-    const groups = [...Map.groupBy(roots.values(), (root) => groupOf(info, root))];
-    return card(
-      "Browse from the top",
-      total > roots.size && el("p.detail", {}, `The first ${roots.size} of ${total} roots.`),
-      groups.map(([group, members]) => list(info, `${group} roots`.trim(), members)),
-    );
-  }
-  const found = await get("lookup", { text: state.concept }, signal);
+export async function top(info, lang, signal) {
+  const { concepts, total } = await get("concepts/roots", {}, signal);
+  const names = concepts.map(({ name }) => name);
+  if (total === 1) return conceptCard(info, names[0], lang, signal);
+  const roots = await described(names, lang, signal);
+  const groups = [...Map.groupBy(roots.values(), (root) => groupOf(info, root))];
+  return card(
+    "Browse from the top",
+    total > roots.size && el("p.detail", {}, `The first ${roots.size} of ${total} roots.`),
+    groups.map(([group, members]) => list(info, `${group} roots`.trim(), members)),
+  );
+}
+
+/** A concept's card has its name as `dataset.concept`. */
+export async function opened(info, state, signal) {
+  const found = await get("lookup", { text: state.concept, lang: state.lang }, signal);
   const problem = unusable(info, state, "concept", found);
   if (problem) return problem;
   if (found.senses.length > 1) {
@@ -31,25 +32,26 @@ export async function browser(info, state, signal) {
     );
     return card(`${rows.length} senses of ${state.concept}`, el("ul.plain", {}, rows));
   }
-  return conceptCard(info, await get("concepts/card", { concept: found.senses[0].name }, signal));
+  return conceptCard(info, found.senses[0].name, state.lang, signal);
 }
 
 /** The view adds the text on a click: thousands of links cannot each hold a long one. */
-export function cardAddress(concept) {
-  return link("concepts", { concept });
+export function cardAddress(info, concept) {
+  return link("concepts", { concept: fullName(info, concept), lang: current().state.lang });
 }
 
 /** A link to a concept's card. */
 export function opener(info, concept) {
-  return named(info, concept, cardAddress(concept.name));
+  return named(info, concept, cardAddress(info, concept));
 }
 
 function groupOf(info, { group }) {
   return (info.is_wordnet && PARTS_OF_SPEECH[group]) || group;
 }
 
-function conceptCard(info, concept) {
-  const { name, depth, words, parents, children, relations } = concept;
+async function conceptCard(info, name, lang, signal) {
+  const concept = await get("concepts/card", { concept: name, lang }, signal);
+  const { depth, words, parents, children, relations } = concept;
   const facts = [
     nameOf(info, concept) !== name && name,
     groupOf(info, concept),
@@ -57,8 +59,8 @@ function conceptCard(info, concept) {
     `information content ${concept.information_content?.toFixed(2) ?? "unknown"}`,
   ];
   const uses = [
-    ["Neighbours", link("neighbours", { q: name })],
-    ["Compare", link("compare", { a: name })],
+    ["Neighbours", link("neighbours", { q: fullName(info, concept), lang })],
+    ["Compare", link("compare", { a: fullName(info, concept), lang })],
   ];
   const made = card(
     nameOf(info, concept),
@@ -66,12 +68,16 @@ function conceptCard(info, concept) {
     el("p.definition", { dir: "auto" }, concept.definition),
     concept.examples.map((example) => el("p.detail", {}, `“${example}”`)),
     el("p.uses", {}, chips(uses)),
-    words.length > 0 && [el("h3", {}, "Words"), el("p", { dir: "auto" }, words.join(" · "))],
+    words.length > 0 && [
+      el("h3", {}, "Words"),
+      el("p", { dir: "auto", lang: languageTag(info) }, words.join(" · ")),
+    ],
     Object.entries({ parents, children, ...relations }).map(([relation, others]) =>
       list(info, relation.replaceAll("_", " "), others),
     ),
   );
   made.classList.add("concept");
+  made.dataset.concept = name;
   return made;
 }
 

@@ -1,20 +1,22 @@
 // Two words or concepts: the drawing, their senses and every measure.
 
 import { current, go, link } from "./address.js";
-import { get, post } from "./api.js";
+import { post } from "./api.js";
 import { DISTANCE, chips, drawing, drawingWidth, el, fill, headline, notice } from "./dom.js";
 import {
   DEFAULT_MEASURE,
   field,
+  inChosenLanguage,
   languageChoice,
   measureChoice,
   measureOf,
   posChoice,
   stateForm,
+  textArea,
   wordField,
 } from "./fields.js";
 import { measureTable } from "./measures.js";
-import { examples } from "./names.js";
+import { examples, languageTag } from "./names.js";
 import { failure, otherMeasures, unusable } from "./notices.js";
 import { sensePicker } from "./senses.js";
 
@@ -33,10 +35,14 @@ export function compare(info) {
   }
 
   const alpha = alphaSlider(info, apply);
-  const context = el("input", {
-    name: "context",
-    placeholder: "optional: a sentence or a topic that tells the senses apart",
-    "data-limit": info.limits.item_characters,
+  const context = textArea(info, "context", {
+    rows: 1,
+    placeholder: "a text or a topic, if you like",
+    onkeydown(event) {
+      if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+      event.preventDefault();
+      apply();
+    },
   });
   const form = stateForm(
     () => apply(),
@@ -47,7 +53,8 @@ export function compare(info) {
     posChoice(info),
     measureChoice(info),
     alpha.element,
-    info.is_wordnet && field("Context", context, "whole"),
+    info.is_wordnet &&
+      field("Context, to tell the senses apart", inChosenLanguage(info, context), "context"),
   );
   const score = el("p.headline");
   const figure = el("section.card.figure", { "aria-label": "Explanation", "aria-live": "polite" });
@@ -63,7 +70,9 @@ export function compare(info) {
     const problem = alpha.show(state, measure);
     if (problem) return fill(result, problem);
     if (!state.a || !state.b) return fill(result, await invitation(info, state, signal));
-    const found = await Promise.all(SIDES.map((side) => lookUp(state[side], state, signal)));
+    const { pos, lang, context } = state;
+    const lookUp = (side) => post("lookup", { text: state[side], pos, lang, context }, signal);
+    const found = await Promise.all(SIDES.map(lookUp));
     const problems = SIDES.map((side, at) => unusable(info, state, side, found[at]));
     if (problems.some(Boolean)) return fill(result, problems);
 
@@ -98,16 +107,6 @@ export function compare(info) {
   }
 
   return { form, show, subject: ({ a, b }) => a && b && `${a} ~ ${b}` };
-}
-
-/** With a context, a word's senses come with their probabilities, the likeliest first. */
-async function lookUp(text, { pos, lang, context }, signal) {
-  const found = await get("lookup", { text, pos, lang }, signal);
-  if (!context || found.kind !== "word") return found;
-  return {
-    ...found,
-    senses: await get("words/senses", { word: text, pos, lang, context }, signal),
-  };
 }
 
 /** The one way from a measure to its score, for the drawing and for the list of measures. */
@@ -153,7 +152,7 @@ function alphaSlider(info, apply) {
   const value = el("span");
   const slider = el("input", { id: "alpha", type: "range", min: 0.01, max: 1, step: 0.01 });
   const label = el("label", { for: "alpha" }, "Weight decay α = ", value);
-  const element = el("div.field.alpha", {}, label, slider);
+  const element = el("div.field.alpha", { hidden: true }, label, slider);
   let sliding;
   slider.addEventListener("input", () => {
     value.textContent = slider.value;
@@ -181,19 +180,17 @@ function alphaSlider(info, apply) {
 async function invitation(info, state, signal) {
   const [words, { lang }] = [await examples(info, state, signal), state];
   const pairs = [0, 2, 4].filter((at) => words[at + 1]).map((at) => [words[at], words[at + 1]]);
+  const tries = pairs.map(([a, b]) => [`${a} ~ ${b}`, link("compare", { a, b, lang })]);
   return notice(
     "hint",
     state.a || state.b
       ? "One more word is needed."
       : "Type two words to see how alike they are, and why.",
-    pairs.length > 0 && [
-      "Or try ",
-      chips(pairs.map(([a, b]) => [`${a} ~ ${b}`, link("compare", { a, b, lang })])),
-    ],
+    pairs.length > 0 && ["Or try ", chips(tries, languageTag(info))],
   );
 }
 
 function unscored(info, state, why) {
-  const title = `“${why.a}” and “${why.b}” have no score under this measure.`;
+  const title = `“${state.a}” and “${state.b}” have no score under this measure.`;
   return notice("hint", title, why.reason, otherMeasures(info, state));
 }

@@ -43,8 +43,8 @@ export function onDemand(summary, load) {
   return el("details", { ontoggle }, el("summary", {}, summary), content);
 }
 
-export function chips(entries) {
-  return entries.map(([text, href]) => el("a.chip", { href }, text));
+export function chips(entries, lang) {
+  return entries.map(([text, href]) => el("a.chip", { href, lang }, text));
 }
 
 /** A bar that is `share` full, from 0 to 1. */

@@ -3,7 +3,7 @@
 import { changed, current } from "./address.js";
 import { get } from "./api.js";
 import { chips, el, fill, notice } from "./dom.js";
-import { PARTS_OF_SPEECH, languageName } from "./names.js";
+import { PARTS_OF_SPEECH, languageName, languageTag } from "./names.js";
 
 export const DEFAULT_MEASURE = "weighted-edge-plus";
 
@@ -27,6 +27,7 @@ export function stateForm(submit, ...children) {
   });
   form.show = (state) => {
     for (const control of controls) {
+      control.speak?.(state.lang);
       // Writing the same text again would move the caret.
       if (valueOf(control) !== (state[control.name] ?? ""))
         control.value = state[control.name] ?? "";
@@ -61,24 +62,40 @@ export function field(label, control, classes) {
   return el(tag, {}, el("label", { for: control.id }, label), control);
 }
 
+/** Has a box follow the chosen language, and name it in its placeholder if there are others. */
+export function inChosenLanguage(info, box) {
+  const { placeholder } = box;
+  box.speak = (code = info.languages[0]) => {
+    box.lang = languageTag(info, code);
+    if (info.languages.length > 1) box.placeholder = `${languageName(code)}: ${placeholder}`;
+  };
+  return box;
+}
+
+/** For a text, which is read in the taxonomy's first language. */
 export function textArea(info, name, attributes) {
-  const limit = info.limits.text_characters;
-  return el("textarea", { name, rows: 3, dir: "auto", "data-limit": limit, ...attributes });
+  const [first, ...others] = info.languages;
+  return el("textarea", {
+    name,
+    rows: 3,
+    dir: "auto",
+    lang: languageTag(info, first),
+    placeholder: others.length > 0 && `a text in ${languageName(first)}`,
+    "data-limit": info.limits.text_characters,
+    ...attributes,
+  });
 }
 
 /** The first choice is the default, which the address leaves out. */
-export function choice(label, name, choices) {
+export function choice(label, name, choices, classes) {
   const options = choices.map(([value, text = value]) => el("option", { value }, text));
-  return field(label, el("select", { name }, options));
+  return field(label, el("select", { name }, options), classes);
 }
 
 export function measureChoice(info) {
   const others = info.measures.map(({ name }) => name).filter((name) => name !== DEFAULT_MEASURE);
-  return choice(
-    "Measure",
-    "measure",
-    [DEFAULT_MEASURE, ...others].map((name) => [name]),
-  );
+  const choices = [DEFAULT_MEASURE, ...others].map((name) => [name]);
+  return choice("Measure", "measure", choices, "wide");
 }
 
 export function posChoice(info) {
@@ -111,13 +128,14 @@ export function wordField(info, label, name) {
     role: "combobox",
     "aria-autocomplete": "list",
     "aria-expanded": "false",
+    dir: "auto",
     autocomplete: "off",
     autocapitalize: "none",
     spellcheck: "false",
     "data-limit": info.limits.item_characters,
     placeholder: "word or concept",
   });
-  const box = field(label, input, `grows.side-${name}`);
+  const box = field(label, inChosenLanguage(info, input), `grows.side-${name}`);
   box.append(list);
   list.id = `${input.id}-list`;
   input.setAttribute("aria-controls", list.id);
@@ -137,6 +155,7 @@ export function wordField(info, label, name) {
       words.map((word, at) => el("li", { role: "option", id: `${list.id}-${at}` }, word)),
     );
     list.hidden = !words.length;
+    list.lang = input.lang;
     input.setAttribute("aria-expanded", !list.hidden);
     highlight(-1);
   }

@@ -1,7 +1,7 @@
 // Shows the view that the address names. A view has a `form`, a `subject(state)` for the title, and
 // `show(state, result, signal)`, which may return the element to bring in sight.
 
-import { current } from "./address.js";
+import { current, link } from "./address.js";
 import { get } from "./api.js";
 import { compare } from "./compare.js";
 import { concepts } from "./concepts.js";
@@ -34,6 +34,9 @@ function start(info) {
     const view = views.get(name);
     const place = changeEntry(main.querySelector(".result"));
     for (const tab of document.querySelectorAll("nav a")) {
+      // A view that has not been used yet opens in the chosen language.
+      const [, unused] = tab.hash.match(/^#(\w+)(\?lang=[^&]*)?$/) ?? [];
+      if (unused) tab.href = link(unused, { lang: state.lang });
       const isShown = tab.hash.startsWith(`#${name}`);
       tab.setAttribute("aria-current", isShown ? "page" : "false");
       if (isShown) {

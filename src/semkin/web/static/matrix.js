@@ -5,6 +5,7 @@ import { post, send } from "./api.js";
 import { chips, download, el, fill, notice } from "./dom.js";
 import {
   field,
+  inChosenLanguage,
   languageChoice,
   measureChoice,
   measureOf,
@@ -13,18 +14,18 @@ import {
   textArea,
 } from "./fields.js";
 import { heatMap } from "./heat.js";
-import { examples } from "./names.js";
-import { anyPartOfSpeech, failure, fault, otherMeasures } from "./notices.js";
+import { examples, languageTag } from "./names.js";
+import { anyPartOfSpeech, failure, fault, otherLanguages, otherMeasures } from "./notices.js";
 
 const MOST_ITEMS = 200;
 const MOST_NAMED = 8;
 
 export function matrix(info) {
   const placeholder = "one a line, or with commas between them";
-  const list = textArea(info, "items", { spellcheck: "false", placeholder });
+  const box = inChosenLanguage(info, textArea(info, "items", { spellcheck: "false", placeholder }));
   const form = stateForm(
     go,
-    field("Words or concepts", list, "whole"),
+    field("Words or concepts", box, "whole"),
     el("button", {}, "Draw"),
     languageChoice(info),
     measureChoice(info),
@@ -46,8 +47,9 @@ export function matrix(info) {
   }
 
   async function show(state, result, signal) {
-    const { path, body, items, ...rest } = await read(info, (chosen = state), signal);
-    const notes = [leftOut(info, state, rest), merged(rest.repeats)];
+    const list = await read(info, (chosen = state), signal);
+    const { path, body, items } = list;
+    const notes = [leftOut(info, state, list), merged(list.repeats)];
     if (items.length < 2) {
       const words = await examples(info, state, signal);
       const example = changed({ items: words.join(info.is_wordnet ? ", " : "\n") });
@@ -67,14 +69,9 @@ export function matrix(info) {
       return fill(result, notes, notice("hint", title, otherMeasures(info, state)));
     }
     function open(row, col) {
-      const [a, b] = [row, col].map((at) => items[order[at]].item);
-      location.hash = link("compare", {
-        a,
-        b,
-        measure: state.measure,
-        pos: body.pos,
-        lang: body.lang,
-      });
+      const [a, b] = [row, col].map((at) => items[order[at]].label);
+      const { measure, pos, lang } = state;
+      location.hash = link("compare", { a, b, measure, pos, lang });
     }
     const map = heatMap(
       order.map((at) => items[at].label),
@@ -87,7 +84,7 @@ export function matrix(info) {
     const parts = [
       el("div.toolbar", {}, map.key, button),
       map.readout,
-      el("div.scrolls", {}, map.table),
+      el("div.scrolls", { lang: languageTag(info) }, map.table),
     ];
     fill(result, notes, el("section.card.map", { "aria-label": "Heat map" }, parts));
     return result;
@@ -109,8 +106,10 @@ async function read(info, state, signal) {
   return { ...list, path: `${list.kind}s/matrix`, body };
 }
 
-function leftOut(info, state, { kind, left_out: left }) {
+function leftOut(info, state, { kind, items, left_out: left }) {
   if (!left.length) return null;
+  const all = [...items.map(({ label }) => label), ...left.map(({ text }) => text)];
+  const mended = (text, word) => changed({ items: all.with(all.indexOf(text), word).join("\n") });
   const lines = left.slice(0, MOST_NAMED).map(({ text, found }) => {
     const otherKind =
       kind === "word"
@@ -118,10 +117,12 @@ function leftOut(info, state, { kind, left_out: left }) {
         : `“${text}” is a word, and most of the list are concepts. Choose its sense:`;
     const senses = kind === "concept" ? found.senses.map(({ name }) => name) : [];
     const offers = [...found.suggestions.slice(0, 3), ...senses.slice(0, 5)];
+    const tries = offers.map((word) => [word, mended(text, word)]);
     return [
       fault(info, state, text, found) || otherKind,
       found.suggestions.length > 0 ? " Did you mean " : " ",
-      chips(offers.map((word) => [word, changed({ items: replaced(state.items, text, word) })])),
+      chips(tries, languageTag(info)),
+      otherLanguages(info, found),
     ];
   });
   return notice(
@@ -135,14 +136,6 @@ function leftOut(info, state, { kind, left_out: left }) {
         .join(", ")}.`,
     left.some(({ found }) => found.kind !== "unknown" && !found.senses.length) && anyPartOfSpeech(),
   );
-}
-
-function replaced(list, item, word) {
-  // A name with a comma is one item only on a line of its own.
-  const written = /[,;]/.test(word) ? `\n${word}\n` : word;
-  const mend = (piece) =>
-    piece.replaceAll('"', "").trim() === item ? piece.replace(item, () => written) : piece;
-  return list.replace(/[^\n\r\t,;]+/g, mend);
 }
 
 function merged(repeats) {

@@ -3,56 +3,69 @@
 import { post } from "./api.js";
 import { cardAddress, opener } from "./cards.js";
 import { bar, card, characters, el, notice, onDemand, percent, shown } from "./dom.js";
-import { described, nameOf, named } from "./names.js";
+import { described, languageTag, nameOf, named } from "./names.js";
 import { failure } from "./notices.js";
 
 const MOST_WORDS_MATCHED = 12;
+const FIRST_LISTED = 50;
 const ITEMS = 10;
 // A text names only a few of an item's concepts, so the others must not count against it.
 const RANKING = { measure: "lin", combine: "directed" };
 
-export async function tagged(info, text, signal) {
-  const isShort = text.split(/\s+/).length <= MOST_WORDS_MATCHED;
+/** Gives the `cards`, and `uses(name)`, the rows in which the text names one concept. */
+export async function tagged(info, text, lang, signal) {
   const { mentions } = await post("tag", { text, explain: true }, signal);
-  const [concepts, matches, items] = await Promise.all([
-    conceptsOf(mentions, signal),
-    isShort && bestMatches(info, text, signal),
+  const [concepts, items] = await Promise.all([
+    conceptsOf(mentions, lang, signal),
     info.annotated_items > 0 && rankedItems(info, mentions, signal),
   ]);
+  const isShort = text.split(/\s+/).length <= MOST_WORDS_MATCHED;
+  const matches = isShort && bestMatches(info, text, lang);
   if (!mentions.length) {
     const title = `This text names no concept of ${info.title}.`;
     const advice = "Try other words, or type a part of a name under “Or open a concept”.";
-    return [(info.is_wordnet || !matches) && notice("hint", title, advice), matches];
+    return { cards: [notice("hint", title, !isShort && advice), matches] };
   }
-  return [
-    card("The text", markedText(info, text, mentions, concepts)),
-    items,
-    card("Its concepts", el("ol.ranking.found", {}, rows(info, mentions, concepts))),
-    matches,
-  ];
+  const groups = grouped(mentions);
+  const listed = (some) => el("ol.ranking.found", {}, rows(info, some, concepts));
+  const rest = groups.slice(FIRST_LISTED);
+  const list = card(
+    "Its concepts",
+    listed(groups.slice(0, FIRST_LISTED)),
+    rest.length > 0 &&
+      onDemand(`${rest.length.toLocaleString("en")} more`, async () => listed(rest)),
+  );
+  const marked = card("The text", markedText(info, text, mentions, concepts));
+  return {
+    cards: isShort ? [marked, list, matches, items] : [marked, items, list],
+    uses: (name) =>
+      rows(
+        info,
+        groups.filter(([{ concept }]) => concept === name),
+        concepts,
+      ),
+  };
 }
 
-function conceptsOf(found, signal) {
+function conceptsOf(found, lang, signal) {
   const rivals = found.flatMap(({ rivals = [] }) => rivals.map(([name]) => name));
-  return described([...found.map(({ concept }) => concept), ...rivals], signal);
+  return described([...found.map(({ concept }) => concept), ...rivals], lang, signal);
 }
 
-async function bestMatches(info, text, signal) {
-  const title = "Best matches for the whole text";
-  async function list(signal) {
-    const { matches } = await post("match", { texts: [text], explain: true }, signal);
-    const found = rows(info, matches[0], await conceptsOf(matches[0], signal));
-    return found.length > 0 && el("ol.ranking.found", {}, found);
+/** A card that fills itself, so that nothing waits for it. It outlives a click on a concept. */
+function bestMatches(info, text, lang) {
+  const content = el("div", { "aria-busy": "true" }, "Working…");
+  async function list() {
+    const [found] = (await post("match", { texts: [text], explain: true })).matches;
+    const concepts = await conceptsOf(found, lang);
+    if (!found.length)
+      return "None. Try other words, or a part of a name under “Or open a concept”.";
+    return el("ol.ranking.found", {}, rows(info, grouped(found), concepts));
   }
-  // The first match indexes all of a wordnet, which takes some seconds.
-  if (info.is_wordnet)
-    return el(
-      "section.card",
-      {},
-      onDemand(title, async () => (await list()) || "Nothing matches."),
-    );
-  const found = await list(signal);
-  return found && card(title, found);
+  list()
+    .catch(failure)
+    .then((made) => content.replaceWith(made));
+  return card("Best matches for the whole text", content);
 }
 
 function markedText(info, text, mentions, concepts) {
@@ -65,19 +78,28 @@ function markedText(info, text, mentions, concepts) {
     const { definition, ...names } = concepts.get(concept);
     const title = [`${negated ? "Denied: " : ""}${nameOf(info, names)}`, definition];
     const attributes = {
-      href: cardAddress(concept),
+      href: cardAddress(info, names),
       title: title.filter(Boolean).join("\n"),
       "data-concept": concept,
     };
     return [before, words && el(negated ? "a.mention.negated" : "a.mention", attributes, words)];
   });
-  return el("p.marked", { dir: "auto" }, parts, cut(last));
+  return el(
+    "p.marked",
+    { dir: "auto", lang: languageTag(info, info.languages[0]) },
+    parts,
+    cut(last),
+  );
 }
 
 /** Mentions or matches. A word that comes again in the same sense is listed once. */
-function rows(info, found, concepts) {
+function grouped(found) {
   const key = ({ text, concept, negated }) => `${text?.toLowerCase()} ${concept} ${negated}`;
-  return [...Map.groupBy(found, key).values()].map((uses) => {
+  return [...Map.groupBy(found, key).values()];
+}
+
+function rows(info, groups, concepts) {
+  return groups.map((uses) => {
     const [{ text, concept, score, negated, reason, rivals = [] }] = uses;
     const scored = info.is_wordnet && text ? percent : shown;
     const rivalRows = rivals.map(([name, score]) => {

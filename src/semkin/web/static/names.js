@@ -1,5 +1,6 @@
 // What things are called on the page.
 
+import { current } from "./address.js";
 import { get, post } from "./api.js";
 import { el } from "./dom.js";
 
@@ -13,22 +14,47 @@ export function languageName(code) {
   }
 }
 
+/** The `lang` attribute for words in the chosen language, or in another: `fr` for `fra`. */
+export function languageTag(info, code = current().state.lang ?? info.languages[0]) {
+  try {
+    return new Intl.Locale(code).baseName;
+  } catch {
+    return "";
+  }
+}
+
+/** Texts are read in the taxonomy's first language, whichever is chosen. */
+export function readsEnglish(info) {
+  return /^en\b/.test(languageTag(info, info.languages[0]));
+}
+
 /** A synset's name shows a word already. Any other concept goes by its label. */
 export function nameOf(info, { name, label }) {
   return (!info.is_wordnet && label) || name;
+}
+
+/** How a link writes a concept into a box. The server reads it back. */
+export function fullName(info, concept) {
+  const full = `${concept.label} (${concept.name})`;
+  const fits = full.length <= info.limits.item_characters;
+  return fits && nameOf(info, concept) !== concept.name ? full : concept.name;
 }
 
 /** A concept's name, as a link if there is an address, with its id or its words in small. */
 export function named(info, concept, href) {
   const text = nameOf(info, concept);
   const aside = text === concept.name ? concept.label : concept.name;
-  return [href ? el("a", { href }, text) : text, aside !== text && [" ", el("small", {}, aside)]];
+  const lang = languageTag(info);
+  return [
+    el(href ? "a" : "span", { href, lang }, text),
+    aside && aside !== text && [" ", el("small", { lang }, aside)],
+  ];
 }
 
 /** A map from each name to its concept. */
-export async function described(names, signal) {
+export async function described(names, lang, signal) {
   const asked = [...new Set(names)];
-  const { concepts } = await post("concepts/describe", { concepts: asked }, signal);
+  const { concepts } = await post("concepts/describe", { concepts: asked, lang }, signal);
   return new Map(concepts.map((concept, at) => [asked[at], concept]));
 }
 

@@ -1,8 +1,8 @@
 // What the page says where it has no result, or less than was asked for.
 
-import { changed } from "./address.js";
+import { changed, link } from "./address.js";
 import { chips, notice } from "./dom.js";
-import { PARTS_OF_SPEECH, languageName } from "./names.js";
+import { PARTS_OF_SPEECH, languageName, languageTag } from "./names.js";
 
 const FAILURES = {
   server: "The server failed.",
@@ -39,14 +39,26 @@ export function fault(info, state, text, found) {
   return `“${text}” is not among the ${language} words of ${info.title}.`;
 }
 
+/** Links to the other languages in which an unknown text is a word. */
+export function otherLanguages(info, { languages }) {
+  const address = (code) => changed({ lang: code === info.languages[0] ? "" : code });
+  const links = chips(languages.map((code) => [languageName(code), address(code)]));
+  return links.length > 0 && [" It is a word in ", links];
+}
+
 /** The fault of the text under a key of the address, and the way out. */
 export function unusable(info, state, key, found) {
   const title = fault(info, state, state[key], found);
   if (!title) return null;
   if (found.kind !== "unknown") return notice("problem", title, anyPartOfSpeech());
-  const tries = chips(found.suggestions.map((word) => [word, changed({ [key]: word })]));
+  const tries = found.suggestions.map((word) => [word, changed({ [key]: word })]);
   const advice = tries.length
-    ? ["Did you mean ", tries]
+    ? ["Did you mean ", chips(tries, languageTag(info))]
     : "Try another spelling, or a more general word.";
-  return notice("problem", title, advice);
+  // Texts are read in the first language only.
+  const mayMatch = !state.lang && (state[key].includes(" ") || !(info.is_wordnet || tries.length));
+  const asText = chips([
+    ["Find its concepts and best matches", link("concepts", { text: state[key] })],
+  ]);
+  return notice("problem", title, advice, otherLanguages(info, found), mayMatch && asText);
 }

@@ -1,7 +1,7 @@
 // The senses of one side of Compare, of which one can be picked.
 
 import { el, fill, percent } from "./dom.js";
-import { PARTS_OF_SPEECH, nameOf, named } from "./names.js";
+import { PARTS_OF_SPEECH, languageTag, nameOf, named } from "./names.js";
 
 export function sensePicker(info, side, pick) {
   const title = el("h2");
@@ -35,8 +35,9 @@ export function sensePicker(info, side, pick) {
     // Building the list again would take the keyboard's focus out of it.
     if (listed !== (listed = JSON.stringify([text, senses]))) {
       const word = kind === "word" ? text : nameOf(info, senses[0]);
-      const only = kind === "word" ? "The sense of " : "The concept ";
-      fill(title, senses.length > 1 ? `${senses.length} senses of ` : only, el("b", {}, word));
+      const only = kind === "word" && info.is_wordnet ? "The sense of " : "The concept ";
+      const count = senses.length > 1 ? `${senses.length} senses of ` : only;
+      fill(title, count, el("b", { lang: languageTag(info) }, word));
       list.setAttribute("aria-label", `Senses of ${text}`);
       fill(list, senses.length > 1 && option("", unpicked), senses.map(senseOption));
     }

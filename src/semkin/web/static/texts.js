@@ -5,12 +5,20 @@ import { post } from "./api.js";
 import { card, chips, drawing, drawingWidth, el, fill, headline, notice } from "./dom.js";
 import { choice, field, stateForm, textArea } from "./fields.js";
 import { linkedTexts } from "./links.js";
+import { readsEnglish } from "./names.js";
 import { search } from "./search.js";
 
 const EXAMPLE = {
   a: "The physician drove her car to the hospital through heavy rain.",
   b: "A doctor travelled by automobile to the clinic during a storm.",
 };
+
+/** Where English prose would not do, two lists of the taxonomy's own words. */
+function example(info) {
+  if (info.is_wordnet && readsEnglish(info)) return EXAMPLE;
+  const [a, b] = [0, 2].map((at) => info.examples.slice(at, at + 3).join(", "));
+  return { a, b: b || a };
+}
 
 export function texts(info) {
   const box = (label, name) => field(label, textArea(info, name), `half.side-${name}`);
@@ -75,7 +83,7 @@ async function comparePair(info, { a, b, method }, result, signal) {
       a || b ? "One more text is needed." : "Paste two texts to see which of their words match.";
     return fill(
       result,
-      notice("hint", title, ["Or try ", chips([["an example", changed(EXAMPLE)]])]),
+      notice("hint", title, ["Or try ", chips([["an example", changed(example(info))]])]),
     );
   }
   const width = Math.min(drawingWidth(result), 420);
