@@ -12,6 +12,8 @@ from semkin.taxonomy.concept import Concept
 ALL_SENSES = "all senses together"
 LEAST_LISTED = 5e-5
 """A pair that adds less is no reason worth reading."""
+NARROWEST, WIDEST = 280, 2000
+"""The widths that a drawing may have, in pixels."""
 _MOST_DIGITS = 9
 _PLAIN_SIGNS = {
     "└": "`", "├": "|", "│": "|", "─": "-", "−": "-", "·": "*", "×": "x", "√": "sqrt ", "…": "..."

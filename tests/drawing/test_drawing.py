@@ -10,8 +10,8 @@ from serving import MARKUP
 import semkin
 from semkin.cli import main
 from semkin.drawing._canvas import text_width
-from semkin.drawing._leaf_order import cluster
 from semkin.drawing.heatmap import MOST_ITEMS, heat_map
+from semkin.drawing.leaf_order import cluster
 from semkin.errors import InputError, LimitError, SemkinWarning
 from semkin.measures import WeightedEdge
 

@@ -5,10 +5,18 @@ from collections.abc import Sequence
 
 from semkin.drawing._canvas import Canvas, line_height, text_width, wrapped
 from semkin.errors import InputError
-from semkin.explanation import ALL_SENSES, Explanation, Match, Step, number, rarity_note
+from semkin.explanation import (
+    ALL_SENSES,
+    NARROWEST,
+    WIDEST,
+    Explanation,
+    Match,
+    Step,
+    number,
+    rarity_note,
+)
 from semkin.taxonomy.concept import Concept
 
-NARROWEST, WIDEST = 280, 2000
 _MARGIN = 14
 _HEAVIEST, _LIGHTEST = 12, 0.6
 """The widths of an edge of weight 1, and of one too light to see otherwise."""

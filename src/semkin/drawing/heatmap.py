@@ -14,7 +14,7 @@ from semkin.errors import InputError, LimitError, import_extra
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from semkin.drawing._leaf_order import Ordering
+    from semkin.drawing.leaf_order import Ordering
 
 __all__ = ["heat_map"]
 
@@ -73,7 +73,7 @@ def heat_map(
     from matplotlib import colormaps
     from matplotlib.figure import Figure
 
-    from semkin.drawing._leaf_order import cluster
+    from semkin.drawing.leaf_order import cluster
 
     if np.shape(scores) != tuple(map(len, sides)):
         raise InputError(f"{len(sides[0])} × {len(sides[1])} labels do not fit {np.shape(scores)}")

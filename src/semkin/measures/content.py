@@ -11,6 +11,8 @@ from semkin.measures._content import sources
 from semkin.measures._formulas.facts import Pair, Subsumer
 from semkin.measures.measure import Measure, check_number
 
+IC_NAMES = sources.NAMES
+"""The sources of information content that `ic` takes by name."""
 _LEAST = float(np.finfo(np.float64).tiny)
 
 

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from semkin import measures
 from semkin.errors import InputError, check_choice
-from semkin.measures._content import sources
+from semkin.measures.content import IC_NAMES
 from semkin.measures.weighted_edge import TRANSFERS
 from semkin.verbs.options import ON_UNKNOWN, SET_OPTIONS, TEXT_OPTIONS, WORD_OPTIONS, Option
 from semkin.web.schemas import Members, Name, Parameter, Text
@@ -15,7 +15,7 @@ TEXT_METHODS = ("gloss", "best-match", "onto", "tfidf")
 """Those that need no corpus."""
 
 # Any other parameter has to be a number, so that no request can name a file.
-_NAMED_VALUES = {"transfer": tuple(TRANSFERS), "ic": sources.NAMES}
+_NAMED_VALUES = {"transfer": tuple(TRANSFERS), "ic": IC_NAMES}
 
 
 class Kind(NamedTuple):

@@ -1,5 +1,6 @@
 """What one process answers requests from: the taxonomy, the index and prepared verbs."""
 
+import copy
 import gc
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -55,6 +56,6 @@ class Resources:
             gc.collect()
         if kind == "texts":
             return self.index if self.index and not options else self.new_space(**options)
-        taxonomy = Taxonomy(self.taxonomy._knowledge)
+        taxonomy = copy.copy(self.taxonomy)  # It shares the tables, and has new verbs.
         items = taxonomy.words if kind.startswith("word") else taxonomy.concepts
         return items.sets if kind.endswith("sets") else items

@@ -9,10 +9,10 @@ import numpy as np
 from pydantic import Field, StrictBool, StrictInt, create_model
 
 from semkin.api import Taxonomy
-from semkin.drawing._explanation_svg import NARROWEST, WIDEST
 from semkin.engine.arrays import Array
 from semkin.engine.forks import cached_property
 from semkin.errors import UnsupportedError
+from semkin.explanation import NARROWEST, WIDEST
 from semkin.formats.tables.writers import write_labelled_matrix
 from semkin.measures import Measure, WeightedEdge
 from semkin.verbs.unknowns import UnknownItems
@@ -194,7 +194,7 @@ class Matrix(_RowsAndColumns[Item], Generic[Item]):
         scores = verbs.matrix(self.rows, self.cols, dtype="float64", **keywords)
         down, across = map(np.arange, scores.shape)
         if self.cluster:
-            from semkin.drawing._leaf_order import cluster
+            from semkin.drawing.leaf_order import cluster
 
             is_distance = chosen_measure(keywords).is_distance
             orders = cluster(scores, same_items=self.cols is None, is_distance=is_distance)
