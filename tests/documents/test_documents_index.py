@@ -12,6 +12,7 @@ from numpy.testing import assert_array_equal
 import semkin
 from semkin import DocumentSpace
 from semkin.documents import index_file
+from semkin.documents.methods import term_vectors
 from semkin.errors import FileError, InputError, UnsupportedError
 from semkin.measures import Li, Measure
 
@@ -139,7 +140,8 @@ def test_a_measure_is_saved_or_asked_for(tmp_path):
 
 
 @pytest.mark.parametrize("method", ["gloss", "tfidf"])
-def test_nearest_gives_the_scores_of_the_matrix(method, kernel_mode):
+def test_nearest_gives_the_scores_of_the_matrix(method, kernel_mode, monkeypatch):
+    monkeypatch.setattr(term_vectors, "_FEWEST_ENTRIES_FOR_POSTINGS", 0)
     space, queries = DocumentSpace(method).fit(CORPUS).add(MORE), [QUERY, "xqzv", *CORPUS] * 2
     for query, row in zip(queries, space.matrix(queries, space.texts), strict=True):
         assert dict(space.nearest(query, k=99)) == pytest.approx(dict(enumerate(row)), abs=1e-6)
