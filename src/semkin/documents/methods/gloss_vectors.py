@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from scipy.sparse import coo_array, csr_array
 
 from semkin.documents.methods.letters import (
     Slips,
@@ -29,7 +28,9 @@ from semkin.taxonomy.text.term_matrix import (
     kept_entries,
     looked_up,
     places_in,
+    row_sizes,
     sparse,
+    summed,
     term_keys,
     union,
     unit_rows,
@@ -158,10 +159,7 @@ class Glosses:
         ]
         rows, features, values = map(np.concatenate, zip(*parts, strict=True))
         all_keys = union([spelt[1], axes, defining.keys])
-        both = csr_array(
-            (values, (rows, places_in(all_keys, features))), (len(keys), len(all_keys))
-        )
-        both = sparse(both.data, both.indices, both.indptr, len(all_keys))
+        both = summed(rows, places_in(all_keys, features), values, (len(keys), len(all_keys)))
         return TermMatrix(unit_rows(both, both.data), all_keys)
 
     def read_as(self, unknown: list[str]) -> tuple[Array, list[str]]:
@@ -176,7 +174,7 @@ class Glosses:
         lexicon = self.knowledge.lexicon()
         senses, sizes = run_positions(lexicon.sense_starts, words)
         if not len(senses):  # Most words that a corpus lacks are names and numbers.
-            return TermMatrix(csr_array((len(words), 0)), np.zeros(0, np.int64))
+            return TermMatrix(sparse(np.zeros(0), senses, starts_of(sizes), 0), senses)
         weights, (parents, related) = self.weights, self.links
         likely = (
             owners(sizes),
@@ -187,9 +185,7 @@ class Glosses:
         higher = _followed(above, parents, weights.grandparent / weights.parent)
         reached = likely, above, higher, _followed(likely, related, weights.related)
         rows, concepts, values = map(np.concatenate, zip(*reached, strict=True))
-        near = csr_array(
-            (values.astype(np.float32), (rows, concepts)), (len(words), len(self.counts))
-        )
+        near = summed(rows, concepts, values.astype(np.float32), (len(words), len(self.counts)))
         defining = _largest(near @ self._vectors, ENTRIES_KEPT)
         defining = unit_rows(defining, defining.data.astype(np.float64))
         return TermMatrix(defining, self.counts.keys).compact()
@@ -204,12 +200,16 @@ def _followed(entries: Entries, links: Sparse, weight: float) -> Entries:
 
 def _largest(matrix: Sparse, count: int) -> Sparse:
     """Each row's `count` largest entries, in the order of their columns."""
+
+    def ranks(matrix: Sparse) -> Array:
+        falling = ~matrix.data.view(np.uint32)  # Positive floats sort as their bits do.
+        return np.asarray(owners(row_sizes(matrix)).astype(np.int64) << 32 | falling)
+
+    # A sort of the values alone is far quicker, and leaves only ties for the sorts below.
+    every, lasts = ranks(matrix), np.minimum(matrix.indptr[:-1] + count, matrix.indptr[1:]) - 1
+    matrix = kept_entries(matrix, every <= np.sort(every)[by_row(matrix, lasts)])
     matrix.sort_indices()
-    sizes = np.diff(matrix.indptr)
-    # Positive floats sort as their bits do.
-    falling = ~matrix.data.view(np.uint32)
-    order = np.argsort(owners(sizes).astype(np.int64) << 32 | falling, kind="stable")
-    sizes = np.minimum(sizes, count)
+    order, sizes = np.argsort(ranks(matrix), kind="stable"), np.minimum(row_sizes(matrix), count)
     kept = np.sort(order[ranges(matrix.indptr[:-1], sizes)])
     return sparse(matrix.data[kept], matrix.indices[kept], starts_of(sizes), matrix.shape[1])
 
@@ -219,8 +219,7 @@ def _links(knowledge: KnowledgeBase) -> tuple[Sparse, Sparse]:
     count = knowledge.graph.concept_count
 
     def linked(starts: Array, ends: Array, power: float) -> Sparse:
-        links = coo_array((np.ones(len(starts), np.float32), (starts, ends)), (count, count))
-        matrix = links.tocsr()
+        matrix = summed(starts, ends, np.ones(len(starts), np.float32), (count, count))
         sizes = by_row(matrix, np.diff(matrix.indptr)).astype(np.float32)
         return with_values(matrix, 1 / sizes**power)
 

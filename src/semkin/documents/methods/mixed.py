@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
-from scipy.sparse import csr_array, hstack, issparse
 
 from semkin.documents.methods.method import Method, Shares, unit
 from semkin.engine.arrays import Array
@@ -100,6 +99,8 @@ class Mixed(Method):
         ]
 
     def vectors(self, batch: BatchPair) -> Any:
+        from scipy.sparse import csr_array, hstack, issparse
+
         first, second = self.first.vectors(batch.first), self.second.vectors(batch.second)
         if not issparse(first):
             return self._side_by_side(unit(first), second)

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
-from scipy.sparse import hstack
 
 from semkin.documents.methods.gloss_vectors import Glosses
 from semkin.documents.methods.letters import trigram_spelling
@@ -128,6 +127,8 @@ class TermSpace(Method):
         return TermCosines()
 
     def vectors(self, batch: TermVectors) -> Sparse:
+        from scipy.sparse import hstack
+
         halves = []
         if self.share:
             halves.append(self.share**0.5 * self._under(batch.bag, self.terms))

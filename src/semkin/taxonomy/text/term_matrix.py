@@ -11,7 +11,6 @@ from hashlib import blake2b
 from typing import Any, TypeAlias
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from semkin.engine.arrays import Array, distinct, run_heads, run_positions, starts_of
 
@@ -55,10 +54,19 @@ def looked_up(ordered: Array, values: Array, keys: Array, absent: float = 0) -> 
 
 
 def sparse(values: Array, columns: Array, starts: Array, width: int) -> Sparse:
+    from scipy.sparse import csr_array  # Late, since it takes longer than all that a search needs.
+
     # SciPy would widen every column number to match 64-bit starts.
     index = np.int32 if len(values) < 2**31 else np.int64
     parts = values, columns.astype(index, copy=False), starts.astype(index, copy=False)
     return csr_array(parts, shape=(len(starts) - 1, width))
+
+
+def summed(rows: Array, columns: Array, values: Array, shape: tuple[int, int]) -> Sparse:
+    """The matrix of these entries, in any order. Those of one cell add up."""
+    from scipy.sparse import csr_array
+
+    return csr_array((values, (rows.astype(np.int32), columns.astype(np.int32))), shape)
 
 
 def with_values(matrix: Sparse, values: Array) -> Sparse:
