@@ -1,7 +1,10 @@
 """Search by relevance: the scores, what searchers expect, and indexes that are saved or grow."""
 
 import math
+import os
 import pickle
+import subprocess
+import sys
 import warnings
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -15,6 +18,7 @@ import semkin
 from semkin import DocumentSpace, InputError, SemkinWarning, UnsupportedError
 from semkin.documents.methods.terms import TermSpace
 from semkin.documents.search import ranker
+from semkin.documents.search.expansion import Expander
 from semkin.documents.search.parameters import DEFAULT, LEAD_LENGTH, RERANKED
 from semkin.documents.search.vocabulary import Vocabulary
 from semkin.engine.kernels import dispatch
@@ -151,6 +155,40 @@ def test_new_words_read_together_mean_what_each_does_alone(kernel_mode):
     for query, position, score in zip(queries, positions[:, 0], scores[:, 0], strict=True):
         alone = ranker.Ranker(space._searcher().index).best([query], 1)
         np.testing.assert_equal((alone.positions[0, 0], alone.scores[0, 0]), (position, score))
+
+
+def test_a_saved_index_reads_its_own_words_as_an_unsaved_one_does(tmp_path, monkeypatch):
+    texts = [*TEXTS.values(), *["The printer jams"] * 60, "pritner", "B12 or B12", "b12 ﬁx12"]
+    texts += ["ﬁx12 wifi", "fix 12", "3.5 or 3.5%", "3.5"]
+    space = DocumentSpace().fit(texts)
+    space.save(tmp_path)
+    words = [word for text in dict.fromkeys(texts) for word in text.split()]
+    queries = [*words, *map(str.upper, words), *(f"({word.title()})." for word in words)]
+    queries += ["PritNer", "fix12", "kubernets", *texts]
+    for ranking in ("default", "bm25"):
+        with warnings.catch_warnings(action="ignore"):
+            unsaved, saved = (
+                each.search_many(queries, 70, ranking=ranking)
+                for each in (space, DocumentSpace.load(tmp_path))
+            )
+        np.testing.assert_array_equal(saved, unsaved)
+    saved = DocumentSpace.load(tmp_path)
+    assert len(found(saved, "pritner", k=70)) == 62
+    assert len(found(saved, "PritNer", k=70)) == 1
+    monkeypatch.delattr(Expander, "full")
+    assert found(DocumentSpace.load(tmp_path), "the Physician,") == [1, 0]
+
+
+def test_a_first_search_imports_neither_scipy_nor_numba(space, tmp_path):
+    space.save(tmp_path)
+    code = (
+        f"import semkin, sys; semkin.DocumentSpace.load({str(tmp_path)!r}).search('purchase ink');"
+        "print({'scipy', 'numba'} & set(sys.modules))"
+    )
+    environment = os.environ | {"SEMKIN_KERNELS": "auto"}
+    assert (
+        subprocess.check_output([sys.executable, "-c", code], env=environment).strip() == b"set()"
+    )
 
 
 def test_copies_do_not_outvote_a_better_hit():

@@ -21,6 +21,7 @@ from semkin.documents.methods.model_files import RememberedName
 from semkin.documents.migration import measure_meant, read_again
 from semkin.documents.pending import Pending
 from semkin.documents.search.inverted_index import InvertedIndex
+from semkin.documents.search.stored_expansions import arrays_to_save
 from semkin.documents.search.vocabulary import Analyzer
 from semkin.documents.settings import Settings, encoder_name
 from semkin.engine.arrays import Array
@@ -144,7 +145,7 @@ def save(
     arrays = section("method", method.arrays(corpus.batch))
     arrays |= section("texts", _packed(corpus.texts))
     if corpus.index is not None:
-        arrays |= section(SEARCH_SECTION, corpus.index.arrays)
+        arrays |= section(SEARCH_SECTION, arrays_to_save(corpus.index))
     if not isinstance(corpus.ids, range):
         tagged = [f"s{name}" if isinstance(name, str) else f"i{name}" for name in corpus.ids]
         arrays |= section("ids", _packed(tagged))

@@ -1,155 +1,153 @@
 """The terms that each word of a query looks for: its own, its relatives', or those it meant."""
 
 import math
-from collections.abc import Collection
-from typing import NamedTuple
+import struct
+from collections.abc import Iterable
+from itertools import starmap
 
 from semkin.documents.search.inverted_index import InvertedIndex
-from semkin.documents.search.lookups import Lookups
+from semkin.documents.search.lookups import halves, own_terms, related_terms
 from semkin.documents.search.parameters import Parameters
-from semkin.documents.search.typos import meant_word
-from semkin.engine.kernels.ranking import MINOR, RELATED, TYPED
-from semkin.taxonomy.text.tokens import cut
+from semkin.documents.search.relatives import Relatives
+from semkin.documents.search.typos import Typos
+from semkin.engine.forks import cached_property
+from semkin.engine.kernels.ranking import ENTRY_SIZE, MINOR, RELATED, TYPED
 
 MINOR_WORDS = frozenset(["can", "may", "might", "must", "no", "not", "still", "will"])
 """Small words that can tell two hits apart: `can opener`, `living will`, `not working`."""
 MINOR_WEIGHT = 0.5
-TYPO, RELATIVE, SPELLING = "meant by", "akin to", "also spelt"
+NOTES = "", "meant by", "akin to", "also spelt"
 """Each stands between the text's word and the query's."""
-_COMMONER_THAN_ITS_TYPO = 50
+SAME, TYPO, RELATIVE, SPELLING = range(len(NOTES))
+ENTRY = struct.Struct(f"{ENTRY_SIZE}d")
+ENDS_WITH_TYPO = struct.pack("d", TYPO)
+"""The last bytes of a rare form's entries, if it may be a slip for a common one."""
 
-Word = tuple[str, str]
-"""As typed, and its form."""
+Entry = tuple[int, float, int, int]
+"""A term, its weight, its role and its note."""
 
 
-class Sought(NamedTuple):
-    """A term that a query looks for, and the word of the query that asks for it."""
-
-    term: int
-    weight: float
-    role: int
-    word: str
-    note: str = ""
+def packed(entries: Iterable[Entry]) -> bytes:
+    return b"".join(starmap(ENTRY.pack, entries))
 
 
 class Expander:
+    """It gives the entries of a form as bytes, which the kernel takes as they are."""
+
     def __init__(self, index: InvertedIndex, parameters: Parameters) -> None:
         self._index, self._parameters, self._is_plain = index, parameters, parameters.is_plain
-        self._analyzer, self._vocabulary = index.analyzer, index.vocabulary
+        self._analyzer, self._forms = index.analyzer, index.vocabulary.forms
+        self._typos = Typos(index)
         # Memory views give Python numbers, and sooner than arrays do.
         self._weights = index.term_weights(parameters).data
-        self._frequencies = index.frequencies.data
         self._is_small = index.vocabulary.is_small.data
-        self._term_of_form = index.vocabulary.term_of_form.data
-        self._text_count = len(index)
-        self._terms, self._relatives, self._halves = Lookups.of(index)
 
-    def prepare(self, pieces: Collection[list[Word]]) -> None:
-        """Look up together what `expanded` would look up word by word for these pieces."""
-        forms = dict.fromkeys([form for words in pieces for _, form in words])
-        self._terms.learn([*forms, *(_joined(words) for words in pieces if len(words) > 1)])
-        if not self._is_plain:
-            full = [form for form in forms if not self._is_slight(form)]
-            self._relatives.learn(full)
-            self._halves.learn(full)
+    @cached_property
+    def _relatives(self) -> Relatives:
+        return Relatives(self._analyzer.knowledge)
 
-    def words(self, text: str) -> list[Word]:
-        form_of = self._analyzer.form
-        return [(t, form) for piece in text.split() for t in cut(piece) if (form := form_of(t))]
-
-    def are_slight(self, words: list[Word]) -> bool:
-        """Whether none of them is enough to make a hit."""
-        return all(self._is_slight(form) for _, form in words)
-
-    def literal(self, words: list[Word]) -> list[Sought]:
-        terms = [(word, self._terms[form]) for word, form in words]
-        return [Sought(term, self._weights[term], TYPED, word) for word, term in terms if term >= 0]
-
-    def expanded(
-        self, piece: str, words: list[Word], is_quoted: bool = False
-    ) -> tuple[list[Sought], dict[str, str]]:
-        """For the words of a piece without white space: their terms, and any typos' meanings."""
-        found: list[Sought] = []
-        typos: dict[str, str] = {}
-        is_literal = is_quoted or self._is_plain
-        for word, form in words:
-            if self._is_slight(form):
-                found += [] if self._is_plain else self._small_word(word, form)
-            elif is_literal:
-                found += self.literal([(word, form)])
-            else:
-                found += self._full_word(word, form, typos)
-        if len(words) > 1 and not is_literal:
-            found += self._as_one_word(piece, words, found)
-        return found, typos
-
-    def _is_slight(self, form: str) -> bool:
-        if form.isupper() and form not in self._vocabulary.forms:  # No text has this name.
+    def is_slight(self, form: str) -> bool:
+        """Whether it is not enough to make a hit."""
+        if form.isupper() and form not in self._forms:  # No text has this name.
             form = form.lower()
         return (form in MINOR_WORDS and not self._is_plain) or self._analyzer.is_stopped(form)
 
-    def _small_word(self, word: str, form: str) -> list[Sought]:
-        term = self._terms[form]
+    def literal(self, forms: list[str]) -> list[bytes]:
+        weights, terms = self._weights, self._terms(forms)
+        return [ENTRY.pack(t, weights[t], TYPED, SAME) if t >= 0 else b"" for t in terms]
+
+    def slight(self, form: str) -> bytes:
+        if self._is_plain:
+            return b""
+        (term,), frequencies = self._terms([form]), self._index.frequencies
         if form not in MINOR_WORDS:
             # `us` may be `US` in a corpus that mostly writes it so.
-            number = self._vocabulary.forms.find(form.upper()) if form.islower() else -1
-            name = self._term_of_form[number] if number >= 0 else -1
-            is_usual = name >= 0 and (
-                term < 0 or self._frequencies[name] >= self._frequencies[term]
-            )
+            number = self._forms.find(form.upper()) if form.islower() else -1
+            name = self._index.vocabulary.term_of_form[number] if number >= 0 else -1
+            is_usual = name >= 0 and (term < 0 or frequencies[name] >= frequencies[term])
             term = name if is_usual else -1
-        return [Sought(term, MINOR_WEIGHT * self._weights[term], MINOR, word)] if term >= 0 else []
+        if term < 0:
+            return b""
+        return ENTRY.pack(term, MINOR_WEIGHT * self._weights[term], MINOR, SAME)
 
-    def _full_word(self, word: str, form: str, typos: dict[str, str]) -> list[Sought]:
-        """A word and its relatives or, if nothing knows the word, the one that was meant."""
-        term, relatives, note = self._terms[form], self._relatives[form], ""
-        others = self._as_two_words(word, form, term)
-        if relatives is None and not others and form not in self._vocabulary.forms:
-            meant = meant_word(self._index, word, form)
-            if meant and form.removesuffix("s") != meant.removesuffix("s"):
-                typos[word] = meant
-                term, relatives, note = self._terms[meant], self._relatives[meant], TYPO
-        elif relatives is None and not others:
-            # A large corpus has the typo too, and its few texts must not hide the rest.
-            least = _COMMONER_THAN_ITS_TYPO * self._frequencies[term]
-            if least <= self._text_count and (meant := meant_word(self._index, word, form, least)):
-                other = self._terms[meant]
-                others = [Sought(other, self._weights[other], RELATED, word, TYPO)]
-                others *= not self._is_small[other]
-        own = [Sought(term, self._weights[term], TYPED, word, note)] if term >= 0 else []
-        return own + others + (self._related(word, term, relatives) if relatives else [])
+    def full(self, forms: list[str], are_codes: bool = False) -> tuple[list[bytes], dict[str, str]]:
+        """For forms that are not slight: their entries, and what any typos were taken for."""
+        if self._is_plain or not forms:
+            return self.literal(forms), {}
+        index, numbers = self._index, self._forms.find_each(forms)
+        terms = own_terms(index, forms, numbers)
+        relatives = related_terms(index, self._relatives, forms, terms)
+        are_apart = self._analyzer.knowledge.lexicon().are_written_apart(forms).tolist()
+        about = zip(forms, terms, relatives, are_apart, strict=True)
+        parted = halves(index, [f for f, t, kin, apart in about if apart or t < 0 or kin is None])
 
-    def _related(self, word: str, own: int, relatives: dict[int, float]) -> list[Sought]:
+        absent, rare = list[str](), list[str]()
+        for form, number, kin in zip(forms, numbers, relatives, strict=True):
+            if kin is None and form not in parted and not are_codes:
+                (absent if number < 0 else rare).append(form)
+        meant, commoner = self._typos.of_absent(absent), self._typos.of_rare(rare)
+
+        found, weights = [], self._weights
+        for form, term, kin in zip(forms, terms, relatives, strict=True):
+            entries: list[Entry] = [(term, weights[term], TYPED, SAME)] if term >= 0 else []
+            if form in parted:
+                entries += self._as_two_words(parted[form], term)
+            elif form in commoner:
+                entries += self._commoner(commoner[form])
+            found.append(packed(entries + self._related(term, kin) if kin else entries))
+        if meant:
+            instead = dict(zip(meant, self._corrected(list(meant.values())), strict=True))
+            found = list(map(instead.get, forms, found))
+        return found, meant
+
+    def as_one_word(self, compounds: list[tuple[list[str], list[bytes]]]) -> list[bytes]:
+        """`wifi` for `wi-fi`. Each compound comes as its forms and their entries."""
+        found = [b""] * len(compounds)
+        if self._is_plain or not compounds:
+            return found
+        terms = self._terms(["".join(forms).lower() for forms, _ in compounds])
+        for place, (term, (forms, entries)) in enumerate(zip(terms, compounds, strict=True)):
+            if term < 0 or self._is_small[term]:
+                continue
+            parts = list(ENTRY.iter_unpack(b"".join(entries)))
+            if all(part[0] != term for part in parts):
+                # A rare spelling is worth no more than the usual one.
+                typed = [weight for _, weight, role, _ in parts if role == TYPED]
+                most = sum(typed) if len(typed) == len(forms) else math.inf
+                found[place] = ENTRY.pack(term, min(self._weights[term], most), TYPED, SPELLING)
+        return found
+
+    def _terms(self, forms: list[str]) -> list[int]:
+        return own_terms(self._index, forms, self._forms.find_each(forms))
+
+    def _related(self, own: int, relatives: dict[int, float]) -> list[Entry]:
         weights, factor = self._weights, self._parameters.relative_weight
         most = weights[own] if own >= 0 else math.inf
         return [
-            Sought(term, factor * strength * min(weights[term], most), RELATED, word, RELATIVE)
+            (term, factor * strength * min(weights[term], most), RELATED, RELATIVE)
             for term, strength in relatives.items()
             if factor
         ]
 
-    def _as_one_word(self, piece: str, words: list[Word], found: list[Sought]) -> list[Sought]:
-        """`wifi` for `wi-fi`."""
-        term = self._terms[_joined(words)] if "-" in piece else -1
-        if term < 0 or self._is_small[term] or any(sought.term == term for sought in found):
-            return []
-        # A rare spelling is worth no more than the usual one.
-        parts = [sought.weight for sought in found if sought.role == TYPED]
-        weight = min(self._weights[term], sum(parts) if len(parts) == len(words) else math.inf)
-        return [Sought(term, weight, TYPED, piece, SPELLING)]
+    def _corrected(self, forms: list[str]) -> list[bytes]:
+        """The words that were meant, and their relatives."""
+        terms = self._terms(forms)
+        relatives = related_terms(self._index, self._relatives, forms, terms)
+        return [
+            packed([(term, self._weights[term], TYPED, TYPO), *self._related(term, kin or {})])
+            for term, kin in zip(terms, relatives, strict=True)
+        ]
 
-    def _as_two_words(self, word: str, form: str, own: int) -> list[Sought]:
+    def _commoner(self, form: str) -> list[Entry]:
+        """A large corpus has a typo too, and its few texts must not hide those with this word."""
+        (term,) = self._terms([form])
+        return [] if self._is_small[term] else [(term, self._weights[term], RELATED, TYPO)]
+
+    def _as_two_words(self, terms: tuple[int, int], own: int) -> list[Entry]:
         """`wi` and `fi` for `wifi`."""
-        if not (terms := self._halves[form]):
-            return []
         # The rarer part makes the hit, so that `tshirt` finds no mere `t`.
         rarer = max(terms[::-1], key=self._weights.__getitem__)
         share, role = (1, TYPED) if own < 0 else (MINOR_WEIGHT, RELATED)
         return [
-            Sought(t, share * self._weights[t], role if t == rarer else MINOR, word, SPELLING)
-            for t in terms
+            (t, share * self._weights[t], role if t == rarer else MINOR, SPELLING) for t in terms
         ]
-
-
-def _joined(words: list[Word]) -> str:
-    return "".join([form for _, form in words]).lower()

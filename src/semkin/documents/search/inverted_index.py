@@ -104,8 +104,8 @@ class InvertedIndex:
         return second in tokens[places[tokens[places] == first] + 1]
 
     def _texts_with_term_of(self, form: int) -> Array:
-        term = self.vocabulary.term_of_form[form]
-        return self._texts[self.term_starts[term] : self.term_starts[term + 1]]
+        term, starts = self.vocabulary.term_of_form.item(form), self.term_starts
+        return self._texts[starts.item(term) : starts.item(term + 1)]
 
     @cached_property
     def _texts(self) -> Array:

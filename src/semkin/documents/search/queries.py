@@ -1,20 +1,17 @@
 """From a query as typed to the weighted terms that it looks for, and the phrases that it needs."""
 
 import re
-import struct
-from collections.abc import Sequence
-from itertools import filterfalse
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from semkin.documents.search.expansion import Expander, Sought, Word
+from semkin.documents.search.expansion import ENTRY, NOTES
 from semkin.documents.search.inverted_index import InvertedIndex
 from semkin.documents.search.parameters import Parameters
+from semkin.documents.search.pieces import Pieces, Word
 from semkin.documents.search.vocabulary import is_shouted
 
 MOST_WORDS_BESIDE_PHRASES = 10
 """A longer query is pasted prose, whose quotation marks are only punctuation."""
-_ENTRY = struct.Struct("3d")
-_QUOTES = frozenset('"“”„')
 # A mark inside a word or after a number, as in `27" screen`, opens nothing.
 _PHRASE = re.compile(r'(?<!\w)["“”„]([^"“”„]*)["“”„]')
 
@@ -31,50 +28,30 @@ class Reading(NamedTuple):
     """Each typo, and the word that it was taken for."""
 
 
-class QueryReader(dict[str, bytes]):
-    """Maps a piece of a query, cut at white space, to its entries for the kernel.
+class Sought(NamedTuple):
+    """A term that a query looks for, and the word of the query that asks for it."""
 
-    Each piece is read once and remembered, since reading it takes longer than ranking.
-    """
+    term: int
+    weight: float
+    role: int
+    word: str
+    note: str
 
+
+class QueryReader:
     def __init__(self, index: InvertedIndex, parameters: Parameters) -> None:
-        self._expander, self._forms = Expander(index, parameters), index.vocabulary.forms
-        self._slight: set[str] = set()
-        """The pieces that have nothing but small words."""
-        self._unusual: set[str] = set()
-        """The pieces whose meaning depends on the rest of the query, or that have a typo."""
-        self._typos: dict[str, dict[str, str]] = {}
-
-    def _learn(self, queries: Sequence[str]) -> None:
-        """Read the new pieces of these queries, which is quicker together than one by one."""
-        new = filterfalse(self.__contains__, dict.fromkeys(" ".join(queries).split()))
-        words_of = {piece: self._expander.words(piece) for piece in new}
-        if words_of:
-            self._expander.prepare(words_of.values())
-        for piece, words in words_of.items():
-            self._remember(piece, words)
-
-    def _remember(self, piece: str, words: list[Word]) -> None:
-        sought, typos = self._expander.expanded(piece, words)
-        if self._expander.are_slight(words):
-            self._slight.add(piece)
-        if typos:
-            self._typos[piece] = typos
-        has_name = not piece.islower() and any(form.isupper() for _, form in words)
-        if has_name or typos or not _QUOTES.isdisjoint(piece):
-            self._unusual.add(piece)
-        self[piece] = _packed(sought)
+        self.pieces, self._forms = Pieces(index, parameters), index.vocabulary.forms
 
     def read(self, queries: Sequence[str]) -> Reading:
-        reading = Reading([], {}, {})
-        join, entries_of, add = b"".join, self.__getitem__, reading.entries.append
-        is_usual, is_slight = self._unusual.isdisjoint, self._slight.issuperset
+        reading, known = Reading([], {}, {}), self.pieces
+        join, entries_of, add = b"".join, known.__getitem__, reading.entries.append
+        is_usual, is_slight = known.unusual.isdisjoint, known.slight.issuperset
         for place, query in enumerate(queries):
             pieces = query.split()
             try:
                 entries = join(map(entries_of, pieces))
             except KeyError:
-                self._learn(queries[place:])
+                known.learn(" ".join(queries[place:]).split())
                 entries = join(map(entries_of, pieces))
             if not is_usual(pieces) or is_slight(pieces):
                 entries = self._read_whole(query, reading)
@@ -82,32 +59,52 @@ class QueryReader(dict[str, bytes]):
         return reading
 
     def _read_whole(self, query: str, reading: Reading) -> bytes:
-        parts = _parts(query)
+        parts, known = _parts(query), self.pieces
         pieces = " ".join(parts[::2]).split()
-        self._learn(pieces)
-        entries = b"".join(map(self.__getitem__, pieces))
-        for piece in filter(self._typos.__contains__, pieces):
-            reading.corrections.update(self._typos[piece])
-        quoted = filter(None, map(self._expander.words, parts[1::2]))
-        if phrases := list(map(self._phrase, quoted)):
+        known.learn(pieces)
+        for piece in filter(known.typos.__contains__, pieces):
+            reading.corrections.update(known.typos[piece])
+        if phrases := list(map(self._phrase, filter(None, map(self._words, parts[1::2])))):
             reading.phrases[len(reading.entries)] = phrases
-        if phrases or self._slight.issuperset(pieces):
-            return _packed(self.sought(query))
-        return entries
+        if not (phrases or known.slight.issuperset(pieces)):
+            return b"".join(map(known.__getitem__, pieces))
+        return b"".join(known[text] if own is None else own for text, own in self._units(parts))
 
     def sought(self, query: str) -> list[Sought]:
-        """What `read` packs. Small words count in full if the query or a phrase has no other."""
-        parts, expander = _parts(query), self._expander
-        words = list(map(expander.words, parts))
-        are_slight, found = list(map(expander.are_slight, words)), []
+        """What `read` packs, word by word."""
+        units, found = list(self._units(_parts(query))), list[tuple[str, bytes]]()
+        usual = iter(self.pieces.word_by_word([text for text, own in units if own is None]))
+        for text, own in units:
+            words = [word for word, _ in self.pieces.words(text)] if own is None else []
+            found += zip([*words, text], next(usual) if own is None else [own], strict=False)
+        return [
+            Sought(int(term), weight, int(role), word, NOTES[int(note)])
+            for word, entries in found
+            for term, weight, role, note in ENTRY.iter_unpack(entries)
+        ]
+
+    def _units(self, parts: list[str]) -> Iterator[tuple[str, bytes | None]]:
+        """Each piece that is read as usual, with None, and each other word with its entries.
+
+        Small words count in full if the query or a phrase has no other.
+        """
+        expander, words = self.pieces.expander, list(map(self._words, parts))
+        are_slight = [all(expander.is_slight(form) for _, form in some) for some in words]
         for place, part in enumerate(parts):
             is_quoted = place % 2 == 1
-            if are_slight[place] and (is_quoted or all(are_slight)):
-                found += expander.literal([(word, form.lower()) for word, form in words[place]])
-            else:
-                for piece in part.split():
-                    found += expander.expanded(piece, expander.words(piece), is_quoted)[0]
-        return found
+            if not (is_quoted or all(are_slight)):
+                yield from ((piece, None) for piece in part.split())
+                continue
+            for word, form in words[place]:
+                if are_slight[place]:
+                    yield word, expander.literal([form.lower()])[0]
+                elif expander.is_slight(form):
+                    yield word, expander.slight(form)
+                else:
+                    yield word, expander.literal([form])[0]
+
+    def _words(self, text: str) -> list[Word]:
+        return [word for piece in text.split() for word in self.pieces.words(piece)]
 
     def _phrase(self, words: list[Word]) -> Phrase:
         spellings = ({form, form.lower(), form.upper()} for _, form in words)
@@ -120,7 +117,3 @@ def _parts(query: str) -> list[str]:
     parts = _PHRASE.split(query)
     is_prose = len(parts) > 1 and len(" ".join(parts[::2]).split()) > MOST_WORDS_BESIDE_PHRASES
     return [query] if is_prose else parts
-
-
-def _packed(sought: list[Sought]) -> bytes:
-    return b"".join([_ENTRY.pack(term, weight, role) for term, weight, role, _, _ in sought])

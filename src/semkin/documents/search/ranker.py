@@ -10,7 +10,15 @@ from semkin.documents.search.inverted_index import InvertedIndex
 from semkin.documents.search.parameters import DEFAULT, RERANKED, Parameters
 from semkin.documents.search.queries import Phrase, QueryReader
 from semkin.engine.arrays import Array, Csr
-from semkin.engine.kernels.ranking import LANES, Queries, Reranking, Room, Scratch, rank_texts
+from semkin.engine.kernels.ranking import (
+    ENTRY_SIZE,
+    LANES,
+    Queries,
+    Reranking,
+    Room,
+    Scratch,
+    rank_texts,
+)
 from semkin.engine.memory import allocate
 from semkin.engine.threads import run_slices
 
@@ -61,7 +69,8 @@ class Ranker:
         self._idle: list[Scratch] = []
         # Queries draw their terms much as texts do, so common terms set the cost.
         counts = index.frequencies[~index.vocabulary.is_small].astype(np.float64)
-        self._steps_of_term = int(counts @ counts / max(counts.sum(), 1)) + 10
+        # A dot product would wake BLAS's threads, which then spin on the cores that we need.
+        self._steps_of_term = int(np.square(counts).sum() / max(counts.sum(), 1)) + 10
         self._steps_of_query = 2 * depth * len(self._vectors.data) // max(self._count, 1)
 
     def best(
@@ -94,7 +103,7 @@ class Ranker:
         return allowed
 
     def _fill(self, queries: Sequence[str], allowed: Array | None, found: Ranked) -> None:
-        if len(self.reader) > _REMEMBERED_PIECES:
+        if len(self.reader.pieces) > _REMEMBERED_PIECES:
             self.reader = QueryReader(self.index, self.parameters)
         entries, phrases, corrections = self.reader.read(queries)
         found.corrections.update(corrections)
@@ -109,7 +118,7 @@ class Ranker:
     ) -> None:
         sizes = [len(query) // 8 for query in entries]
         queries = Queries(np.array([0, *accumulate(sizes)]), np.frombuffer(b"".join(entries)))
-        if not (sought := len(queries.entries) // 3):
+        if not (sought := len(queries.entries) // ENTRY_SIZE):
             return
         size = min(max(positions.shape[-1], self._reranking.depth), self._count)
         terms, firsts, stops = (np.empty(max(sizes), np.int64) for _ in range(3))

@@ -1,9 +1,9 @@
 """Taking a hit's score apart, word by word."""
 
 from semkin.documents.corpus import Corpus
-from semkin.documents.search.expansion import Sought
 from semkin.documents.search.hits import Hit
 from semkin.documents.search.passages import best_passage, uses
+from semkin.documents.search.queries import Sought
 from semkin.documents.search.ranker import Ranker
 from semkin.explanation import Match
 

@@ -3,15 +3,13 @@
 from collections.abc import Callable, Iterable, Mapping
 
 import numpy as np
-from scipy.sparse import coo_array, eye_array
 
 from semkin.engine.arrays import Array, owners, run_positions
 from semkin.engine.storage.array_file import Section, section
 from semkin.engine.storage.strings import StringIndex, pack_strings
 from semkin.taxonomy.knowledge_base import KnowledgeBase
 from semkin.taxonomy.lexicon.language_codes import is_english
-from semkin.taxonomy.lexicon.morphy import INFLECTED_ENDINGS, detached
-from semkin.taxonomy.text.spellings import Spellings
+from semkin.taxonomy.lexicon.morphy import ENDINGS_BY_POS, INFLECTED_ENDINGS, detached
 from semkin.taxonomy.text.term_matrix import Sparse
 
 LEAST_STRENGTH = 0.1
@@ -34,12 +32,20 @@ class Relatives:
 
     def numbers(self, forms: list[str]) -> Array:
         """The word that each form is, or is inflected from. -1 if the taxonomy lacks it."""
-        words = self._words.find_all(forms, 1)
-        for place in np.flatnonzero(words < 0).tolist():
-            if self._inflects and (form := forms[place]).endswith(INFLECTED_ENDINGS):
-                bases = (self._words.find(base) for pos in "vna" for base in detached(form, pos))
-                words[place] = next((base for base in bases if base >= 0), -1)
-        return words
+        words = self._words.find_each(forms)
+        guesses = [
+            (place, base)
+            for place, (form, word) in enumerate(zip(forms, words, strict=True))
+            if word < 0 and self._inflects and form.endswith(INFLECTED_ENDINGS)
+            for pos in "vna"
+            if form.endswith(ENDINGS_BY_POS[pos])
+            for base in detached(form, pos)
+        ]
+        bases = self._words.find_each([base for _, base in guesses])
+        for (place, _), base in zip(guesses, bases, strict=True):
+            if words[place] < 0:
+                words[place] = base
+        return np.array(words, np.int32)
 
     def of(self, words: Array, least: Array) -> tuple[list[int], list[str], list[float]]:
         """For each relative that is strong enough: its word's place, itself, and its strength.
@@ -58,7 +64,11 @@ def relative_tables(knowledge: KnowledgeBase) -> Mapping[str, Array]:
 
 
 def _tables(knowledge: KnowledgeBase) -> dict[str, Array]:
-    from semkin.taxonomy.offensive import offensive_senses  # A query has no need of it.
+    # A query has no need of these.
+    from scipy.sparse import coo_array, eye_array
+
+    from semkin.taxonomy.offensive import offensive_senses
+    from semkin.taxonomy.text.spellings import Spellings
 
     lexicon, count = knowledge.lexicon(), knowledge.graph.concept_count
     keys, sense_count = list(lexicon.keys), len(lexicon.concepts)
@@ -123,6 +133,8 @@ def _tables(knowledge: KnowledgeBase) -> dict[str, Array]:
 
 def _links(pairs: Iterable[tuple[str, str]], number_of: Mapping[str, int]) -> Sparse:
     """A 1 in the row of each first word and the column of one second word."""
+    from scipy.sparse import coo_array
+
     known = {number_of[a]: number_of[b] for a, b in pairs if a in number_of and b in number_of}
     cells = np.fromiter(known, int), np.fromiter(known.values(), int)
     return coo_array((np.ones(len(known)), cells), (len(number_of),) * 2).tocsr()

@@ -1,6 +1,6 @@
 """The best texts for each of some queries: a sum over postings, then a closer look at the leaders.
 
-A query is a run of entries, each of three numbers: a term, its weight and its role.
+A query is a run of entries, each of four numbers: a term, its weight, its role and a spare one.
 """
 
 from typing import NamedTuple
@@ -8,6 +8,7 @@ from typing import NamedTuple
 from semkin.engine.arrays import Array, Csr
 from semkin.engine.kernels.dispatch import In, Kernel, Out, Written, inlined, unsigned
 
+ENTRY_SIZE = 4
 TYPED, RELATED, MINOR = 0, 1, 2
 """The roles. A minor term adds to the score of a hit, but makes no text one."""
 
@@ -80,7 +81,7 @@ def _sift(texts: Out, scores: Out, size: int, text: int, score: float) -> None:
 def _gather(entries: In, weights: Out, terms: Out, roles: Out) -> int:
     """List a query's distinct terms, heaviest first, and give their number."""
     count = 0
-    for entry in range(0, len(entries), 3):
+    for entry in range(0, len(entries), ENTRY_SIZE):
         term = int(entries[entry])
         if not weights[term]:
             terms[count], roles[term] = term, MINOR
@@ -167,7 +168,7 @@ def _sum_and_select(
 def _link(entries: In, followers: Out, lanes: Out) -> None:
     """Flag each typed term, and give it the next one, plus 1 so that 0 is none."""
     previous = -1
-    for entry in range(0, len(entries), 3):
+    for entry in range(0, len(entries), ENTRY_SIZE):
         if entries[entry + 2] == TYPED:
             term = int(entries[entry])
             lanes[term] = _IS_TYPED

@@ -1,11 +1,14 @@
 """Finding the strings that lie a few slips of the keyboard from a text."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import accumulate
 
 import numpy as np
 
 from semkin.engine.arrays import Array, split_by_cost
+from semkin.engine.storage.strings import picked
+from semkin.engine.threads import slices
 
 LONGEST_TEXT = 200
 COSTS = np.array([1, 0.9, 0.5, 0.6])
@@ -14,6 +17,7 @@ letter that only one side has. `benchmarks/lexicon.py spelling` fits them."""
 _SPELLINGS = {"ph": "f", "ck": "k", "kn": "n", "wr": "r", "wh": "w", "rh": "r"}
 _SPELLING, _REPEAT = re.compile("|".join(_SPELLINGS)), re.compile(r"(\D)(?=\1)")
 _BYTES_AT_ONCE = 1 << 22
+_PAIRS_AT_ONCE = 1 << 18
 
 _BYTES = np.arange(256, dtype=np.uint32)
 _STARTS_CHARACTER = (_BYTES > 0) & (_BYTES >> 6 != 0b10)
@@ -34,48 +38,70 @@ class SlipFinder:
         capped = np.minimum(lengths, 255).astype(np.uint8)
         self._order = np.argsort(capped, kind="stable")
         self._firsts = capped[self._order].searchsorted(np.arange(256))
-        self._letters = letters[self._order]
+        self._letters, self._initials = letters[self._order], text[starts[self._order]]
 
     def __call__(self, text: str) -> tuple[Array, Array]:
         """The rising positions of the strings within reach, and how unlikely each one is."""
         positions, faults = self.faults(text)
         return positions, faults @ COSTS
 
-    def faults(
-        self, text: str, most: int = 0, are_wanted: Callable[[Array], Array] | None = None
-    ) -> tuple[Array, Array]:
-        """The same, with a row of the counts that `COSTS` weighs.
+    def pairs(
+        self, texts: list[str], most: int, trusts_start: bool = False
+    ) -> tuple[Array, Array, Array]:
+        """For each text and string within `most` edits: their positions, and the edits.
 
-        `most` limits the edits, and `are_wanted` gives a mask of the positions to consider.
+        `trusts_start` leaves out a string with another first letter, if the letters that only one
+        side has already call for `most` edits.
         """
-        nothing = np.zeros(0, np.int64), np.zeros((0, len(COSTS)))
-        if not 0 < len(text) <= LONGEST_TEXT:
-            return nothing
-        most = most or 1 + sum(len(text) >= length for length in (4, 9, 16))
-        encoded = np.frombuffer(text.encode("utf-8", "surrogatepass"), np.uint8)
-        own = _outlines(encoded, np.zeros(1, np.int64))[1][0]
-        near = slice(self._firsts[len(text) - most], self._firsts[len(text) + most + 1])
-        letters = self._letters[near]
-        # One edit brings in one letter at most, and takes away one at most.
-        changed = np.maximum(np.bitwise_count(letters & ~own), np.bitwise_count(own & ~letters))
-        positions = np.sort(self._order[near][changed <= most])
-        if are_wanted:
-            positions = positions[are_wanted(positions)]
-        if not len(positions):
-            return nothing
         # Late, since importing these takes longer than a query does.
         from rapidfuzz.distance import OSA
-        from rapidfuzz.process import cdist
+        from rapidfuzz.process import cpdist
 
-        others = self._take(positions)
-        edits = cdist([text], others, scorer=OSA.distance, score_cutoff=most)[0]
-        close = np.flatnonzero(edits <= most)
-        sound = _sound(text)
+        found = [np.zeros((3, 0), np.int64)]
+        for rows, positions in self._candidates(texts, most, trusts_start):
+            sides = picked(texts, rows), self._take(positions)
+            edits = cpdist(*sides, scorer=OSA.distance, score_cutoff=most)
+            found.append(np.array([rows, positions, edits])[:, edits <= most])
+        rows, positions, edits = np.concatenate(found, axis=1)
+        return rows, positions, edits
+
+    def _candidates(
+        self, texts: list[str], most: int, trusts_start: bool
+    ) -> Iterator[tuple[Array, Array]]:
+        encoded = [text.encode("utf-8", "surrogatepass") + b"\0" for text in texts]
+        joined = np.frombuffer(b"".join(encoded), np.uint8)
+        starts = np.array([0, *accumulate(map(len, encoded))])[:-1]
+        own, initials = _outlines(joined, starts)[1], joined[starts]
+        rows_of: dict[int, list[int]] = {}
+        for row, text in enumerate(texts):
+            if 0 < len(text) <= LONGEST_TEXT:
+                rows_of.setdefault(len(text), []).append(row)
+        for length, listed in rows_of.items():
+            first = self._firsts[max(length - most, 0)]
+            letters = self._letters[first : self._firsts[length + most + 1]]
+            for part in slices(len(listed), _PAIRS_AT_ONCE // (len(letters) + 1) + 1):
+                # One edit brings in one letter at most, and takes away one at most.
+                some = np.array(listed[part])
+                near = np.flatnonzero(np.bitwise_count(own[some, None] ^ letters) <= 2 * most)
+                rows, others = some[near // len(letters)], first + near % len(letters)
+                a, b = own[rows], self._letters[others]
+                least = np.maximum(np.bitwise_count(a & ~b), np.bitwise_count(b & ~a))
+                if trusts_start:
+                    least += initials[rows] != self._initials[others]
+                if (kept := least <= most).any():
+                    yield rows[kept], self._order[others[kept]]
+
+    def faults(self, text: str) -> tuple[Array, Array]:
+        """As a call, with a row of the counts that `COSTS` weighs."""
+        most = 1 + sum(len(text) >= length for length in (4, 9, 16))
+        _, positions, edits = self.pairs([text], most)
+        order = positions.argsort()
+        sound, others = _sound(text), self._take(positions[order])
         rows = [
             (count, 0, 0, 0) if _sound(other) == sound else (count, *_differences(text, other))
-            for count, other in ((edits[at], others[at]) for at in close.tolist())
+            for count, other in zip(edits[order].tolist(), others, strict=True)
         ]
-        return positions[close], np.array(rows, float).reshape(-1, len(COSTS))
+        return positions[order], np.array(rows, float).reshape(-1, len(COSTS))
 
 
 def _sound(word: str) -> str:

@@ -155,6 +155,12 @@ class StringIndex(Strings):
         run_slices(find_part, len(texts), 1 << 15, workers)
         return found
 
+    def find_each(self, texts: Sequence[str]) -> list[int]:
+        """`find_all` on one thread, as a list."""
+        if len(texts) < _FEWEST_FOUND_AT_ONCE:
+            return list(map(self.find, texts))
+        return list(self.find_all(texts, 1).tolist())
+
     @cached_property
     def slips(self) -> "SlipFinder":
         from semkin.engine.storage.slips import SlipFinder
