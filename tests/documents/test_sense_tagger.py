@@ -23,6 +23,9 @@ def roles(wn, text):
         ("hot\n\ndog", "hot/a dog/n"),
         ("😀 a naïve café in the US, 1990", "naïve/a café/n US/n"),
         ("HE GAVE US VITAMIN A", "GAVE/v VITAMIN A/n"),
+        ("They spent a week in Turkey and ate well", "spent/v week/n Turkey/n ate/v well/r"),
+        ("Write to bob@cats.org or see https://dogs.org/fish.", "Write/v see/v"),
+        ("IT RAINS ON US\nin the US", "RAINS/v US/n"),
         (" \n", ""),
         ("", ""),
         ("xyzzy 12 ?", ""),
@@ -30,6 +33,20 @@ def roles(wn, text):
 )
 def test_words_phrases_and_parts_of_speech(wn, text, expected):
     assert roles(wn, text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("She joined Apple, and bought an apple", ["joined", "bought", "apple"]),
+        ("Bill Gates hired Paul Allen", ["Bill Gates", "hired"]),
+        ("Mary Baker phoned Dr. Brown on Monday", ["phoned", "Monday"]),
+        ("We told Mom about the Earth", ["told", "Mom", "Earth"]),
+        ("Notes on Apple Trees and Soil\nThey grow", ["Notes", "Apple Trees", "Soil", "grow"]),
+    ],
+)
+def test_names_are_not_taken_for_common_words(wn, text, expected):
+    assert [mention.text for mention in wn.tag(text)] == expected
 
 
 def test_offsets_hold_across_passages(wn):

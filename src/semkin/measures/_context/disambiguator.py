@@ -67,7 +67,6 @@ class Disambiguator:
     def __init__(self, knowledge: KnowledgeBase, language: str | None = None) -> None:
         self.knowledge, self.lexicon = knowledge, knowledge.lexicon(language)
         self.reader = PassageReader(knowledge, language)
-        self.has_usage = self.lexicon is knowledge.lexicon() and self.reader.entries.has_classes
         self.sense_walks = Walker(sense_graph(knowledge), _STEPS, _SENSE_FLOOR)
         self.word_walks = Walker(gloss_graph(knowledge), _STEPS, _WORD_FLOOR)
 
@@ -78,7 +77,7 @@ class Disambiguator:
 
     def are_names(self, senses: Array) -> Array:
         """Whether each is known to be written with a capital."""
-        if not self.has_usage:
+        if not self.reader.has_usage:
             return np.zeros(len(senses), bool)
         return np.asarray(usage_tables(self.knowledge)["capitals"][senses])
 
@@ -166,7 +165,7 @@ class Evidence:
         """A column for each of `WEIGHTS`."""
         knowledge, lexicon = self._model.knowledge, self._model.lexicon
         usage = np.zeros((len(self.senses), len(CUE_STEPS) + 1))
-        if self._model.has_usage:
+        if self._model.reader.has_usage:
             neighbours = self._words.cues[
                 self.places[:, None] + CUE_STEPS, np.arange(len(CUE_STEPS))
             ]

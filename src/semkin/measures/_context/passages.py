@@ -10,6 +10,7 @@ from semkin.engine.arrays import Array, owners, run_positions, starts_of
 from semkin.engine.forks import cached_property
 from semkin.engine.storage.strings import picked
 from semkin.measures._context.entries import Entries, Entry, Reading
+from semkin.measures._context.proper_names import HONORIFICS, ProperNames, letter_cases
 from semkin.measures._context.word_classes import AUXILIARIES, CLASSES, class_chances, closed_class
 from semkin.measures._context.words import Words
 from semkin.taxonomy.knowledge_base import KnowledgeBase
@@ -22,11 +23,11 @@ PASSAGE_CHARACTERS = 8000
 """The most text that decides a sense. It keeps time linear and memory flat."""
 _BREAKS = re.compile(r"\n\s*\n"), re.compile(r"[.!?。]\s"), re.compile(r"\s")
 _LINE_BREAK = re.compile(r"\n[^\S\n]*\n|\n(?=[^\S\n]*[-*•A-Z])|[\t—]|\s[-–/]+\s")
+_ADDRESS = re.compile(r"(?<!\S)\S*?(?:\w@\w|://|\bwww\.)\S*[\w/]")
 _STOP = "."
 _LEAST_CHANCE = 1e-3
 _LEAST_CHANCE_IN_PHRASE = 0.1
 _FEWEST_IDIOM_TAGS = 3
-_CAPITALS_IN_A_TITLE = 0.7
 _CAPITALISED = {"n": 1.0, "v": 0.01, "a": 0.3, "r": 0.01}
 """How likely each part of speech is to have a capital inside a sentence."""
 
@@ -60,6 +61,8 @@ class PassageReader:
         is_default = self._lexicon is knowledge.lexicon()
         self._phrases = Phrases(knowledge, with_small_nouns=True) if is_default else None
         self._is_compound = self.entries.spellings.is_compound if is_default else None
+        self.has_usage = is_default and self.entries.has_classes
+        self._names = ProperNames(knowledge) if self.has_usage else None
 
     def tagged(self, tokens: Sequence[tuple[str, str | None]]) -> Words:
         """One passage of tokens, each with its part of speech or None. Its text is theirs, with
@@ -76,18 +79,20 @@ class PassageReader:
                 lists.append(found or [r for r in self.entries.readings(token) if r.pos == pos])
         sizes = np.array([0, *(len(token) for token, _ in tokens), 0])
         starts, passages = starts_of(sizes + 1)[:-1] - 1, np.zeros(len(pairs), np.int32)
-        cases, cues = _cases(passages, numbers, written, entries), _cues(entries)[numbers]
+        cases, cues = letter_cases(numbers, written, entries), _cues(entries)[numbers]
         return Words(passages, starts, starts + sizes, cases, cues, *_options(lists, numbers))
 
     def read(self, texts: Sequence[str]) -> Words:
         passages, starts, ends, numbers, written = self._tokens(texts)
         entries = list(map(self.entries.of, written))
         ends -= 2 * np.array([entry.form.endswith("'s") for entry in entries])[numbers]
-        cases, cues = _cases(passages, numbers, written, entries), _cues(entries)[numbers]
+        cases, cues = letter_cases(numbers, written, entries), _cues(entries)[numbers]
         shares = self._pos_chances(entries, numbers, cases)
 
         lists, kinds = [entry.readings for entry in entries], numbers.copy()
-        is_word, done = np.ones(len(numbers), bool), 0
+        if self._names:
+            lists, kinds = self._names.readings(numbers, written, entries, cases)
+        is_word, done, first_phrase = np.ones(len(numbers), bool), 0, len(lists)
         forms = picked([entry.form for entry in entries], numbers)
         for first, stop, key in sorted(self._phrases_in(written, numbers, forms, shares)):
             is_as_listed = forms[first:stop] == key.split()
@@ -101,7 +106,7 @@ class PassageReader:
             pos = np.array([list(_CAPITALISED).index(reading.pos) for reading in readings], int)[
                 choices
             ]
-            is_token = kinds[kept[places]] < len(entries)
+            is_token = kinds[kept[places]] < first_phrase
             chances = np.where(is_token, shares[kept[places], pos].clip(_LEAST_CHANCE), chances)
         columns = passages[kept], starts[kept], ends[kept], cases[kept], cues[kept]
         return Words(*columns, readings, places, choices, chances)
@@ -109,11 +114,15 @@ class PassageReader:
     def _tokens(self, texts: Sequence[str]) -> tuple[Array, Array, Array, Array, list[str]]:
         """The passage, start, end and number of each token, and the distinct ones as written.
         An empty span stands for a stop that no token shows."""
-        texts = list(map(_unshouted, texts))
+        texts = list(map(_plain, texts))
         _, numbers, written = tokenize(texts, self._is_compound)
         firsts = starts_of(np.array([len(text) + 1 for text in texts], np.int64))
         ends = np.array(token_ends(" ".join(texts), picked(written, numbers)), np.int64)
         starts = ends - np.array(list(map(len, written)), np.int64)[numbers]
+        # The period of `Dr. Brown` ends no sentence.
+        kept = ~np.roll(np.array([token in HONORIFICS for token in written], bool)[numbers], 1)
+        kept |= np.array([token != _STOP for token in written], bool)[numbers]
+        starts, ends, numbers = starts[kept], ends[kept], numbers[kept]
         gaps = [
             first + gap
             for first, text in zip(firsts.tolist(), texts, strict=False)
@@ -140,7 +149,9 @@ class PassageReader:
         (places,), (ahead,) = auxiliary.nonzero(), (passed < 0.5).nonzero()
         following = ahead[ahead.searchsorted(places, "right")]
         shares[1][places] = auxiliary[places] * (shares[1] + auxiliary < 0.5)[following]
-        return np.column_stack(shares)
+        # Squared, lest the one sense of `Ate` beat `eat`, whose chance is shared among six.
+        squares = np.square(shares)
+        return np.asarray(squares * sum(shares) / squares.sum(axis=0).clip(1e-300)).T
 
     def _phrases_in(
         self, written: list[str], numbers: Array, forms: list[str], shares: Array
@@ -184,10 +195,15 @@ class PassageReader:
         ]
 
 
-def _unshouted(text: str) -> str:
-    """In a text that is all capitals, `US` is a pronoun like any other."""
-    is_shouted = text.isupper() and " " in text and len(text.lower()) == len(text)
-    return text.lower() if is_shouted else text
+def _plain(text: str) -> str:
+    """As long as the text, without its addresses. In a line that is all capitals, `US` is a
+    pronoun like any other."""
+    if "@" in text or "://" in text or "www." in text:
+        text = _ADDRESS.sub(lambda found: ",".ljust(len(found[0])), text)
+    return "".join(
+        line.replace("İ", "I").lower() if line.isupper() and " " in line.strip() else line
+        for line in text.splitlines(keepends=True)
+    )
 
 
 def _cues(entries: list[Entry]) -> Array:
@@ -201,14 +217,3 @@ def _options(lists: list[list[Reading]], kinds: Array) -> tuple[list[Reading], A
     places, choices = owners(sizes), numbers[entries]
     weights = np.array([sum(reading.weights) for reading in readings])[choices]
     return readings, places, choices, weights / np.bincount(places, weights)[places]
-
-
-def _cases(passages: Array, numbers: Array, written: list[str], entries: list[Entry]) -> Array:
-    """The case of each token. In a passage that is a title, capitals mean nothing."""
-    cases = np.array([-1 if token.islower() else token[0].isupper() for token in written], np.int8)
-    opens = np.array([token in '.!?:"(|' for token in written])[np.roll(numbers, 1)]
-    cases = np.minimum(cases[numbers], ~opens)
-    telling = cases * np.array([bool(entry.readings) for entry in entries])[numbers]
-    capitals, counts = np.bincount(passages, telling > 0), np.bincount(passages, telling != 0)
-    is_title = capitals > np.maximum(_CAPITALS_IN_A_TITLE * counts, 1)
-    return np.asarray(np.minimum(cases, ~is_title[passages]))
