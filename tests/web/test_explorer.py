@@ -233,6 +233,8 @@ def test_texts_link_their_matching_words(page):
     expect(page.locator("mark.lit")).to_have_text(["car", "automobile"])
     line, start = page.locator("path.lit").bounding_box(), word.bounding_box()
     assert line["y"] == pytest.approx(start["y"] + start["height"], abs=20)
+    page.open("texts", a="Mild weather. " * 99 + "A car.", b="automobile", method="gloss")
+    expect(page.locator(".linked .side-a")).to_have_text("Mild weather. Mild […] weather. A car.")
     page.open("texts", a="...", b="car")
     expect(page.get_by_role("status")).to_contain_text("the first text has no usable word")
 

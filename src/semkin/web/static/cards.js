@@ -1,6 +1,6 @@
 // One concept with its words and its neighbours, or else the roots.
 
-import { current, link } from "./address.js";
+import { link } from "./address.js";
 import { get } from "./api.js";
 import { card, chips, el } from "./dom.js";
 import { PARTS_OF_SPEECH, described, fullName, languageTag, nameOf, named } from "./names.js";
@@ -37,7 +37,7 @@ export async function opened(info, state, signal) {
 
 /** The view adds the text on a click: thousands of links cannot each hold a long one. */
 export function cardAddress(info, concept) {
-  return link("concepts", { concept: fullName(info, concept), lang: current().state.lang });
+  return link("concepts", { concept: fullName(info, concept), lang: info.lang });
 }
 
 /** A link to a concept's card. */

@@ -151,7 +151,7 @@ function pairOf({ a, b, lang, pos, context, alpha }, found, picks, signal) {
 function alphaSlider(info, apply) {
   const value = el("span");
   const slider = el("input", { id: "alpha", type: "range", min: 0.01, max: 1, step: 0.01 });
-  const label = el("label", { for: "alpha" }, "Weight decay α = ", value);
+  const label = el("label", { for: "alpha" }, "Decay α = ", value);
   const element = el("div.field.alpha", { hidden: true }, label, slider);
   let sliding;
   slider.addEventListener("input", () => {

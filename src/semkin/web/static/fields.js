@@ -1,6 +1,6 @@
 // The controls that several views share.
 
-import { changed, current } from "./address.js";
+import { changed } from "./address.js";
 import { get } from "./api.js";
 import { chips, el, fill, notice } from "./dom.js";
 import { PARTS_OF_SPEECH, languageName, languageTag } from "./names.js";
@@ -136,6 +136,7 @@ export function wordField(info, label, name) {
     placeholder: "word or concept",
   });
   const box = field(label, inChosenLanguage(info, input), `grows.side-${name}`);
+  box.classList.toggle("short", info.is_wordnet); // A term needs a whole line of a phone.
   box.append(list);
   list.id = `${input.id}-list`;
   input.setAttribute("aria-controls", list.id);
@@ -164,7 +165,7 @@ export function wordField(info, label, name) {
     pending?.abort();
     pending = new AbortController();
     highlight(-1);
-    const query = { prefix: input.value || " ", lang: current().state.lang };
+    const query = { prefix: input.value || " ", lang: info.lang };
     get("complete", query, pending.signal).then(
       ({ words }) => offer(words),
       () => {},

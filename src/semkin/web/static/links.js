@@ -7,6 +7,7 @@ const SVG = "http://www.w3.org/2000/svg";
 // the best pair of both its words.
 const FAINTEST = 0.1;
 const FAINTEST_PARTNERS = 0.005;
+const LONGEST_IN_FULL = 1000;
 
 export function linkedTexts(a, b, { matches: allMatches, penalties }, signal) {
   const best = Math.max(...allMatches.map(({ score }) => score));
@@ -83,6 +84,13 @@ export function linkedTexts(a, b, { matches: allMatches, penalties }, signal) {
   return [box, readout];
 }
 
+/** A few words from each end, so that the lines of long texts do not run for screens. */
+function abridged(stretch) {
+  const words = stretch.split(/\s+/);
+  if (words.length > 9) words.splice(3, words.length - 6, "[…]");
+  return words.join(" ");
+}
+
 /** The text with some spans marked. A phrase may overlap its own parts. */
 function marked(text, spans, side) {
   const cut = characters(text);
@@ -91,7 +99,8 @@ function marked(text, spans, side) {
   const pieces = cuts.slice(1).map((end, at) => {
     const piece = cut(cuts[at], end);
     const holders = marks.filter((_, word) => spans[word][0] <= cuts[at] && end <= spans[word][1]);
-    if (!holders.length || !piece.trim()) return el("span", {}, piece);
+    if (!holders.length || !piece.trim())
+      return el("span", {}, text.length > LONGEST_IN_FULL ? abridged(piece) : piece);
     const mark = el("mark", { tabindex: 0 }, piece);
     for (const holder of holders) holder.push(mark);
     return mark;

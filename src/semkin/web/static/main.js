@@ -30,6 +30,7 @@ function start(info) {
     // An address from another server may hold options that have no control here.
     if (!info.is_wordnet) state.pos = state.context = undefined;
     if (info.languages.length === 1) state.lang = undefined;
+    info.lang = state.lang; // Thousands of links ask, and the address may hold a long text.
     const name = views.has(asked) ? asked : "compare";
     const view = views.get(name);
     const place = changeEntry(main.querySelector(".result"));

@@ -168,6 +168,8 @@ async function rankedItems(info, mentions, signal) {
 
 async function pairs(query, item) {
   const { matches } = await post("concept-sets/explain", { a: query, b: item, ...RANKING });
-  const rows = matches.map(({ a, b, score }) => el("li", {}, `${shown(score)} · ${a} ~ ${b}`));
+  const rows = matches.map(({ a, b, score }) =>
+    el("li", {}, `${shown(score)} · ${a === b ? a : `${a} ~ ${b}`}`),
+  );
   return el("ul.plain", {}, rows);
 }

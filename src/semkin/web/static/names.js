@@ -1,6 +1,5 @@
 // What things are called on the page.
 
-import { current } from "./address.js";
 import { get, post } from "./api.js";
 import { el } from "./dom.js";
 
@@ -15,7 +14,7 @@ export function languageName(code) {
 }
 
 /** The `lang` attribute for words in the chosen language, or in another: `fr` for `fra`. */
-export function languageTag(info, code = current().state.lang ?? info.languages[0]) {
+export function languageTag(info, code = info.lang ?? info.languages[0]) {
   try {
     return new Intl.Locale(code).baseName;
   } catch {
