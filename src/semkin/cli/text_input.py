@@ -4,6 +4,7 @@ import argparse
 import os
 
 from semkin.cli.messages import say
+from semkin.cli.output import output_format
 from semkin.cli.table_flags import add_table_options, chosen_columns, open_table
 from semkin.errors import InputError
 from semkin.formats.tables.columns import choose_columns
@@ -25,8 +26,12 @@ def add_text_input(parser: argparse.ArgumentParser) -> None:
     add_table_options(parser, "the column of the texts")
 
 
-def text_table(args: argparse.Namespace) -> tuple[Table, int] | None:
-    """The table of --file and its column of texts. None if the texts are arguments."""
+def text_table(args: argparse.Namespace) -> tuple[Table, int, list[str]] | None:
+    """The table of --file, its column of texts, and the names under which to write its columns.
+    None if the texts are arguments. A bad output format is refused first."""
+    if args.file:
+        args.piped_format = "csv"
+    output_format(args)
     if bool(args.texts) == bool(args.file):
         raise InputError("give either texts or --file")
     if files := [text for text in args.texts if "." in text and os.path.isfile(text)]:  # noqa: PTH113
@@ -35,8 +40,13 @@ def text_table(args: argparse.Namespace) -> tuple[Table, int] | None:
         return None
     named = chosen_columns(args, 1)
     table = open_table(args, args.file, names=_TEXT_NAMES, chosen=named)
-    if named:
-        return table, table.index(named[0])
+    column, names = table.index(named[0]) if named else _column_of_texts(table), list(table.names)
+    if table.header is None:
+        names[column] = "text"
+    return table, column, names
+
+
+def _column_of_texts(table: Table) -> int:
     (column,), is_guess = choose_columns(
         table,
         "texts",
@@ -47,4 +57,4 @@ def text_table(args: argparse.Namespace) -> tuple[Table, int] | None:
     )
     if is_guess:
         say(f"{table.source}: reading {table.names[column]!r} (--columns picks another)")
-    return table, column
+    return column

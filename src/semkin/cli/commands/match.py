@@ -12,7 +12,7 @@ import numpy as np
 from semkin.api.cards import labelled
 from semkin.cli.flags import add_encoder_flag, add_flags
 from semkin.cli.messages import counted, say
-from semkin.cli.output import Column, add_output_options, output_format, write_chunks
+from semkin.cli.output import Column, add_output_options, write_chunks
 from semkin.cli.taxonomy_flags import add_taxonomy_options, chosen_taxonomy
 from semkin.cli.text_input import add_text_input, text_table
 from semkin.errors import check_count
@@ -36,19 +36,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    if args.file:
-        args.piped_format = "csv"
-    output_format(args)
     source = text_table(args)
     k = check_count("k", (1 if source else _SHOWN) if args.k is None else args.k)
     matches = _Matches(args, k)
     if source is None:
         write_chunks(args, ["text", *matches.names], [matches.as_rows(args.texts)])
     else:
-        table, column = source
-        names = table.names
-        if table.header is None:
-            names[column] = "text"
+        table, column, names = source
         numbers = ["", *(f"_{rank}" for rank in range(2, matches.k + 1))]
         added = [name + number for number in numbers for name in matches.names]
         chunks = (

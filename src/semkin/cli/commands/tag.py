@@ -12,7 +12,7 @@ import numpy as np
 from semkin.api.cards import labelled
 from semkin.cli.flags import add_flags
 from semkin.cli.messages import counted, say
-from semkin.cli.output import Column, add_output_options, output_format, write_chunks
+from semkin.cli.output import Column, add_output_options, write_chunks
 from semkin.cli.taxonomy_flags import add_taxonomy_options, chosen_taxonomy
 from semkin.cli.text_input import add_text_input, text_table
 from semkin.documents.tagging.mention import Mention
@@ -40,9 +40,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    if args.file:
-        args.piped_format = "csv"
-    output_format(args)
     if args.file and args.explain and not args.mentions:
         raise InputError("--explain needs a row for each mention; add --mentions")
     source, tags = text_table(args), _Tags(args)
@@ -50,10 +47,7 @@ def run(args: argparse.Namespace) -> None:
         names = ["row", *tags.mention_names] if len(args.texts) > 1 else tags.mention_names
         chunks = (columns[-len(names) :] for columns in tags.as_rows(args.texts, []))
     else:
-        table, column = source
-        names = table.names
-        if table.header is None:
-            names[column] = "text"
+        table, column, names = source
         if args.mentions:
             # The text itself would be repeated once for each of its words.
             others = [other for other in range(len(names)) if other != column]
