@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import compress, count
+from operator import add
 from typing import NamedTuple
 
 from semkin.documents.tagging.mention import MOST_RIVALS, Mention
@@ -91,14 +92,12 @@ class LabelTagger:
         for at in [at for at, word in enumerate(words) if word.can_intrude]:
             is_joint = words[at].form in CONJUNCTIONS
             for stop, resumed in [(at, at + 2), (at - 1, at + 1)] if is_joint else [(at, at + 1)]:
-                if codes[resumed] and codes[stop - 1]:
+                if codes[resumed] + codes[stop - 1] in pairs:
                     resumptions.setdefault(stop, []).append(resumed)
-        firsts = [
-            first
-            for first, (code, following) in enumerate(pairwise(codes))
-            if code and (code in names or code + following in pairs or first + 1 in resumptions)
-        ]
-        for first in firsts:
+        is_pair = map(pairs.__contains__, map(add, codes, codes[1:]))
+        firsts = {*compress(count(), is_pair), *compress(count(), map(names.__contains__, codes))}
+        firsts.update(stop - 1 for stop in resumptions)
+        for first in sorted(firsts):
             key = code = codes[first]
             for stop in range(first + 1, first + MOST_WORDS + 1):
                 if key in names:

@@ -49,8 +49,14 @@ class Tokens(dict[str, tuple[Token, ...]]):
         return list(chain.from_iterable(map(self.__getitem__, text.split())))
 
     def __missing__(self, piece: str) -> tuple[Token, ...]:
-        parts = [piece] if piece.isascii() and piece.isalpha() else cut(piece, _is_prefixed)
-        found = tuple(map(self._token, parts))
+        found: tuple[Token, ...]
+        if piece.isascii() and piece.isalpha():
+            found = (self._token(piece),)
+        elif piece[-1] in ".,;:)" and piece[:-1].isalpha() and len(piece) > 2:
+            found = self[piece[:-1]] + self[piece[-1]]
+        else:
+            may_join = not piece.isascii() or ("-" in piece and _PREFIXED.search(piece))
+            found = tuple(map(self._token, cut(piece, _is_prefixed if may_join else None)))
         if len(self) > _MOST_REMEMBERED:
             self.clear()
         if len(piece) <= _LONGEST_REMEMBERED:
@@ -65,7 +71,7 @@ class Tokens(dict[str, tuple[Token, ...]]):
         form = "and" if written == "&" else self._forms.folded(written).replace(" ", "")
         # The capital tells `vitamin A` from `a vitamin`.
         kind = LINK if form in self._links and written != "A" else WORD
-        singular, family = self._families.keys(form)
+        singular, family = (form, form) if form[-1:].isdigit() else self._families.keys(form)
         can_intrude = form in CONJUNCTIONS or form.endswith(_ADJECTIVE_ENDINGS)
         token = Token(written, form, singular, family, kind, can_intrude, self.codes.get(family, 0))
         if len(written) <= _LONGEST_REMEMBERED:

@@ -12,10 +12,10 @@ from semkin.engine.threads import slices
 from semkin.errors import InputError, SemkinWarning
 from semkin.measures._context.disambiguator import (
     FAINT,
+    Clues,
     Disambiguator,
     Evidence,
     softmax,
-    strongest_clues,
 )
 from semkin.measures._context.entries import Reading
 from semkin.measures._context.passages import passage_spans
@@ -120,5 +120,4 @@ class Context:
         gains = TOPIC_WEIGHTS["overlap"] * np.log1p(totals / FAINT) * parts / (totals + 1e-12)
         rivals = (1 - np.eye(len(senses))) * self._model.lexicon.weights(senses)
         gains -= rivals @ gains / rivals.sum(axis=1, keepdims=True)
-        names = [self._names[reading] for reading in self._topic]
-        return [strongest_clues(names, row) for row in gains]
+        return list(map(Clues([self._names[reading] for reading in self._topic]).strongest, gains))

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from semkin.engine.arrays import Array, Csr, owners, ranges, starts_of
+from semkin.engine.arrays import Array, Csr, owners, ranges, run_heads, starts_of
 from semkin.engine.forks import cached_property
 from semkin.engine.kernels.fading_sums import Timed, fading_sums
 from semkin.engine.kernels.random_walks import VECTOR_LENGTH
@@ -54,13 +54,20 @@ def softmax(logits: Array, sizes: Array) -> Array:
     return np.asarray(powers / np.add.reduceat(powers, heads).repeat(sizes))
 
 
-def strongest_clues(names: Sequence[str], gains: Array) -> tuple[str, ...]:
-    """The few names that add most to a sense's log odds. One name's gains are added up."""
-    numbers, _, lowered = numbered([[name.lower() for name in names]])
-    totals = np.bincount(numbers, gains, len(lowered))
-    least = max(_WEAKEST_CLUE, totals.max(initial=0) / 5)
-    best = np.argsort(-totals, kind="stable")[:_MOST_CLUES]
-    return tuple(names[int((numbers == n).argmax())] for n in best if totals[n] >= least)
+class Clues:
+    """Words as they are written. Those that differ only in case are one clue."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        self._numbers = numbered([[name.lower() for name in names]])[0]
+        self._names = picked(names, np.unique(self._numbers, return_index=True)[1])
+
+    def strongest(self, gains: Array) -> tuple[str, ...]:
+        """The few that add most to a sense's log odds, from the gain of each word."""
+        totals = np.bincount(self._numbers, gains, len(self._names))
+        (strong,) = (totals >= max(_WEAKEST_CLUE, totals.max(initial=0) / 5)).nonzero()
+        return tuple(
+            picked(self._names, strong[np.argsort(-totals[strong], kind="stable")][:_MOST_CLUES])
+        )
 
 
 class Disambiguator:
@@ -100,15 +107,13 @@ class Evidence:
         self._model, self._words = model, words
         runs = words.senses[words.choices[targets]].flat()
         self.sizes, self.senses, self.weights = runs.sizes, runs.members, runs.weights
-        self.concepts, self.options = (
-            model.lexicon.concepts[self.senses],
-            targets[owners(self.sizes)],
-        )
+        self.concepts = model.lexicon.concepts[self.senses]
+        self.options = targets.repeat(self.sizes)
         self.places = words.places[self.options]
         # A word is no evidence for its own senses, however it is inflected.
         firsts = words.senses.members[words.senses.firsts]
         self._lemmas = model.lexicon.sense_starts.searchsorted(firsts, "right")
-        self._explained: tuple[int, Array, Array, Array] | None = None
+        self._explained: tuple[int, Array, Array, Array, Clues] | None = None
 
     def _timed(self, rows: Array, places: Array) -> Timed:
         slow = _PASSAGES_APART * self._words.passages[places]
@@ -137,13 +142,11 @@ class Evidence:
 
         def weights(kinds: Array, wanted: Array, at: Array) -> Array:
             """That of the informative words of one kind, from each of some places."""
-            count = int(kinds.max()) + 1
-            units = Csr(
-                np.arange(count + 1), np.arange(count, dtype=np.uint32), np.ones(count, np.int16)
-            )
-            return fading_sums(
-                units, self._timed(kinds, others), units, self._timed(wanted, at), count
-            )
+            keys = at.astype(np.int64) << 32 | wanted
+            is_new, ramp = run_heads(keys), np.arange(kinds.max() + 2)
+            units = Csr(ramp, ramp.astype(np.uint32), np.ones(len(ramp), np.int16))
+            given, asked = self._timed(kinds, others), self._timed(wanted[is_new], at[is_new])
+            return fading_sums(units, given, units, asked, len(ramp))[:, is_new.cumsum() - 1]
 
         totals = weights(np.zeros_like(others), np.zeros_like(places), places)
         lemmas = np.zeros(len(walks.vectors.starts) - 1, np.int64)
@@ -191,7 +194,7 @@ class Evidence:
         balance = np.where(rows == row, 0, self.weights[rows])
         balance = np.where(rows == row, 1, -balance / balance.sum())
         place, lemma = self.places[row], self._lemmas[words.choices[option]]
-        concepts, others, overlaps = self._overlaps_in(int(words.passages[place]))
+        concepts, others, overlaps, clues = self._passage(int(words.passages[place]), written)
         places = words.places[others]
         counts = (self._lemmas[words.choices[others]] != lemma) & (places != place)
         near = np.exp(-np.abs(places - place) / [[NEARBY], [np.inf]]) * counts
@@ -201,16 +204,17 @@ class Evidence:
         slopes = np.log(means / FAINT) / np.maximum(means - FAINT, 1e-12) / totals
         cells = overlaps[concepts.searchsorted(self.concepts[rows])]
         gains = (near * ((weights * slopes * balance) @ cells)).sum(axis=0)
-        return strongest_clues(picked(written, places), gains)
+        return clues.strongest(gains)
 
-    def _overlaps_in(self, passage: int) -> tuple[Array, Array, Array]:
-        """A passage's concepts, its informative options, and the overlap of each with each."""
+    def _passage(self, passage: int, written: Sequence[str]) -> tuple[Array, Array, Array, Clues]:
+        """A passage's concepts and informative options, their overlaps, and those words."""
         if self._explained is None or self._explained[0] != passage:
             words = self._words
             concepts = np.unique(self.concepts[words.passages[self.places] == passage])
             others = words.informative[words.passages[words.places[words.informative]] == passage]
             overlaps = self._model.overlaps(concepts, words.senses[words.choices[others]])
-            self._explained = passage, concepts, others, overlaps
+            clues = Clues(picked(written, words.places[others]))
+            self._explained = passage, concepts, others, overlaps, clues
         return self._explained[1:]
 
 

@@ -35,10 +35,12 @@ def cue_lifts(knowledge: KnowledgeBase, concepts: Array, neighbours: Array) -> A
     """For each concept and each of its row of cues, the log of how much likelier the cue is in
     that concept's examples than in those of its part of speech."""
     tables = usage_tables(knowledge)
-    keys = concepts.astype(np.int64)[:, None] << 32 | neighbours
+    logs, (shown,) = np.zeros(neighbours.shape), tables["counts"][concepts].nonzero()
+    keys = concepts[shown].astype(np.int64)[:, None] << 32 | neighbours[shown]
     lifts = looked_up(tables["keys"], tables["lifts"], keys.ravel()).reshape(keys.shape)
-    counts = tables["counts"][concepts, None].astype(float)
-    return np.asarray(np.log((lifts + _SMOOTHING) / (counts + _SMOOTHING)))
+    counts = tables["counts"][concepts[shown], None].astype(float)
+    logs[shown] = np.log((lifts + _SMOOTHING) / (counts + _SMOOTHING))
+    return logs
 
 
 def _neighbours(knowledge: KnowledgeBase) -> dict[str, Array]:

@@ -138,7 +138,7 @@ class Lexicon:
         return self._graph.group_names if self._has_pos else "n"
 
     def _own_senses(self, word: int, pos: str) -> list[int]:
-        senses = range(self.sense_starts[word], self.sense_starts[word + 1])
+        senses = range(*self.sense_starts.data[word : word + 2])
         if not self._has_pos:
             return list(senses)
         group = self._graph.group_names.index(pos)
@@ -147,6 +147,8 @@ class Lexicon:
 
     def _merged(self, words: list[int], pos: str) -> list[int]:
         """The senses of several words, one for each concept, the commonest word first."""
+        if max(words, default=-1) < 0:
+            return []
         forms = [senses for word in words if word >= 0 and (senses := self._own_senses(word, pos))]
         if len(forms) < 2:
             return forms[0] if forms else []

@@ -21,6 +21,8 @@ _SHORT_OR_NUMERAL = re.compile(r"..?|c*(xc|xl|l?x*)(ix|iv|v?i*)")
 
 def detached(key: str, pos: str) -> list[str]:
     """Candidates by the rules of detachment. Only those in the lexicon are base forms."""
+    if not key.endswith(ENDINGS_BY_POS.get(pos, ())):
+        return []
     if pos == "n" and key.endswith("sful"):
         return [base + "ful" for base in detached(key[:-3], pos)]
     if pos == "n" and (len(key) <= 2 or key.endswith("ss")):
