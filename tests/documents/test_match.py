@@ -14,6 +14,9 @@ Furniture > Office Furniture > Chairs
 Garden > Chairs
 Lighting > Lamps
 Kitchen > Refrigerators
+Kitchen > Wine Fridges
+Body > Feet
+Garden > Hoses
 Kitchen > Coffee Makers & Espresso Machines
 Kitchen > Coffee Maker Filters
 Clothing > Pants
@@ -40,6 +43,8 @@ CASES = {
     "lamp table": "Furniture > Tables",
     "table with lamp": "Furniture > Tables",
     "refridgerator": "Kitchen > Refrigerators",
+    "fridge": "Kitchen > Refrigerators",
+    "hose 50ft": "Garden > Hoses",
     "cell phone": "Phones > Mobile Phones",
     "trousers": "Clothing > Pants",
     "coffee maker": "Kitchen > Coffee Makers & Espresso Machines",
@@ -81,6 +86,22 @@ def test_a_text_scores_the_same_alone_in_any_batch_and_compiled(shop, monkeypatc
 def test_a_name_with_a_small_word_does_not_pass_for_the_rest():
     pets = semkin.from_edges([("a dog do", "mess"), ("dog", "pet")])
     assert pets.match(["dog"], k=1) == [[("dog", 1.0)]]
+
+
+def test_on_a_wordnet(wn):
+    cases = {
+        "leather couch": "sofa.n.01",
+        "river bank": "bank.n.01",
+        "glasses": "spectacles.n.01",
+        "dogs": "dog.n.01",
+        "computer mouse": "mouse.n.04",
+        "recieve": "receive.v.01",
+    }
+    found = wn.match(cases.keys(), k=1)
+    assert [best[0][0] for best in found] == list(cases.values())
+    for text, ((concept, score),) in zip(cases, found, strict=True):
+        assert wn.explain_match(text, concept).score == score
+    assert wn.match(["", "zzxqj"]) == [[], []]
 
 
 def test_within(shop):

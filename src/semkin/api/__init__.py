@@ -184,7 +184,7 @@ class Taxonomy:
         """
         from semkin.documents.matching.verbs import explain
 
-        return explain(self._knowledge, text, [concept], encoder)[0]
+        return explain(self._knowledge, text, concept, encoder)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the compiled form, which `semkin.load` opens at once.

@@ -45,8 +45,6 @@ class Match(ApiRequest):
         return MEDIUM_COST + (len(self.texts) > _QUICK_TEXTS)
 
     def answer(self, resources: Resources) -> object:
-        from semkin.documents.matching.verbs import explain
-
         taxonomy, encoder = resources.taxonomy, resources.encoder
         found = taxonomy.match(self.texts, self.k, self.within, encoder=encoder)
         names = list({name for matches in found for name, _ in matches})
@@ -56,7 +54,7 @@ class Match(ApiRequest):
             for m in found
         ]
         for text, row in zip(self.texts, rows if self.explain else (), strict=False):
-            reasons = explain(taxonomy._knowledge, text, [m["concept"] for m in row], encoder)
-            for matched, reason in zip(row, reasons, strict=True):
+            for matched in row:
+                reason = taxonomy.explain_match(text, matched["concept"], encoder=encoder)
                 matched["reason"] = str(reason)
         return {"matches": rows}

@@ -22,6 +22,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help=f"default: the taxonomy's name with {SUFFIX}, in the current folder",
     )
+    parser.add_argument(
+        "--for-match", action="store_true", help="also store the index of `semkin match`"
+    )
 
 
 def run(args: argparse.Namespace) -> None:
@@ -31,6 +34,8 @@ def run(args: argparse.Namespace) -> None:
         raise InputError("a compiled taxonomy cannot go to standard output; name a file with -o")
     args.output = args.output or _default_name(Path(args.taxonomy))
     taxonomy = chosen_taxonomy(args)
+    if args.for_match:
+        taxonomy.match([])
     taxonomy.save(args.output)
     summary = f"wrote {args.output}: {counted(len(taxonomy.concepts), 'concept')}"
     if taxonomy.annotations:

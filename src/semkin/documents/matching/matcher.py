@@ -18,6 +18,7 @@ from semkin.engine.kernels.name_scores import Queries, Slots, Tallies, score_nam
 from semkin.engine.kernels.top_k import best_columns
 from semkin.engine.threads import run_slices, slices
 from semkin.taxonomy.knowledge_base import KnowledgeBase
+from semkin.taxonomy.lexicon.spelling import word_key
 from semkin.taxonomy.text.numbering import numbered
 from semkin.taxonomy.text.term_matrix import Sparse, row_sums
 
@@ -25,6 +26,7 @@ ENCODER_SHARE = 0.5
 LEAST_COSINE = 0.3
 """For a concept that no word leads to. Every concept has some cosine."""
 _LEAST_LIKENESS_OF_A_HEAD = 0.3
+_WORTH_OF_OTHER_WORDS = 0.8
 _CHARACTERS_AT_ONCE = 1 << 20
 _TEXTS_FOR_A_THREAD = 256
 _SCORES_AT_ONCE = 1 << 17
@@ -39,6 +41,8 @@ class Read(NamedTuple):
     links: Csr
     profiles: Csr
     """Only the terms that are linked to have entries."""
+    entries: Array
+    """In a wordnet, the word that each text is as it stands, or -1."""
     steps: Array
     """What the words before each text cost to score."""
 
@@ -122,12 +126,23 @@ class Matcher:
         profiles = profiles._replace(indptr=starts_of(sizes))
         postings = row_sums(links, (sizes + np.diff(self.slots.starts))[links.indices])
         steps = _STEPS_FOR_A_POSTING * starts_of(postings.astype(np.int64)[rows])[starts]
-        return Read(words, Queries(starts, weights, is_head, rows), _csr(links), profiles, steps)
+        entries, queries = np.full(len(texts), -1), Queries(starts, weights, is_head, rows)
+        if self.knowledge.is_wordnet:
+            entries = self.knowledge.lexicon().keys.find_all(list(map(word_key, texts)), 1)
+        return Read(words, queries, _csr(links), profiles, entries, steps)
 
     def scores(self, read: Read, part: slice, tallies: Tallies | None = None) -> Array:
         """A row for each of some texts, and a column for each concept."""
         tallies = tallies or self._tallies(self._width)
-        return self._scores(read, part, self.slots, self.parameters.profile_share, tallies)
+        scores = self._scores(read, part, self.slots, self.parameters.profile_share, tallies)
+        # The senses of `glasses` come before those of its base form.
+        lexicon, entries = self.knowledge.lexicon(), read.entries[part]
+        for row in np.flatnonzero(entries >= 0):
+            own = lexicon.concepts[slice(*lexicon.sense_starts[entries[row] :][:2])]
+            kept = scores[row, own]
+            scores[row] *= _WORTH_OF_OTHER_WORDS
+            scores[row, own] = kept
+        return scores
 
     def name_scores(self, read: Read) -> Array:
         """How well each name fits the first text."""

@@ -35,7 +35,7 @@ from semkin.taxonomy.written_names import names_of
 
 
 def name_tables(knowledge: KnowledgeBase) -> Mapping[str, Array]:
-    return knowledge.derived("names-1", lambda: _tables(knowledge))
+    return knowledge.derived("names-2", lambda: _tables(knowledge))
 
 
 class NameIndex:
@@ -117,17 +117,22 @@ def _tables(knowledge: KnowledgeBase) -> dict[str, Array]:
     whole = names_of(knowledge)
     listed = [(item, name) for name, text in enumerate(whole.texts) for item in items(text)]
     listing = np.array([name for _, name in listed], np.int32)
-    sources = np.append(np.arange(len(whole.texts)), listing)
+    sources: Array = np.append(np.arange(len(whole.texts)), listing)
     texts = whole.texts + [item for item, _ in listed]
     definitions = [] if knowledge.is_wordnet else list(knowledge.definitions or ())
     read = read_words(FullReader(english_bridge(knowledge)), texts + definitions)
     terms, phrases, is_slot = read.terms, read.phrases, read.texts < len(texts)
-    tables = {}
+    tables: dict[str, Array] = {}
+    is_label = whole.is_label[sources]
     if knowledge.is_wordnet:
         # Its glosses have been read already, and hold its names. So their terms serve.
         columns = places_in(glosses_of(knowledge).counts.keys, term_keys(read.spellings))
         terms, phrases = columns[terms], np.append(columns, -1)[phrases]
         is_slot &= terms >= 0
+        # `banking` and `Banks` are both read as `bank`, which has the better right to the term.
+        ends = picked(read.spellings, read.terms[read.texts.searchsorted(sources, "right") - 1])
+        is_plain = list(map(str.endswith, map(str.lower, texts), ends))
+        is_label &= (np.bincount(read.texts, minlength=len(texts)) > 1) | is_plain
     else:
         concepts, used = np.tile(read.texts - len(texts), 2), np.append(terms, phrases)
         kept, count = (concepts >= 0) & (used >= 0), knowledge.graph.concept_count
@@ -142,7 +147,7 @@ def _tables(knowledge: KnowledgeBase) -> dict[str, Array]:
         "is_head": read.heads()[is_slot],
         "sizes": np.bincount(read.texts[is_slot], minlength=len(texts)).astype(np.int32),
         "concepts": whole.concepts[sources],
-        "is_label": whole.is_label[sources],
+        "is_label": is_label,
         "is_phrase": np.array([" " in text for text in whole.texts] + [False] * len(listed), bool),
         "listing": listing,
     }

@@ -1,5 +1,6 @@
 """Why a concept gets its score for a text."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -68,9 +69,9 @@ class MatchExplanation:
         return (f"“{self.name}”: " if self.name else "") + ("; ".join(parts) or "no words")
 
 
-def explanations(
-    matcher: Matcher, text: str, concepts: list[int], encoder: ConceptVectors | None
-) -> list[MatchExplanation]:
+def explainer(
+    matcher: Matcher, text: str, encoder: ConceptVectors | None
+) -> Callable[[int], MatchExplanation]:
     index, read, row = matcher.index, matcher.read([text]), slice(0, 1)
     (scores,) = matcher.scores(read, row)
     cosines = encoder.cosines(encoder.of_texts([text]))[0] if encoder else None
@@ -86,8 +87,8 @@ def explanations(
         (own,) = (index.concept_of_name == concept).nonzero()
         name = own[name_scores[own].argmax()] if name_scores[own].any() else -1
         sources = np.zeros((len(_SOURCES), len(index.terms)))
-        for source, (table, column) in enumerate(zip(tables, [name, *[concept] * 3], strict=True)):
-            sources[source, linked] = table[:, [column]].toarray()[:, 0] if column >= 0 else 0
+        for row, (table, column) in enumerate(zip(tables, [name, *[concept] * 3], strict=True)):
+            sources[row, linked] = table[:, [column]].toarray()[:, 0] if column >= 0 else 0
         # The best name counts twice: for itself, and in the profile.
         sources[0] *= 2
         matched, unmatched = [], []
@@ -116,4 +117,4 @@ def explanations(
             None if cosines is None else float(cosines[concept]),
         )
 
-    return list(map(explained, concepts))
+    return explained

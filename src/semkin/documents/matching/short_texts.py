@@ -19,8 +19,10 @@ _BREAK = re.compile(
 _LISTING = re.compile(r"&| and | or ")
 _JOINING = frozenset([",", ";", "/", "&", "and", "or"])
 _EXCLUDING = frozenset(["without", "except", "excluding", "other than"])
-_EXCLUDED_WEIGHT = 0.1
-MAIN, ASIDE, EXCLUDED = range(3)
+_UNITS = """mm cm m inch ft foot yd g kg oz ounce lb pound ml l liter qt quart gal gallon mb gb tb w
+watt v volt mah pc pcs piece pk pack ct count""".split()  # noqa: SIM905
+_SLIGHT_WEIGHT = 0.1
+MAIN, ASIDE, EXCLUDED, SIZE = range(4)
 NOT = "¬"
 
 
@@ -50,7 +52,9 @@ def word_weights(
     texts: Array, rarities: Array, roles: Array, is_head: Array, head: float, aside: float
 ) -> Array:
     """Each word's share of its text."""
-    weights = rarities * np.where(is_head, head, np.array([1, aside, _EXCLUDED_WEIGHT])[roles])
+    weights = rarities * np.where(
+        is_head, head, np.array([1, aside, _SLIGHT_WEIGHT, _SLIGHT_WEIGHT])[roles]
+    )
     return np.asarray(weights / np.bincount(texts, weights)[texts])
 
 
@@ -91,7 +95,12 @@ def read_words(reader: FullReader, texts: Sequence[str]) -> Words:
     excluded, places = distinct(terms[is_excluded])
     terms[is_excluded], phrases[is_excluded] = len(found.terms) + places, -1
     spellings = found.terms + [NOT + found.terms[term] for term in excluded.tolist()]
-    return Words(text_of_part[parts], terms, phrases, parts, roles[parts], spellings)
+    # A `garden hose 50 ft` is no kind of foot.
+    is_unit = np.array([term in _UNITS for term in spellings], bool)[terms]
+    (before,), roles = (is_unit[1:] & (np.diff(parts) == 0)).nonzero(), roles[parts]
+    amounts = before[np.array([is_number(spellings[term]) for term in terms[before]], bool)]
+    roles[amounts] = roles[amounts + 1] = SIZE
+    return Words(text_of_part[parts], terms, phrases, parts, roles, spellings)
 
 
 def items(name: str) -> list[str]:

@@ -1,12 +1,13 @@
 """What `Taxonomy.match` and `Taxonomy.explain_match` do."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 from semkin.documents.corpus import checked_texts
 from semkin.documents.matching.concept_vectors import concept_vectors
 from semkin.documents.matching.matcher import matcher_of
-from semkin.documents.matching.reasons import MatchExplanation, explanations
+from semkin.documents.matching.reasons import MatchExplanation, explainer
 from semkin.errors import InputError, check_count
 from semkin.taxonomy.concept_names import require_concept
 from semkin.taxonomy.knowledge_base import KnowledgeBase
@@ -29,10 +30,10 @@ def match(
     return list(matcher.listed(*matcher.best(listed, k, allowed, vectors)))
 
 
-def explain(
-    knowledge: KnowledgeBase, text: str, concepts: Iterable[Any], encoder: Any
-) -> list[MatchExplanation]:
+def explain(knowledge: KnowledgeBase, text: str, concept: Any, encoder: Any) -> MatchExplanation:
     if not isinstance(text, str):
         raise InputError(f"the text must be a string, not {text!r:.60}")
-    nodes = [require_concept(knowledge, concept) for concept in concepts]
-    return explanations(matcher_of(knowledge), text, nodes, concept_vectors(knowledge, encoder))
+    node = require_concept(knowledge, concept)
+    # A text's matches are mostly explained one after another.
+    latest = knowledge.remembered(explainer, lambda: lru_cache(1)(explainer))
+    return latest(matcher_of(knowledge), text, concept_vectors(knowledge, encoder))(node)

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import reduce
 
 import numpy as np
+import Stemmer
 from scipy.sparse import csr_array
 
 from semkin.documents.matching.parameters import FAMILY_LIKENESS, Parameters
@@ -15,7 +16,14 @@ from semkin.engine.arrays import Array, owners, run_positions
 from semkin.engine.storage.array_file import Section, section
 from semkin.engine.storage.strings import picked
 from semkin.taxonomy.knowledge_base import KnowledgeBase
-from semkin.taxonomy.text.term_matrix import Sparse, TermMatrix, kept_entries, places_in, term_keys
+from semkin.taxonomy.text.term_matrix import (
+    Sparse,
+    TermMatrix,
+    by_row,
+    kept_entries,
+    places_in,
+    term_keys,
+)
 
 LEAST_LIKENESS = 0.15
 """Weaker links change few answers, and would treble the time."""
@@ -32,7 +40,10 @@ class WordLinks:
         self._bridge = bridge = english_bridge(knowledge)
         self._glosses, self._families = glosses_of(bridge), Families(bridge)
         self._is_noun = (np.array(bridge.graph.group_names) == "n")[bridge.graph.group]
-        tables = knowledge.derived("name-features-1", lambda: self._tables(list(terms)))
+        # Releases of the stemmer differ on a few words.
+        tables = knowledge.derived(
+            f"name-features-1-{Stemmer.version()}", lambda: self._tables(list(terms))
+        )
         kinds = SAME, FAMILY, SYNONYM, GLOSS
         features = {kind: TermMatrix.restored(Section(tables, kind)) for kind in kinds}
         self._postings = {kind: (f.keys, f.matrix.T.tocsr()) for kind, f in features.items()}
@@ -61,9 +72,12 @@ class WordLinks:
             return features.over(keys) @ postings
 
         own, parents = self._features(words), self._glosses.links[0].sign()
+        senses, concepts = own[SYNONYM].matrix, own[SYNONYM].keys
+        single = kept_entries(senses, by_row(senses, np.array([" " not in w for w in words], bool)))
+        restated = single @ self._restated(np.unique(single.indices), parents)
+        own[SYNONYM], above = TermMatrix(senses.maximum(restated), concepts), senses @ parents
         links = {kind: shared(kind, features) for kind, features in own.items()}
-        above = own[SYNONYM].matrix @ parents
-        kinds = shared(SYNONYM, TermMatrix(above + above @ parents / 2, own[SYNONYM].keys))
+        kinds = shared(SYNONYM, TermMatrix(above + above @ parents / 2, concepts))
         return {
             SAME: links[SAME],
             FAMILY: FAMILY_LIKENESS * links[FAMILY],
@@ -72,6 +86,20 @@ class WordLinks:
             KIND: parameters.kind * kinds.minimum(1).power(_SENSE_POWER),
             GLOSS: parameters.gloss * _strong(links[GLOSS]),
         }
+
+    def _restated(self, concepts: Array, parents: Sparse) -> Sparse:
+        """For some concepts with two names, the parents that end one. The only other name of a
+        `fridge` is `electric refrigerator`, so it is as good as a `refrigerator`."""
+        entries, sizes = run_positions(parents.indptr, concepts)
+        sides, labels = (concepts.repeat(sizes), parents.indices[entries]), self._bridge.labels
+        if not (labels and self._bridge.is_wordnet):
+            return csr_array(parents.shape)
+        restates = [
+            names.count(",") == 1
+            and any(f" {word}," in f"{names},".replace(", ", ",") for word in above.split(", "))
+            for names, above in zip(*map(labels.take, sides), strict=True)
+        ]
+        return csr_array((np.array(restates, float), sides), parents.shape)
 
     def _senses(self, words: Sequence[str]) -> Sparse:
         """A row for each word, over its concepts. Its commonest sense has 1."""
