@@ -16,6 +16,7 @@ from Stemmer import Stemmer
 
 import semkin
 from semkin import DocumentSpace, InputError, SemkinWarning, UnsupportedError
+from semkin.documents import index_file
 from semkin.documents.methods.terms import TermSpace
 from semkin.documents.search import ranker
 from semkin.documents.search.expansion import Expander
@@ -177,6 +178,17 @@ def test_a_saved_index_reads_its_own_words_as_an_unsaved_one_does(tmp_path, monk
     assert len(found(saved, "PritNer", k=70)) == 1
     monkeypatch.delattr(Expander, "full")
     assert found(DocumentSpace.load(tmp_path), "the Physician,") == [1, 0]
+
+
+def test_an_index_saved_without_expansions_gains_them(space, tmp_path, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(index_file, "arrays_to_save", lambda index: index.arrays)
+        space.save(tmp_path / "without")
+    opened = DocumentSpace.load(tmp_path / "without")
+    assert opened.search("physician") == (hits := space.search("physician"))
+    opened.save(tmp_path / "with")
+    monkeypatch.delattr(Expander, "full")
+    assert DocumentSpace.load(tmp_path / "with").search("physician") == hits
 
 
 def test_a_first_search_imports_neither_scipy_nor_numba(space, tmp_path):

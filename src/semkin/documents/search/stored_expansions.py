@@ -1,5 +1,7 @@
 """The entries of a corpus's own forms, made when it is saved so that queries find them ready."""
 
+from heapq import nlargest
+
 import numpy as np
 
 from semkin.documents.search.expansion import MINOR_WORDS, Expander
@@ -12,11 +14,13 @@ from semkin.taxonomy.text.tokens import cut
 
 _SECTIONS = {BM25: "plain-expansions-1", DEFAULT: "expansions-1"}
 """Users' files keep them, so a new recipe needs a new name."""
+_MOST_FORMS = 1 << 17
+"""The commonest. Each rare one is compared with all common ones, and is seldom asked for."""
 _FORMS_AT_ONCE = 1 << 15
 
 
 class StoredExpansions:
-    """It has nothing for a slight form or a serial number, or if the index was never saved."""
+    """It has nothing for a slight form or a very rare one, or if the index was never saved."""
 
     def __init__(self, index: InvertedIndex, parameters: Parameters) -> None:
         arrays = Section(index.arrays, _SECTIONS.get(parameters, ""))
@@ -44,6 +48,7 @@ def arrays_to_save(index: InvertedIndex) -> dict[str, Array]:
         if count and form not in MINOR_WORDS
         if form.isalpha() or (count > 1 and cut(form) == [form])
     ]
+    numbers = sorted(nlargest(_MOST_FORMS, numbers, counts.__getitem__))
     wanted = [forms[number] for number in numbers]
     for parameters, name in _SECTIONS.items():
         expander, parts = Expander(index, parameters), slices(len(wanted), _FORMS_AT_ONCE)
