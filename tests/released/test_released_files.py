@@ -1,4 +1,7 @@
-"""Files that a release stored must open whole. `format-1` was written by commit 6395761."""
+"""Files that a release stored must open whole.
+
+`format-1` was written by commit 6395761, for 0.1.0, and `format-2` by 0.2.0.
+"""
 
 import json
 import shutil
@@ -13,13 +16,18 @@ from semkin.cli import main
 from semkin.documents import migration
 from semkin.errors import SemkinWarning
 
-FOLDER = Path(__file__).parent / "format-1"
-ANSWERS = json.loads((FOLDER / "answers.json").read_text("utf-8"))
-UNCHANGED_METHODS = ("ssm", "onto", "hybrid")
+FIRST, SECOND = (Path(__file__).parent / name for name in ("format-1", "format-2"))
+ANSWERS = {f: json.loads((f / "answers.json").read_text("utf-8")) for f in (FIRST, SECOND)}
+INDEXES = [
+    pytest.param(folder / name, stored, id=f"{folder.name}/{name}")
+    for folder, answers in ANSWERS.items()
+    for name, stored in answers["indexes"].items()
+]
 
 
-def test_compiled_taxonomy():
-    taxonomy, stored = semkin.load(FOLDER / "phenotypes.semkin"), ANSWERS["taxonomy"]
+@pytest.mark.parametrize("folder", ANSWERS, ids=lambda folder: folder.name)
+def test_compiled_taxonomy(folder):
+    taxonomy, stored = semkin.load(folder / "phenotypes.semkin"), ANSWERS[folder]["taxonomy"]
     concepts = list(taxonomy.concepts)
     assert taxonomy.fingerprint == stored["fingerprint"]
     assert concepts == stored["concepts"]
@@ -47,14 +55,15 @@ def made_today(space):
     return fresh.fit(texts[:-1], ids[:-1]).add(texts[-1:], ids[-1:])
 
 
-@pytest.mark.parametrize("name", ANSWERS["indexes"])
-def test_document_index(name):
-    space, stored = opened(FOLDER / name), ANSWERS["indexes"][name]
+@pytest.mark.parametrize(("folder", "stored"), INDEXES)
+def test_document_index(folder, stored):
+    space = opened(folder)
     assert space.method == stored["method"]
     assert list(space.texts) == stored["texts"]
     assert list(space.ids) == stored["ids"]
     answers = stored["nearest"]
-    if space.method not in UNCHANGED_METHODS:
+    # Format 1 is read anew, and `best-match` works out the links between words at each call.
+    if space.method == "best-match" or (FIRST in folder.parents and space.method == "gloss"):
         answers = [made_today(space).nearest(text, k=3) for text in stored["texts"]]
         assert [hits[0][0] for hits in answers] == [hits[0][0] for hits in stored["nearest"]]
     for text, hits in zip(stored["texts"], answers, strict=True):
@@ -63,8 +72,8 @@ def test_document_index(name):
 
 
 def test_best_match_takes_todays_word_measure_unless_given_li():
-    assert opened(FOLDER / "best-match").measure is None
-    assert semkin.DocumentSpace.load(FOLDER / "best-match", measure="li").measure.name == "li"
+    assert opened(FIRST / "best-match").measure is None
+    assert semkin.DocumentSpace.load(FIRST / "best-match", measure="li").measure.name == "li"
 
 
 def test_an_encoders_vectors_are_kept_and_not_made_again():
@@ -74,32 +83,34 @@ def test_an_encoders_vectors_are_kept_and_not_made_again():
         seen.extend(texts)
         return letter_counts(texts)
 
-    space = semkin.DocumentSpace.load(FOLDER / "encoder", encoder=encoder)
+    space = semkin.DocumentSpace.load(FIRST / "encoder", encoder=encoder)
     assert len(seen) == 1 < len(space.texts)
-    assert semkin.DocumentSpace.load(FOLDER / "encoder").duplicates(0.3) == space.duplicates(0.3)
+    assert semkin.DocumentSpace.load(FIRST / "encoder").duplicates(0.3) == space.duplicates(0.3)
 
 
 def test_a_costly_migration_says_how_to_end_it(tmp_path, monkeypatch):
     monkeypatch.setattr(migration, "MOST_CHARACTERS_IN_SILENCE", 100)
-    folder = shutil.copytree(FOLDER / "gloss", tmp_path / "gloss")
+    folder = shutil.copytree(FIRST / "gloss", tmp_path / "gloss")
     with pytest.warns(SemkinWarning, match="7 texts are read anew.*semkin docs index"):
         before = opened(folder).nearest("US banks")
-    assert (folder / "index.semkin").read_bytes() == (FOLDER / "gloss/index.semkin").read_bytes()
+    assert (folder / "index.semkin").read_bytes() == (FIRST / "gloss/index.semkin").read_bytes()
     assert main(["docs", "index", str(folder), "-o", str(folder)]) == 0
     monkeypatch.setattr(migration, "_refitted", None)
     assert opened(folder).nearest("US banks") == before
 
 
-@pytest.mark.parametrize("name", ANSWERS["indexes"])
-def test_document_index_can_be_searched(name):
-    space, stored = opened(FOLDER / name), ANSWERS["indexes"][name]
+@pytest.mark.parametrize(("folder", "stored"), INDEXES)
+def test_document_index_can_be_searched(folder, stored):
+    space = opened(folder)
     for key, text in zip(stored["ids"], stored["texts"], strict=True):
         assert key in dict(space.search(f'"{text}"'))
+    for query, hits in stored.get("search", {}).items():
+        assert space.search(query) == [(key, pytest.approx(score, abs=1e-5)) for key, score in hits]
 
 
-@pytest.mark.parametrize("name", ANSWERS["indexes"])
-def test_document_index_grows_and_is_saved_again(name, tmp_path):
-    folder, stored = shutil.copytree(FOLDER / name, tmp_path / name), ANSWERS["indexes"][name]
+@pytest.mark.parametrize(("folder", "stored"), INDEXES)
+def test_document_index_grows_and_is_saved_again(folder, stored, tmp_path):
+    folder = shutil.copytree(folder, tmp_path / folder.name)
     text, query = "Short fingers bake the bread", "Bread, and long fingers"
     opened(folder).add([text], ["new"]).save(folder)
     space = opened(folder)

@@ -1,6 +1,6 @@
 """Store one file of each kind, with what it answered, for later releases to open.
 
-Run this with the release that introduces a format: `python write_fixtures.py format-1`.
+Run this with the release that introduces a format: `python write_fixtures.py format-2`.
 A folder is never written again once it is committed.
 """
 
@@ -27,6 +27,7 @@ NOTES = [
     "An eye finding, with long fingers",
 ]
 ADDED = "A physician fed the hungry dog"
+QUERIES = ["dogs", "doctor", "baked bread", "US bank", "long finger"]
 
 
 def letter_counts(texts):
@@ -56,11 +57,13 @@ def write_index(folder, texts, ids, **parameters):
     space = semkin.DocumentSpace(**parameters).fit(texts, ids)
     space.add([ADDED], ids and ["added"])
     space.save(folder)
+    (folder / "index.lock").unlink(missing_ok=True)
     return {
         "method": space.method,
         "texts": list(space.texts),
         "ids": list(space.ids),
         "nearest": [space.nearest(text, k=3) for text in space.texts],
+        "search": {query: space.search(query) for query in QUERIES},
     }
 
 
