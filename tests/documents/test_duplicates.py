@@ -48,8 +48,14 @@ def check(space, threshold):
     assert [s for _, _, s in found] == pytest.approx([scores[a, b] for a, b, _ in found], abs=1e-9)
     assert found == sorted(found, key=lambda pair: (-pair[2], pair))
 
+    if threshold >= 0.9:  # Variants are then kept apart.
+        groups = space.duplicate_groups(threshold)
+        assert all(scores[group[0], at] >= threshold for group in groups for at in group)
+        copies = {(a, b) for a, b in close if scores[a, b] == 1}
+        assert copies <= {pair for group in groups for pair in combinations(group, 2)}
+        return
     groups, home = {}, {}
-    for at, text in enumerate(space.texts):
+    for at, text in enumerate((scores == 1).argmax(axis=1)):
         best = max(groups, key=lambda kept: scores[kept, at], default=at)
         home.setdefault(text, best if scores[best, at] >= threshold else at)
         groups.setdefault(home[text], []).append(at)
@@ -115,6 +121,44 @@ def test_form_letters_with_names_are_one_group(copies, others, prose):
     ]
     groups = DocumentSpace().fit([*letters, *prose[1 : 1 + others]]).duplicate_groups(0.85)
     assert groups == [list(range(copies))]
+
+
+TITLE = (
+    "Hanes {} ComfortSoft cotton crew neck undershirt, tagless, machine washable, wicking"
+)
+SENTENCE = "My new contactless debit card {} at the cash machine outside the railway station branch"
+
+
+@pytest.mark.parametrize("options", [{}, {"method": "tfidf"}, {"method": "best-match"}])
+def test_records_that_differ_in_a_telling_word_are_kept(options):
+    words = """Large;Small;Extra Large;XL;XXL;M;Blue;Light Blue;Navy;Men's;Women's;3 Pack;6 Pack
+    ;Pack;vanilla;chocolate;Pro;Pro Max;rojo;azul;for him;for her;A1234;A1235"""
+    texts = [TITLE.format(word) for word in words.split(";")]
+    texts += [SENTENCE.format(word) for word in ("works", "does not work", "failed on Monday")]
+    texts += [SENTENCE.format(f"moved money {word} savings") for word in ("to", "from")]
+    space = DocumentSpace(**options).fit([*texts, *CORPUS, *(text.upper() for text in texts)])
+    assert any(a < b < len(texts) for a, b, _ in space.duplicates())
+    copies = [[at, at + len(texts) + len(CORPUS)] for at in range(len(texts))]
+    assert space.duplicate_groups() == copies
+
+
+@pytest.mark.parametrize("size", ["Large", "Small"])
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("cotton", "coton"), ("machine", "machnie"), ("Hanes", "The Hanes"), ("crew", "brand crew")],
+)
+def test_a_typo_or_a_plain_word_more_makes_no_other_record(size, old, new):
+    tail = ", with a lay-flat collar and double stitching for work, sport and travel"
+    texts = [TITLE.format(word) + tail for word in ("Large", "Small", size)]
+    texts[2] = texts[2].replace(old, new)
+    assert DocumentSpace().fit(texts + CORPUS).duplicate_groups() == [[int(size == "Small"), 2]]
+
+
+def test_a_crowd_of_variants_keeps_each_and_finds_its_copy():
+    texts = [f"{TITLE.format('Large')}. {SENTENCE.format(number)}" for number in range(1000, 1200)]
+    space = DocumentSpace().fit([*texts, *(f"{text}!" for text in texts), *CORPUS])
+    assert space.duplicate_groups() == [[at, at + 200] for at in range(200)]
+    assert space.duplicate_groups(0.8) == [list(range(400))]
 
 
 def test_small_changes_do_not_chain_different_texts():

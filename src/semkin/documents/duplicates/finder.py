@@ -1,18 +1,26 @@
-"""From matches to pairs and groups. Exact copies are set aside first, and put back at the end."""
+"""From matches to pairs and groups. Copies are set aside first, and put back at the end."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 
+from semkin.documents.corpus import Corpus, at_positions
 from semkin.documents.duplicates.matches import Matches, matches
+from semkin.documents.duplicates.variants import LONGEST_RECORD, are_variants
 from semkin.documents.methods.term_vectors import TermVectors
+from semkin.documents.settings import Settings
 from semkin.engine.arrays import Array, ranges, run_heads, starts_of
-from semkin.engine.scorers.scorer import Batch, Scorer
+from semkin.engine.scorers.scorer import Scorer
 from semkin.errors import LimitError
+from semkin.taxonomy.text.full_reader import FullReader
+from semkin.verbs.options import DUPLICATE_THRESHOLD
 from semkin.verbs.run import Run
 
 MOST_PAIRS = 20_000_000
+_COST_OF_A_ROUND, _SPARE_ROUNDS = 2000, 30
+"""In texts. Each round parts one more variant from a crowd, so there must be an end to them."""
 
 
 class Groups(NamedTuple):
@@ -26,13 +34,12 @@ class Groups(NamedTuple):
 
 class DuplicateFinder:
     def __init__(
-        self, scorer: Scorer, texts: Sequence[str], batch: Batch, usable: Array, threshold: float
+        self, settings: Settings, scorer: Scorer, corpus: Corpus, usable: Array, threshold: float
     ) -> None:
-        self._scorer, self._batch, self._threshold = scorer, batch, float(threshold)
-        seen: dict[str, int] = {}
-        firsts = np.fromiter(map(seen.setdefault, texts, range(len(texts))), np.int64, len(texts))
+        self._settings, self._scorer, self._threshold = settings, scorer, float(threshold)
+        self._texts, self._batch, firsts = corpus.texts, corpus.batch, _first_copies(corpus)
         (self._usable,) = usable.nonzero()
-        is_original = usable & (firsts == np.arange(len(texts)))
+        is_original = usable & (firsts == np.arange(len(firsts)))
         (self._originals,) = is_original.nonzero()
         # For each usable text, the place of its original among the originals.
         self._original_of = (is_original.cumsum() - 1)[firsts[usable]]
@@ -53,7 +60,7 @@ class DuplicateFinder:
             parts.append(found)
 
         add(self._copies(np.flatnonzero(sizes > 1)))
-        for found in self._matches(run, keeps_all=True):
+        for found in self._matches(self._originals, run, keeps_all=True):
             add(found)
         return self._of_all_copies(Matches(*map(np.concatenate, zip(*parts, strict=True))), sizes)
 
@@ -86,9 +93,7 @@ class DuplicateFinder:
         return Matches(a[order], b[order], scores[order])
 
     def groups(self, run: Run) -> Groups:
-        kept, scores = np.arange(len(self._originals)), np.empty(len(self._originals))
-        for found in self._matches(run, keeps_all=False):
-            kept[found.later], scores[found.later] = found.earlier, found.scores
+        kept, scores = self._kept(run)
         group_of = kept[self._original_of]
         has_copies = np.bincount(group_of) > 1
         (leaders,) = has_copies.nonzero()
@@ -98,5 +103,49 @@ class DuplicateFinder:
         starts = np.append(run_heads(group_of[members]).nonzero(), len(members))
         return Groups(self._usable[members], starts, scores[self._original_of[members]])
 
-    def _matches(self, run: Run, keeps_all: bool) -> Iterator[Matches]:
-        return matches(self._scorer, self._batch, self._originals, self._threshold, run, keeps_all)
+    def _kept(self, run: Run) -> tuple[Array, Array]:
+        """For each original, the one that is kept in its place, and their score."""
+        kept, scores = np.arange(len(self._originals)), np.empty(len(self._originals))
+        left, budget = kept.copy(), 2 * len(kept) + _SPARE_ROUNDS * _COST_OF_A_ROUND
+        while len(left) > 1 and (budget := budget - len(left) - _COST_OF_A_ROUND) > 0:
+            parts = self._matches(self._originals[left], run, keeps_all=False)
+            earlier, later, found = map(np.concatenate, zip(*parts, strict=True))
+            earlier, later = left[earlier], left[later]
+            joins = ~self._are_variants(self._originals[earlier], self._originals[later])
+            kept[later[joins]], scores[later[joins]] = earlier[joins], found[joins]
+            left, run = later[~joins], Run(run.threads)
+        return kept, scores
+
+    def _are_variants(self, a: Array, b: Array) -> Array:
+        found = np.zeros(len(a), bool)
+        if self._threshold < DUPLICATE_THRESHOLD or self._scorer.sign < 0:
+            return found
+        texts = at_positions(self._texts, np.append(a, b))
+        is_short = np.fromiter(map(len, texts), np.int64, len(texts)) <= LONGEST_RECORD
+        (short,) = is_short.reshape(2, -1).all(axis=0).nonzero()
+        if not len(short):
+            return found
+        knowledge = self._settings.knowledge
+        if isinstance(self._batch, TermVectors):
+            bag = self._batch.bag
+        else:
+            bag = FullReader(knowledge, self._settings.own_stop_words or frozenset()).bag(texts)
+            a, b = np.arange(len(texts)).reshape(2, -1)
+        found[short] = are_variants(bag, a[short], b[short], knowledge)
+        return found
+
+    def _matches(self, rows: Array, run: Run, keeps_all: bool) -> Iterator[Matches]:
+        return matches(self._scorer, self._batch, rows, self._threshold, run, keeps_all)
+
+
+def _first_copies(corpus: Corpus) -> Array:
+    """For each text, the first with the same vector or, failing that, the same characters."""
+    if not isinstance(corpus.batch, TermVectors):
+        seen: dict[str, int] = {}
+        return np.fromiter(map(seen.setdefault, corpus.texts, count()), np.int64)
+    bag = corpus.batch.bag
+    # A term's key is a hash already, so this sum is one of the row.
+    weights = bag.matrix.data.astype(np.float64, copy=False).view(np.int64)
+    hashes = np.diff(starts_of(bag.keys[bag.matrix.indices] * (weights | 1))[bag.matrix.indptr])
+    _, firsts, places = np.unique(hashes, return_index=True, return_inverse=True)
+    return firsts[places]

@@ -28,14 +28,15 @@ class DuplicateVerbs(SpaceState, ABC):
         allowed = f"above 0 and at most {most:g}" if most < math.inf else "above 0"
         check_number("threshold", threshold, lambda threshold: 0 < threshold <= most, allowed)
         scorer, usable = self._comparison().scorer, method.usable(corpus.batch)
-        return DuplicateFinder(scorer, corpus.texts, corpus.batch, usable, threshold)
+        return DuplicateFinder(settings, scorer, corpus, usable, threshold)
 
     def duplicates(
         self, threshold: float = DUPLICATE_THRESHOLD, *, workers: Any = None, progress: bool = False
     ) -> list[tuple[Id, Id, float]]:
         """The pairs of the corpus that are nearly the same. None is missed.
 
-        A thousand copies of a text make half a million pairs, but one of `duplicate_groups`.
+        The score alone decides. To choose what to drop, use `duplicate_groups`, which also looks
+        at how two texts differ, and makes one group where a thousand copies make 499,500 pairs.
 
         Args:
             threshold: The lowest score to keep.
@@ -62,8 +63,10 @@ class DuplicateVerbs(SpaceState, ABC):
 
         Texts are taken in order. Each joins the kept text that it is most like, if they reach the
         threshold, and is otherwise kept itself. So small changes never add up to a chain between
-        different texts, and no two kept texts are duplicates. To keep the newest or the longest,
-        fit the texts in that order.
+        different texts. To keep the newest or the longest, fit the texts in that order.
+
+        From a threshold of 0.9 up, short texts that differ in a telling word are kept apart,
+        whatever their score: Large and Small, 64 GB and 128 GB, "works" and "does not work".
 
         Args:
             threshold: The lowest score between a text and the one that is kept in its place.

@@ -1,0 +1,80 @@
+"""Short records that score as duplicates, yet differ in a word that tells them apart."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+from rapidfuzz.distance import OSA
+
+from semkin.engine.arrays import Array, distinct, owners, run_positions
+from semkin.taxonomy.knowledge_base import KnowledgeBase
+from semkin.taxonomy.text.stop_words import QUESTION_WORDS, negations
+from semkin.taxonomy.text.term_counts import SMALL, Bag
+from semkin.taxonomy.text.term_matrix import (
+    Sparse,
+    kept_entries,
+    row_sizes,
+    row_sums,
+    rows_of,
+    with_values,
+)
+
+LONGEST_RECORD = 400
+"""In characters. A longer text with another name or number is still the same letter or story."""
+
+_TELLING_SMALL_WORDS = QUESTION_WORDS | {"to", "from", "he", "him", "his", "she", "her"}
+# They name a size or model, though WordNet takes none for an adjective.
+_QUALIFIERS = frozenset({"max", "xs", "xl", "xxl", "xxxl"})
+_LETTER_OR_FIGURE = re.compile(r"^\w$|\d")
+_SHORTEST_TYPO = 5
+
+
+def are_variants(bag: Bag, a: Array, b: Array, knowledge: KnowledgeBase) -> Array:
+    """For pairs of rows, whether one has a word in the place of another, or adds a qualifier."""
+    left, right = (rows_of(bag.matrix, rows) for rows in (a, b))
+    left, right = (with_values(rows, np.ones(rows.nnz, np.int8)) for rows in (left, right))
+    lone = left - right
+    columns, lone.indices = distinct(lone.indices)
+    terms = [bag.terms[column] for column in columns.tolist()]
+    counts, qualifies = _roles(terms, knowledge)
+    lone = kept_entries(lone, counts[lone.indices])
+    swaps = (row_sums(lone, lone.data > 0) > 0) & (row_sums(lone, lone.data < 0) > 0)
+    differ: Array = swaps | (row_sums(lone, qualifies[lone.indices]) > 0)
+    (doubtful,) = (swaps & (row_sizes(lone) == 2)).nonzero()
+    differ[doubtful] = ~_are_typos(rows_of(lone, doubtful), terms, knowledge)
+    return differ
+
+
+def _roles(terms: list[str], knowledge: KnowledgeBase) -> tuple[Array, Array]:
+    """Whether each term counts at all, and whether it changes a record merely by being there."""
+    negating, bare = negations(knowledge), [term.removeprefix(SMALL) for term in terms]
+    counts = [
+        " " not in term and (word == term or word in _TELLING_SMALL_WORDS or word in negating)
+        for term, word in zip(terms, bare, strict=True)
+    ]
+    qualifies = [
+        word in negating or word in _QUALIFIERS or _LETTER_OR_FIGURE.search(word) is not None
+        for word in bare
+    ]
+    return np.array(counts, bool), np.array(qualifies, bool) | _can_modify(terms, knowledge)
+
+
+def _can_modify(terms: list[str], knowledge: KnowledgeBase) -> Array:
+    """Whether each is an adjective or adverb in any sense, as `light` and `silver` are."""
+    lexicon, graph = knowledge.lexicon(), knowledge.graph
+    senses, sizes = run_positions(lexicon.sense_starts, lexicon.keys.find_all(terms, 1))
+    modifies = np.isin(graph.group_names, ["a", "r"])[graph.group[lexicon.concepts[senses]]]
+    return np.bincount(owners(sizes), modifies, len(terms)) > 0
+
+
+def _are_typos(pairs: Sparse, terms: Sequence[str], knowledge: KnowledgeBase) -> Array:
+    """Each row has two terms. A typo is no word, and lies one slip from one."""
+    is_known = knowledge.lexicon().keys.find_all(list(terms), 1) >= 0
+    is_long = np.array([len(term) >= _SHORTEST_TYPO and term.isalpha() for term in terms], bool)
+    first, second = pairs.indices.reshape(-1, 2).T
+    found: Array = (is_known[first] != is_known[second]) & is_long[first] & is_long[second]
+    found[found] = [
+        OSA.distance(terms[x], terms[y]) == 1
+        for x, y in zip(first[found].tolist(), second[found].tolist(), strict=True)
+    ]
+    return found
