@@ -87,7 +87,10 @@ def test_a_typo_matches_its_word_and_that_words_synonyms(typed, meant):
     assert space.similarity("physican", "doctor") > 0.5 > 0.1 > space.similarity(typed, "doctor")
 
 
-@pytest.mark.parametrize(("joined", "apart"), [("smartphone", "smart phone"), ("e-bike", "bike")])
+@pytest.mark.parametrize(
+    ("joined", "apart"),
+    [("smartphone", "smart phone"), ("e-bike", "bike"), ("petfood", "pet food")],
+)
 def test_a_new_compound_matches_its_parts(joined, apart):
     assert DocumentSpace().similarity(joined, apart) > 0.55
 

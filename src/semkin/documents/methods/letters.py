@@ -11,6 +11,7 @@ from semkin.engine.storage.strings import StringIndex, Strings, pack_strings, pi
 from semkin.taxonomy.text.spellings import BOUND_PREFIXES
 
 SHORTEST, LONGEST = 4, 24
+_SHORTEST_HALF = 3
 _MOST_TARGETS = 1 << 15
 _SHORTEST_WITH_ANY_SLIP = 7
 _VOWELS = frozenset("aeiouy")
@@ -52,14 +53,15 @@ def compound_parts(words: Sequence[str], known: StringIndex) -> tuple[Array, lis
     cuts = [
         (place, cut)
         for place, word in enumerate(words)
-        for cut in range(1, len(word) - SHORTEST + 1)
-        if cut >= SHORTEST or word[:cut] in BOUND_PREFIXES
+        for cut in range(1, len(word) - _SHORTEST_HALF + 1)
+        if (cut >= _SHORTEST_HALF and len(word) > 2 * _SHORTEST_HALF)
+        or (word[:cut] in BOUND_PREFIXES and len(word) - cut >= SHORTEST)
     ]
     tails = known.find_all([words[place][cut:] for place, cut in cuts], 1)
     chosen = {
         place: cut
         for place, cut in picked(cuts, np.flatnonzero(tails >= 0))
-        if cut < SHORTEST or words[place][:cut] in known
+        if words[place][:cut] in BOUND_PREFIXES or words[place][:cut] in known
     }
     halves = [half for at, cut in chosen.items() for half in (words[at][:cut], words[at][cut:])]
     return np.array(list(chosen), np.int64).repeat(2), halves
