@@ -123,9 +123,7 @@ def test_form_letters_with_names_are_one_group(copies, others, prose):
     assert groups == [list(range(copies))]
 
 
-TITLE = (
-    "Hanes {} ComfortSoft cotton crew neck undershirt, tagless, machine washable, wicking"
-)
+TITLE = "Hanes {} ComfortSoft cotton crew neck undershirt, tagless, machine washable, wicking"
 SENTENCE = "My new contactless debit card {} at the cash machine outside the railway station branch"
 
 

@@ -21,9 +21,8 @@ from semkin.taxonomy.text.tokens import PUNCTUATION, Forms, Span, numbered, span
 SMALL = "_"
 """Starts the term of a small word, so that the pronoun `_us` is not the country `us`."""
 _REMEMBERED_TOKENS = 1 << 19
-_CHARACTERS_AT_ONCE = 1 << 24
-_LEAST_SHARE_DISTINCT = 0.9
-"""Below it, reading each distinct text once saves more than it costs."""
+_CHARACTERS_AT_ONCE = 1 << 26
+"""Each part analyses its words anew, and takes about ten bytes for a character."""
 
 
 def is_number(term: str) -> bool:
@@ -146,16 +145,15 @@ class Reader:
     def bag(self, texts: Sequence[str], progress: bool = False) -> Bag:
         if len(texts) < 2:
             return self._counted(texts)
-        if len(set(texts)) < _LEAST_SHARE_DISTINCT * len(texts):
-            rows, _, distinct = numbered([list(texts)])
-            return self.bag(distinct, progress)[rows]
+        rows, _, texts = numbered([list(texts)])  # Copies are read once.
         costs = starts_of(np.fromiter(map(len, texts), np.int64, len(texts)) + 8)
         bags = []
         with progress_bar(len(texts), progress, "texts") as advance:
             for part in split_by_cost(costs, _CHARACTERS_AT_ONCE):
                 bags.append(self._counted(texts[part]))
                 advance(part.stop - part.start)
-        return Bag.joined(bags)
+        bag = Bag.joined(bags)
+        return bag if len(bag) == len(rows) else bag[rows]
 
     def uses(self, text: str) -> list[Use]:
         """Each use of a term in a text, in order. A phrase follows its first word."""
