@@ -11,6 +11,8 @@ from itertools import chain
 import openpyxl
 import pytest
 
+import semkin
+from semkin.cli import main
 from semkin.errors import FileError, SemkinError
 from semkin.formats.tables import delimited
 from semkin.formats.tables.table import PLAIN_LIST, read_table
@@ -86,7 +88,7 @@ def test_header_detection(read, text, header):
 def test_the_user_has_the_last_word_on_the_header(read):
     assert read("cue,target\nbus,car\n", header=False).column(0) == ["cue", "bus"]
     assert read("car,bus\nbus,car\n", header=True).column(0) == ["bus"]
-    assert "`header=True`" in read("target,car\nbus,car\n").notes[0]
+    assert "`header=True`" in read("target,car\nbus,car\n", min_columns=2).notes[0]
 
 
 @pytest.mark.parametrize("name", ["list.txt", "list.csv"])
@@ -213,3 +215,50 @@ def test_noise_is_read_or_refused(read):
         assert kept == Counter(words_in(" ".join(lines[first:]))), text
         assert table.notes or not words_in(" ".join(lines[:first])), text
     assert 300 < refused < 900
+
+
+def test_a_list_may_have_a_second_column_of_items(read):
+    assert read("word,lab\ncar,bus\nbus,car\n").header == ["word", "lab"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("t.csv", "\n```csv\nword1,word2\ncar,bus\n```\n\n"),
+        ("t.md", "| word1 | word2 |\n|:--- | ---:|\n| car | bus |\n"),
+        ("t.txt", "```\nword1 | word2\n---|---\ncar | bus\n```"),
+        ("t.json", '[{"word1": "car", "word2": "bus"}]'),
+        ("t.json", '```json\n[["word1", "word2"], ["car", "bus"]]\n```'),
+        ("piped", '{"word1": "car", "word2": "bus"}\n'),
+    ],
+)
+def test_markdown_and_json(read, name, text):
+    table = read(text, name, min_columns=2)
+    assert (table.header, columns(table)) == (["word1", "word2"], [["car"], ["bus"]])
+
+
+def test_the_cells_of_json(read):
+    table = read('[{"a": 1.50, "b": ["car", "bus"]}, {"b": null, "c": true}]', "t.json")
+    assert columns(table) == [["1.50", ""], ["car; bus", ""], ["", "true"]]
+    with pytest.raises(FileError, match="an object for every row"):
+        read('[{"a": "car"}, "bus"]', "t.json")
+
+
+def test_pairs_reads_the_json_that_it_writes(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "p.csv").write_text("cue,target\ncar,bus\n")
+    assert not main(["pairs", "p.csv", "-m", "path", "-o", "p.json"])
+    assert not main(["pairs", "p.json", "-m", "path", "--format", "csv"])
+    assert capsys.readouterr().out.splitlines()[1] == "car,bus,0.5,0.5"
+    (tmp_path / "p.json").write_text('[{"cue": "car", "target": "bus", "note": "\\ud83d"}]')
+    assert not main(["pairs", "p.json", "-m", "path", "--format", "csv"])
+    assert capsys.readouterr().out.splitlines()[1] == "car,bus,?,0.5"
+
+
+@pytest.mark.parametrize("text", ["It jams; help me", "It jams, help me"])
+@pytest.mark.parametrize(("top", "count"), [("body\n", 1), ("body\n", 3), ("", 1), ("", 3)])
+def test_punctuation_does_not_cut_a_lone_column_of_texts(tmp_path, text, top, count):
+    (tmp_path / "t.csv").write_text(top + f"{text}\n" * count)
+    assert semkin.read_texts(tmp_path / "t.csv").texts == [text] * count
+    if top:
+        assert semkin.read_texts(tmp_path / "t.csv", columns="body").texts == [text] * count

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from semkin.errors import FileError, quoted
 from semkin.formats.files import StrPath, display_name, read_text
+from semkin.formats.json_files import json_records
 from semkin.formats.tables.table import read_table
-from semkin.formats.text_collections import json_records, read_queries
+from semkin.formats.text_collections import read_queries
 from semkin.formats.text_encoding import assume_encoding
 
 _QUERY_NAMES = ("query-id", "query", "qid", "topic")

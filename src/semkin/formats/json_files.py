@@ -1,10 +1,15 @@
 """The one place where a user's JSON is parsed."""
 
 import json
+import re
 from typing import Any
 
 from semkin.errors import FileError
 from semkin.formats.files import StrPath, display_name, plain_suffix, read_text
+
+JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
+FIRST_FIELD = re.compile(r'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:')
+"""How JSON records start, for a pipe, which has no suffix."""
 
 
 def read_json(path: StrPath) -> Any:
@@ -25,3 +30,26 @@ def read_json(path: StrPath) -> Any:
     except (RecursionError, ValueError):
         problem = "the JSON is nested too deeply, or has too long a number"
         raise FileError.at(display_name(path), problem) from None
+
+
+def json_records(content: str, source: str) -> dict[int, dict[str, Any]]:
+    """By number, an object or a string on each line or in one array."""
+    values = json_values(content, source)
+    return {n: value if isinstance(value, dict) else {"text": value} for n, value in values.items()}
+
+
+def json_values(content: str, source: str) -> dict[int, Any]:
+    """By number, what stands on each line or in one array. Numbers stay strings."""
+    if content.lstrip().startswith("["):
+        return dict(enumerate(_parsed(content, source, 1), 1))
+    lines = enumerate(content.split("\n"), 1)
+    return {number: _parsed(line, source, number) for number, line in lines if line.strip()}
+
+
+def _parsed(text: str, source: str, line: int) -> Any:
+    try:
+        return json.loads(text, parse_int=str, parse_float=str, parse_constant=lambda _: None)
+    except json.JSONDecodeError as error:
+        raise FileError.at(source, f"is not JSON: {error.msg}", line + error.lineno - 1) from None
+    except RecursionError:
+        raise FileError.at(source, "is nested too deeply", line) from None

@@ -1,8 +1,6 @@
 """Collections of texts: a folder of files, a table, JSON Lines, or one text a line."""
 
-import json
 import os
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -20,18 +18,17 @@ from semkin.formats.files import (
     read_text,
     reporting,
 )
+from semkin.formats.json_files import FIRST_FIELD, JSON_SUFFIXES, json_records
 from semkin.formats.tables.columns import choose_columns
 from semkin.formats.tables.header import name_key
 from semkin.formats.tables.table import PLAIN_LIST, Table, read_table
 from semkin.formats.text_encoding import NotTextError, assume_encoding, decoded, report_code_page
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".parquet")
-JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 _TEXT_SUFFIXES = ("", ".txt", ".text", ".md", ".markdown", ".rst", ".tex", ".eml")
 _TEXT_NAMES = ("text", "body", "content", "document", "abstract", "description", "sentence")
 _ID_NAMES = ("id", "_id", "doc_id", "document_id")
 _OTHER_NAMES = ("texts", "title", "summary", "review", "comment", "message", "tweet")
-_FIRST_FIELD = re.compile(r'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:')
 
 
 class _Names(NamedTuple):
@@ -131,7 +128,7 @@ def _read(
             separator=separator or (PLAIN_LIST if _is_one_column(path) else None),
         )
         found = _from_table(table, names, chosen, naming, header)
-    elif _FIRST_FIELD.match(content := read_text(path)):  # A pipe has no suffix to tell by.
+    elif FIRST_FIELD.match(content := read_text(path)):  # A pipe has no suffix to tell by.
         found = _from_json(content, path, names, [], naming)
     else:
         lines = content.rstrip().split("\n") if content.strip() else []
@@ -236,25 +233,6 @@ def _from_json(
     id_names = [id_field] if id_field else usual.ids
     has_ids = id_field or (id_field is None and spellings(*usual.ids))
     return _collected(parts, column(*id_names) if has_ids else None, list(records), source)
-
-
-def json_records(content: str, source: str) -> dict[int, dict[str, Any]]:
-    """By number, an object or a string on each line or in one array. Numbers stay strings."""
-    if content.lstrip().startswith("["):
-        values = dict(enumerate(_parsed(content, source, 1), 1))
-    else:
-        lines = enumerate(content.split("\n"), 1)
-        values = {number: _parsed(line, source, number) for number, line in lines if line.strip()}
-    return {n: value if isinstance(value, dict) else {"text": value} for n, value in values.items()}
-
-
-def _parsed(text: str, source: str, line: int) -> Any:
-    try:
-        return json.loads(text, parse_int=str, parse_float=str, parse_constant=lambda _: None)
-    except json.JSONDecodeError as error:
-        raise FileError.at(source, f"is not JSON: {error.msg}", line + error.lineno - 1) from None
-    except RecursionError:
-        raise FileError.at(source, "is nested too deeply", line) from None
 
 
 def _cell(record: dict[str, Any], keys: list[str], source: str, line: int) -> str:

@@ -25,7 +25,8 @@ from semkin.documents.space import DocumentSpace
 from semkin.engine.arrays import Array
 from semkin.errors import FileError, InputError
 from semkin.formats.files import plain_suffix, read_text
-from semkin.formats.text_collections import JSON_SUFFIXES, TABLE_SUFFIXES
+from semkin.formats.json_files import JSON_SUFFIXES
+from semkin.formats.text_collections import TABLE_SUFFIXES
 from semkin.verbs.options import DUPLICATE_THRESHOLD
 from semkin.verbs.run import Run
 

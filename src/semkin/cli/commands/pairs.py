@@ -41,7 +41,7 @@ from semkin.verbs.comparison import LEFT, RIGHT
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "file", metavar="FILE", help="CSV, TSV, xlsx or Parquet; - is standard input"
+        "file", metavar="FILE", help="CSV, TSV, xlsx, JSON or Parquet; - is standard input"
     )
     parser.add_argument(
         "--consecutive",

@@ -122,7 +122,7 @@ class DuplicateFinder:
             return found
         texts = at_positions(self._texts, np.append(a, b))
         is_short = np.fromiter(map(len, texts), np.int64, len(texts)) <= LONGEST_RECORD
-        (short,) = is_short.reshape(2, -1).all(axis=0).nonzero()
+        (short,) = (is_short[: len(a)] & is_short[len(a) :]).nonzero()
         if not len(short):
             return found
         knowledge = self._settings.knowledge

@@ -3,9 +3,8 @@
 import re
 
 from semkin.errors import FileError
-from semkin.formats.files import StrPath, display_name, plain_suffix
-from semkin.formats.json_files import read_json
-from semkin.formats.tables.table import Table, read_table, table_of
+from semkin.formats.files import StrPath
+from semkin.formats.tables.table import read_table
 from semkin.taxonomy.lexicon.spelling import word_key
 
 _TYPED = ("unknown", "word", "item")
@@ -16,10 +15,7 @@ _GUARD = re.compile(r"^'(?=\s*[=@+-])")
 
 def read_corrections(path: StrPath) -> dict[str, str]:
     """What to read for each misspelling, by its `word_key`. An empty cell corrects nothing."""
-    if plain_suffix(path) == ".json":
-        table = _json_table(path)
-    else:
-        table = read_table(path, names=[*_TYPED, *_MEANT], min_columns=2, advise=False)
+    table = read_table(path, names=[*_TYPED, *_MEANT], min_columns=2, advise=False)
     typed, meant = table.find(*_TYPED), table.find(*_MEANT[::-1])
     if typed is None or meant is None:
         if len(table.names) > 2 or table.find("count") is not None:
@@ -34,14 +30,3 @@ def read_corrections(path: StrPath) -> dict[str, str]:
                 problem = f"{wrong!r} is corrected both to {earlier!r} and to {right!r}"
                 raise FileError.at(table.source, problem, line)
     return corrections
-
-
-def _json_table(path: StrPath) -> Table:
-    """A list of objects, as tables are written in JSON."""
-    records, source = read_json(path), display_name(path)
-    header = [_TYPED[0], _MEANT[0]]
-    if not isinstance(records, list) or not all(
-        isinstance(record, dict) and record.keys() >= {*header} for record in records
-    ):
-        raise FileError.at(source, "needs a list of objects with 'unknown' and 'suggestion'")
-    return table_of(source, header, [[str(r[name] or "") for name in header] for r in records])

@@ -65,9 +65,9 @@ class HeaderHints:
                     return position
             elif known == 1 and not under_data and full and not any(map(is_number, cells)):
                 outdone = any(self._known(row) > 1 for row in rows[position:MAX_TITLE_ROWS])
-                if not outdone and (
-                    self.header or not self._blends_in(cells, rows[position + 1 :])
-                ):
+                # Where one column is wanted, a second one of items is no sign of data.
+                is_sure = self.header or self.min_columns == 1
+                if not outdone and (is_sure or not self._blends_in(cells, rows[position + 1 :])):
                     return position
             under_data = under_data or self._may_be_data(cells, rows)
         return None

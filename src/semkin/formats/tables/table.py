@@ -1,4 +1,4 @@
-"""The one table reader: CSV, TSV, plain lists, workbooks and Parquet, as people save them."""
+"""The one table reader: CSV, TSV, plain lists, workbooks, Parquet and JSON, as people save them."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -10,6 +10,7 @@ from unicodedata import normalize
 from semkin.engine.forks import cached_property
 from semkin.errors import FileError, InputError, quoted
 from semkin.formats.files import StrPath, decode, display_name, plain_suffix, read_bytes
+from semkin.formats.json_files import FIRST_FIELD, JSON_SUFFIXES
 from semkin.formats.tables.delimited import (
     PLAIN_LIST,
     SAMPLE_ROWS,
@@ -19,8 +20,10 @@ from semkin.formats.tables.delimited import (
     Rows,
     likeliest,
     take_declaration,
+    without_markdown,
 )
 from semkin.formats.tables.header import HeaderHints, mostly, name_key
+from semkin.formats.tables.json_rows import json_rows
 from semkin.formats.tables.numerals import is_number, parse_numbers
 from semkin.formats.tables.workbooks import Sheet, is_workbook, read_sheets
 
@@ -169,22 +172,32 @@ def read_table(
     elif sheet is not None:
         raise FileError.at(source, f"is not a workbook, so it has no sheet {sheet!r}")
     elif is_parquet(data):
-        return _parquet_table(data, source, min_columns)
+        from semkin.formats.tables.parquet import ParquetRows
+
+        return table_under_header(ParquetRows(data, source), min_columns)
     else:
-        text = normalize("NFC", decode(data, path))
+        text, suffix = without_markdown(normalize("NFC", decode(data, path))), plain_suffix(path)
         del data
-        reader = _delimited(source, text, plain_suffix(path), separator, hints)
+        if separator is None and (suffix in JSON_SUFFIXES or FIRST_FIELD.match(text)):
+            fields, rows = json_rows(text, source)
+            if fields:
+                return table_under_header(Sheet(source, [(0, fields), *rows]), min_columns)
+            reader = Sheet(source, rows)
+        else:
+            reader = _delimited(source, text, suffix, separator, hints)
     table = _laid_out(reader, hints, advise)
     if reader.source != source and sheet is None and not table.notes:
         table.notes.append(f"read {reader.source}" + ("; `sheet=` picks another" if advise else ""))
     return table
 
 
-def table_under_header(reader: _RowReader) -> Table:
+def table_under_header(reader: _RowReader, min_columns: int = 1) -> Table:
     """The table of a format whose first row is always the header."""
     if not (sample := reader.sample()):
         raise FileError.at(reader.source, "is empty")
     (_, names), *body = sample
+    if len(names) < min_columns:
+        raise FileError.at(reader.source, f"needs {min_columns} columns and has {len(names)}")
     rows = Rows.of(iter(body), len(names), reader.source)
     return Table(reader.source, names, len(names), rows, [], reader)
 
@@ -200,15 +213,6 @@ def table_of(
 def is_parquet(data: bytes) -> bool:
     """A text may start with these letters too, but holds no NUL."""
     return data.startswith(b"PAR1") and b"\0" in data
-
-
-def _parquet_table(data: bytes, source: str, min_columns: int) -> Table:
-    from semkin.formats.tables.parquet import ParquetRows
-
-    table = table_under_header(ParquetRows(data, source))
-    if table.width < min_columns:
-        raise FileError.at(source, f"needs {min_columns} columns and has {table.width}")
-    return table
 
 
 def _best_sheet(sheets: Iterable[_RowReader], hints: HeaderHints, source: str) -> _RowReader:
@@ -283,14 +287,17 @@ def _is_table(table: Delimited, lines: list[str], named_table: bool, hints: Head
     sample = table.sample()
     layout = hints.layout(sample)
     rows = [cells for _, cells in sample[layout.top :]]
-    if len(rows[0]) > 1 and (hints.header or hints.named_row(sample) is not None):
+    named, is_under_a_name = hints.named_row(sample), name_key(lines[0]) in hints.keys
+    if len(rows[0]) > 1 and (named is not None or (hints.header and not is_under_a_name)):
         return True
     if len(rows[0]) == 1 or 2 * sum(len(cells) > 1 for cells in rows) <= len(rows):
         return False
     if table.separator == "\t":
         return True
     if hints.is_data is None:
-        return named_table
+        # Cutting texts at their punctuation would lose all but a part of each.
+        is_prose = mostly(lambda line: f"{table.separator} " in line, lines[layout.top :])
+        return named_table and not (is_under_a_name or is_prose)
     if mostly(hints.is_data, lines):
         return False
     return named_table or mostly(hints.is_data, chain.from_iterable(rows[:10])) or layout.header

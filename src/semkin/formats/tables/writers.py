@@ -109,7 +109,10 @@ def texts_or_numbers(column: Any) -> Sequence[str] | NDArray[Any]:
 
 
 def encoded(text: str) -> bytes:
-    return text.encode("utf-8", "surrogateescape")
+    try:
+        return text.encode("utf-8", "surrogateescape")
+    except UnicodeEncodeError:  # JSON can hold half an emoji, where a text was cut short.
+        return text.encode("utf-8", "replace")
 
 
 def _in_background(convert: Callable[..., Any], parts: Iterator[Any], form: str) -> Iterator[Any]:
