@@ -14,12 +14,14 @@ import random
 import resource
 import subprocess
 import sys
+import tempfile
 import time
 from dataclasses import fields, replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
-from timing import report
+from timing import best_time, duration, report
 
 import semkin
 from semkin.documents.matching.matcher import Matcher
@@ -152,6 +154,22 @@ def time_match(args):
     print(f"{peak // 1024:,} MB at most")
 
 
+def time_start(args):
+    """One text from a new process, with the command."""
+    with tempfile.TemporaryDirectory() as folder:
+        command, stored = [sys.executable, "-m", "semkin"], f"{folder}/stored.semkin"
+
+        def seconds(*words):
+            run = partial(subprocess.run, [*command, *words], capture_output=True, check=True)
+            return duration(best_time(run, 3))
+
+        print("| WordNet |", seconds("match", "short fingers"), "| |")
+        for name, path in (("ESCO", args.folder / "esco.tsv"), ("HPO", args.hpo)):
+            subprocess.run([*command, "compile", path, "--for-match", "-o", stored], check=True)
+            times = (seconds("match", "short fingers", "--taxonomy", t) for t in (path, stored))
+            print(f"| {name} |", " | ".join(times), "|")
+
+
 def peer(args, code, *arguments, given=None):
     command = [args.peer_python, "-c", code, *map(str, arguments)]
     done = subprocess.run(command, input=json.dumps(given), text=True, stdout=-1, check=True)
@@ -207,7 +225,7 @@ def peer_index(args):
 
 
 if __name__ == "__main__":
-    commands = fit, score_match, time_match, score_tag, time_tag, peer_index
+    commands = fit, score_match, time_match, time_start, score_tag, time_tag, peer_index
     by_name = {command.__name__.replace("_", "-"): command for command in commands}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("command", choices=by_name)
