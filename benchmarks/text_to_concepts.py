@@ -163,7 +163,7 @@ def time_start(args):
             run = partial(subprocess.run, [*command, *words], capture_output=True, check=True)
             return duration(best_time(run, 3))
 
-        print("| WordNet |", seconds("match", "short fingers"), "| |")
+        print("| WordNet | |", seconds("match", "short fingers"), "|")
         for name, path in (("ESCO", args.folder / "esco.tsv"), ("HPO", args.hpo)):
             subprocess.run([*command, "compile", path, "--for-match", "-o", stored], check=True)
             times = (seconds("match", "short fingers", "--taxonomy", t) for t in (path, stored))
