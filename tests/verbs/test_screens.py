@@ -123,3 +123,10 @@ def test_another_languages_words_are_screened_too(wn, tmp_path, is_default):
     assert not SLURS & set(found(spanish.nearest("mexicano", k=30, lang=("spa", "en"))))
     assert spanish.suggest("gring", lang="spa") == spanish.suggest("mojad", lang="spa") == []
     assert spanish.suggest("mejicano", lang="spa") == ["mexicano"]
+
+
+@pytest.mark.parametrize(
+    ("word", "familiar"), [("shirt", "T-shirt"), ("coffee", "espresso"), ("dog", "poodle")]
+)
+def test_a_tie_goes_to_the_familiar_kind(wn, word, familiar):
+    assert familiar in found(wn.words.nearest(word))

@@ -202,6 +202,11 @@ class WordComparison(MeasuredComparison):
             -np.repeat(own.weights, len(other.members)),
             -np.tile(other.weights, len(own.members)),
         ]
+        if self.knowledge.is_wordnet:
+            # Most senses have no tags, and of those the familiar ones have gathered more kinds.
+            starts = self.knowledge.graph.children[0]
+            kinds = starts[other.members + 1].astype(np.int64) - starts[other.members]
+            rarity.append(-np.tile(kinds, len(own.members)))
         candidate = np.tile(owners(other.sizes), len(own.members))
         order = np.lexsort([candidate, *merits, *rarity][::-1])
         return [values[order[run_heads(candidate[order])]] for values in rarity]
