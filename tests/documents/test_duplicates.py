@@ -130,7 +130,8 @@ SENTENCE = "My new contactless debit card {} at the cash machine outside the rai
 @pytest.mark.parametrize("options", [{}, {"method": "tfidf"}, {"method": "best-match"}])
 def test_records_that_differ_in_a_telling_word_are_kept(options):
     words = """Large;Small;Extra Large;XL;XXL;M;Blue;Light Blue;Navy;Men's;Women's;3 Pack;6 Pack
-    ;Pack;vanilla;chocolate;Pro;Pro Max;rojo;azul;for him;for her;A1234;A1235"""
+    ;Pack;vanilla;chocolate;Pro;Pro Max;rojo;azul;for him;for her;A1234;A1235
+    ;2 by 4, 2 packs;2 by 4, 4 packs"""
     texts = [TITLE.format(word) for word in words.split(";")]
     texts += [SENTENCE.format(word) for word in ("works", "does not work", "failed on Monday")]
     texts += [SENTENCE.format(f"moved money {word} savings") for word in ("to", "from")]

@@ -12,6 +12,7 @@ from semkin.taxonomy.text.stop_words import QUESTION_WORDS, negations
 from semkin.taxonomy.text.term_counts import SMALL, Bag
 from semkin.taxonomy.text.term_matrix import (
     Sparse,
+    by_row,
     kept_entries,
     row_sizes,
     row_sums,
@@ -27,13 +28,12 @@ _TELLING_SMALL_WORDS = QUESTION_WORDS | {"to", "from", "he", "him", "his", "she"
 _QUALIFIERS = frozenset({"max", "xs", "xl", "xxl", "xxxl"})
 _LETTER_OR_FIGURE = re.compile(r"^\w$|\d")
 _SHORTEST_TYPO = 5
+_LEAST_FOR_A_REPEAT = 0.15
 
 
 def are_variants(bag: Bag, a: Array, b: Array, knowledge: KnowledgeBase) -> Array:
     """For pairs of rows, whether one has a word in the place of another, or adds a qualifier."""
-    left, right = (rows_of(bag.matrix, rows) for rows in (a, b))
-    left, right = (with_values(rows, np.ones(rows.nnz, np.int8)) for rows in (left, right))
-    lone = left - right
+    lone = _surplus(rows_of(bag.matrix, a), rows_of(bag.matrix, b))
     columns, lone.indices = distinct(lone.indices)
     terms = [bag.terms[column] for column in columns.tolist()]
     counts, qualifies = _roles(terms, knowledge)
@@ -43,6 +43,16 @@ def are_variants(bag: Bag, a: Array, b: Array, knowledge: KnowledgeBase) -> Arra
     (doubtful,) = (swaps & (row_sizes(lone) == 2)).nonzero()
     differ[doubtful] = ~_are_typos(rows_of(lone, doubtful), terms, knowledge)
     return differ
+
+
+def _surplus(left: Sparse, right: Sparse) -> Sparse:
+    """1 where the left text has a term more often, and -1 where the right one has."""
+    # A row's weights are scaled together, so the ratios of shared terms differ only by counts.
+    ratios = left.multiply(with_values(right, 1 / right.data)).tocsr()
+    logs = np.log(ratios.data)
+    logs -= by_row(ratios, row_sums(ratios, logs) / row_sizes(ratios).clip(1))
+    repeated = with_values(ratios, np.sign(logs) * (abs(logs) > _LEAST_FOR_A_REPEAT))
+    return left.sign() - right.sign() + repeated
 
 
 def _roles(terms: list[str], knowledge: KnowledgeBase) -> tuple[Array, Array]:
