@@ -18,7 +18,7 @@ import semkin
 from semkin import DocumentSpace, InputError, SemkinWarning, UnsupportedError
 from semkin.documents import index_file
 from semkin.documents.methods.terms import TermSpace
-from semkin.documents.search import ranker
+from semkin.documents.search import ranker, vocabulary
 from semkin.documents.search.expansion import Expander
 from semkin.documents.search.parameters import DEFAULT, LEAD_LENGTH, RERANKED
 from semkin.documents.search.vocabulary import Vocabulary
@@ -189,6 +189,20 @@ def test_an_index_saved_without_expansions_gains_them(space, tmp_path, monkeypat
     opened.save(tmp_path / "with")
     monkeypatch.delattr(Expander, "full")
     assert DocumentSpace.load(tmp_path / "with").search("physician") == hits
+
+
+@pytest.mark.parametrize("added", [[], ["two universities"]])
+def test_an_index_saved_with_another_stemmer_is_stemmed_again(tmp_path, monkeypatch, added):
+    texts = ["the university library", "sugar was added", "organic pears", "an organ"]
+    with monkeypatch.context() as patch:
+        patch.setattr(vocabulary, "Stemmer", lambda code, size: Stemmer("porter", size))
+        patch.setattr(vocabulary, "version", lambda: "1.0")
+        DocumentSpace().fit(texts).save(tmp_path)
+    opened, fresh = DocumentSpace.load(tmp_path), DocumentSpace().fit(texts + added)
+    if added:
+        opened.add(added)
+    for query in ("universities", "university", "adding", "organic"):
+        assert opened.search(query) == fresh.search(query) != []
 
 
 def test_a_first_search_imports_neither_scipy_nor_numba(space, tmp_path):

@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from functools import reduce
 
 import numpy as np
-import Stemmer
 from scipy.sparse import csr_array
 
 from semkin.documents.matching.parameters import FAMILY_LIKENESS, Parameters
 from semkin.documents.methods.gloss_vectors import glosses_of
 from semkin.documents.methods.letters import is_spelt_out
 from semkin.documents.search.relatives import Relatives
+from semkin.documents.search.vocabulary import stemmer_release
 from semkin.documents.word_families import Families, english_bridge
 from semkin.engine.arrays import Array, owners, run_positions
 from semkin.engine.storage.array_file import Section, section
@@ -40,9 +40,8 @@ class WordLinks:
         self._bridge = bridge = english_bridge(knowledge)
         self._glosses, self._families = glosses_of(bridge), Families(bridge)
         self._is_noun = (np.array(bridge.graph.group_names) == "n")[bridge.graph.group]
-        # Releases of the stemmer differ on a few words.
         tables = knowledge.derived(
-            f"name-features-1-{Stemmer.version()}", lambda: self._tables(list(terms))
+            f"name-features-1-{stemmer_release()}", lambda: self._tables(list(terms))
         )
         kinds = SAME, FAMILY, SYNONYM, GLOSS
         features = {kind: TermMatrix.restored(Section(tables, kind)) for kind in kinds}

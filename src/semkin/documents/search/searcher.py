@@ -44,7 +44,7 @@ class Searcher:
             self.known = InvertedIndex.of(
                 Analyzer(settings.knowledge, settings.own_stop_words), texts
             )
-        elif len(self.known) < len(texts):
+        elif len(self.known) < len(texts) or self.known.vocabulary.has_foreign_stems:
             self.known = self.known.extended(texts[len(self.known) :])
         return self.known
 

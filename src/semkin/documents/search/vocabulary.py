@@ -10,7 +10,7 @@ from itertools import count
 from typing import Any, Self
 
 import numpy as np
-from Stemmer import Stemmer
+from Stemmer import Stemmer, version
 
 from semkin.engine.arrays import Array, split_by_cost, starts_of
 from semkin.engine.forks import cached_property
@@ -100,6 +100,12 @@ def stemmer(language: str) -> Callable[[list[str]], list[str]]:
     return lambda forms: Stemmer(code, 0).stemWords(forms)
 
 
+def stemmer_release() -> str:
+    """Releases differ on some words, so stored stems hold only for the one that made them."""
+    # Both 2.2 and 3.0 call themselves 2.0.1, but only the first takes `added` to `ad`.
+    return f"{version()}-{stemmer('en')(['added'])[0]}"
+
+
 @dataclass(frozen=True)
 class Vocabulary:
     """A corpus's forms and terms, and its texts as runs of the numbers of their forms."""
@@ -131,13 +137,17 @@ class Vocabulary:
     def tokens(self) -> Array:
         return self.arrays["tokens"]
 
+    @property
+    def has_foreign_stems(self) -> bool:
+        """Whether another release of the stemmer made its terms, which a query's would miss."""
+        return bytes(self.arrays.get("stemmer", b"")).decode() != stemmer_release()
+
     @classmethod
     def of(
         cls, analyzer: Analyzer, texts: Sequence[str], earlier: "Vocabulary | None" = None
     ) -> Self:
         """Read texts, to follow those of `earlier` if that is given."""
         forms = _numbering(earlier.forms if earlier else ())
-        known = len(forms)
         forms[""] = -1
         runs = [earlier.tokens if earlier else np.zeros(0, np.int32)]
         sizes = [np.diff(earlier.starts) if earlier else np.zeros(0, np.int64)]
@@ -152,9 +162,11 @@ class Vocabulary:
             sizes.append(np.diff(text_of[is_word].searchsorted(bounds)))
         del forms[""]
 
-        terms = _numbering(earlier.terms if earlier else ())
-        new = [terms.setdefault(term, len(terms)) for term in analyzer.terms(list(forms)[known:])]
-        old = earlier.term_of_form if earlier else np.zeros(0, np.int32)
+        terms, old = _numbering(()), np.zeros(0, np.int32)
+        if earlier and not earlier.has_foreign_stems:
+            terms, old = _numbering(earlier.terms), earlier.term_of_form
+        stems = analyzer.terms(list(forms)[len(old) :])
+        new = [terms.setdefault(term, len(terms)) for term in stems]
         return cls(
             {
                 **section("forms", pack_strings(forms, searchable=True)),
@@ -162,6 +174,7 @@ class Vocabulary:
                 "term_of_form": np.concatenate([old, np.array(new, np.int32)]),
                 "starts": starts_of(np.concatenate(sizes)),
                 "tokens": np.concatenate(runs),
+                "stemmer": np.frombuffer(stemmer_release().encode(), np.uint8),
             }
         )
 
