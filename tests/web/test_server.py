@@ -23,7 +23,8 @@ from semkin import measures
 from semkin.cli import main
 from semkin.documents.space import DocumentSpace
 from semkin.errors import LimitError
-from semkin.web.limits import LIMITS, MEDIUM_COST
+from semkin.web import explorer_requests
+from semkin.web.limits import LIMITS, MEDIUM_COST, SMALL_COST
 from semkin.web.options import KINDS
 from semkin.web.resources import Resources, Served
 from semkin.web.scheduler import Scheduler
@@ -399,6 +400,28 @@ def test_the_default_measure_takes_the_quick_paths():
     nearest = request_model("words", "nearest")
     assert nearest(query="cat").cost(resources.taxonomy) == MEDIUM_COST
     assert nearest(query="cat", measure="lesk").cost(resources.taxonomy) > MEDIUM_COST
+
+
+def test_a_long_context_is_left_to_a_worker(wn):
+    pair, long = request_model("words", "similarity"), "by the river " * 1000
+    for context, is_small in (("by the river", True), (long, False)):
+        requests = [
+            explorer_requests.LookUp(text="bank", context=context),
+            pair(a="bank", b="shore", context=context),
+            pair(a="bank", b="shore", context=("money", context)),
+        ]
+        assert [request.cost(wn) <= SMALL_COST for request in requests] == [is_small] * 3
+
+
+def test_a_list_skips_empty_rows_and_keeps_apostrophes(wn, monkeypatch):
+    asked, identify = [], explorer_requests.identify
+    monkeypatch.setattr(
+        explorer_requests, "identify", lambda *args: asked.append(args[1]) or identify(*args)
+    )
+    request = explorer_requests.ReadList(text="'hood, ['dog', 'cat']\n" + ",,\n" * 5000)
+    listed = request.answer(Resources(Served(wn), 3))
+    assert [each.item for each in listed.items] == ["'hood", "dog", "cat"]
+    assert len(asked) < 10
 
 
 def test_a_taken_port_is_explained(capsys):

@@ -9,7 +9,7 @@ from semkin.api.cards import in_language
 from semkin.api.typed_names import Lookup, full_name, identify, look_up
 from semkin.taxonomy.concept import Concept
 from semkin.taxonomy.lexicon.spelling import word_key
-from semkin.web.limits import LIMITS, SMALL_COST, check_limit
+from semkin.web.limits import LIMITS, SMALL_COST, check_limit, context_cost
 from semkin.web.resources import Resources
 from semkin.web.schemas import Answer, ApiRequest, Many, Name, PartOfSpeech, Text
 
@@ -27,7 +27,7 @@ class LookUp(ApiRequest):
     context: Text | None = None
 
     def cost(self, taxonomy: Taxonomy) -> int:
-        return 1
+        return 1 + context_cost(self.context)
 
     def answer(self, resources: Resources) -> object:
         return look_up(resources.taxonomy, self.text, self.pos, self.lang, self.context)
@@ -130,15 +130,18 @@ class ReadList(ApiRequest):
         count, is_one_piece = 0, not re.search(r"[\n\r\t,;]", self.text.strip())
         for line in filter(None, map(str.strip, re.split(r"[\n\r\t]", self.text))):
             parts = line.split() if is_one_piece else re.split("[,;]", line)
+            if not (pieces := list(filter(None, map(_bare, parts)))):
+                continue
             whole = next(filter(is_name, (line.removeprefix("- "), _bare(line))), None)
-            pieces = [whole] if whole else list(filter(None, map(_bare, parts)))
+            pieces = [whole] if whole else pieces
             check_limit("clustered_items", count := count + len(pieces), "items in a list")
             yield from pieces
 
 
 def _bare(text: str) -> str:
     """Without a bullet or a number before it, and the quotes and brackets of a program's list."""
-    return re.sub(r"^\s*([-*•]|\d+[.)])\s", "", text).strip(" \xa0\"'[]")
+    text = re.sub(r"^\s*([-*•]|\d+[.)])\s", "", text).strip(' \xa0"[]')
+    return re.sub("^'(.*)'$", r"\1", text)  # The apostrophe of `'hood` is part of the word.
 
 
 def _only_concept(taxonomy: Taxonomy, found: Lookup) -> Concept | None:

@@ -20,6 +20,12 @@ LIMITS = {
 
 # In pairs to score: the most that the server's own process takes, and its first worker.
 SMALL_COST, MEDIUM_COST = 100, 100_000
+_CONTEXT_CHARACTERS_FOR_A_PAIR = 10
+
+
+def context_cost(context: str | tuple[str, ...] | None) -> int:
+    """Reading a long one takes seconds, which is work for a process that can be stopped."""
+    return len("".join(context or "")) // _CONTEXT_CHARACTERS_FOR_A_PAIR
 
 
 def check_limit(name: str, amount: int, unit: str) -> None:

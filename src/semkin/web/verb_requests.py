@@ -17,7 +17,7 @@ from semkin.formats.tables.writers import write_labelled_matrix
 from semkin.measures import Measure, WeightedEdge
 from semkin.verbs.unknowns import UnknownItems
 from semkin.web import schemas
-from semkin.web.limits import LIMITS, MEDIUM_COST, check_limit
+from semkin.web.limits import LIMITS, MEDIUM_COST, check_limit, context_cost
 from semkin.web.options import KINDS, chosen_measure, library_keywords
 from semkin.web.resources import Resources
 from semkin.web.schemas import ApiRequest, Count, Item, Many, Name, Text
@@ -60,7 +60,8 @@ class VerbRequest(ApiRequest):
                 check_limit("comparisons", pairs, "pairs of items or members")
             cost = max(pairs, sum(rows), sum(cols))
         is_slow = cost > 1 and not _is_formula(chosen_measure(self.keywords))
-        return cost * _SLOW_MEASURE_FACTOR if is_slow else cost
+        cost *= _SLOW_MEASURE_FACTOR if is_slow else 1
+        return max(cost, context_cost(self.keywords.get("context")))
 
     def _pairs(self, rows: list[int], cols: list[int]) -> int:
         """How many pairs of members there are among items of these sizes."""
