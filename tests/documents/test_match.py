@@ -88,6 +88,21 @@ def test_a_name_with_a_small_word_does_not_pass_for_the_rest():
     assert pets.match(["dog"], k=1) == [[("dog", 1.0)]]
 
 
+def test_the_rest_of_a_text_decides_between_the_senses_of_a_word(wn):
+    cases = {
+        "laptop charger": "charger.n.02",
+        "charger": "charger.n.01",
+        "construction crane": "crane.n.04",
+        "wading crane": "crane.n.05",
+        "steel nail": "nail.n.02",
+        "phone battery": "battery.n.02",
+    }
+    found = wn.match(["", *cases, "of the", "qzx jjq"], k=1)[1:-2]
+    assert [best[0][0] for best in found] == list(cases.values())
+    for text, ((concept, score),) in zip(cases, found, strict=True):
+        assert wn.explain_match(text, concept).score == pytest.approx(score, abs=1e-6)
+
+
 def test_on_a_wordnet(wn):
     cases = {
         "leather couch": "sofa.n.01",

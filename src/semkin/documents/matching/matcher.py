@@ -10,6 +10,7 @@ from scipy.sparse import csr_array, vstack
 from semkin.documents.matching.concept_vectors import ConceptVectors
 from semkin.documents.matching.name_index import NameIndex
 from semkin.documents.matching.parameters import DEFAULT, LEAST_SCORE, Parameters
+from semkin.documents.matching.shared_names import SharedNames
 from semkin.documents.matching.short_texts import Words, read_words, word_weights
 from semkin.documents.matching.word_links import strongest
 from semkin.engine.arrays import Array, Csr, distinct, owners, split_by_cost, starts_of
@@ -43,6 +44,7 @@ class Read(NamedTuple):
     """Only the terms that are linked to have entries."""
     entries: Array
     """In a wordnet, the word that each text is as it stands, or -1."""
+    shared: SharedNames | None
     steps: Array
     """What the words before each text cost to score."""
 
@@ -127,14 +129,19 @@ class Matcher:
         postings = row_sums(links, (sizes + np.diff(self.slots.starts))[links.indices])
         steps = _STEPS_FOR_A_POSTING * starts_of(postings.astype(np.int64)[rows])[starts]
         entries, queries = np.full(len(texts), -1), Queries(starts, weights, is_head, rows)
+        shared = None
         if self.knowledge.is_wordnet:
             entries = self.knowledge.lexicon().keys.find_all(list(map(word_key, texts)), 1)
-        return Read(words, queries, _csr(links), profiles, entries, steps)
+            has_context = (entries < 0) & (np.diff(starts) > 1)
+            shared = SharedNames.of(self.knowledge, texts, np.flatnonzero(has_context))
+        return Read(words, queries, _csr(links), profiles, entries, shared, steps)
 
     def scores(self, read: Read, part: slice, tallies: Tallies | None = None) -> Array:
         """A row for each of some texts, and a column for each concept."""
         tallies = tallies or self._tallies(self._width)
         scores = self._scores(read, part, self.slots, self.parameters.profile_share, tallies)
+        if read.shared:
+            read.shared.reorder(scores, part)
         # The senses of `glasses` come before those of its base form.
         lexicon, entries = self.knowledge.lexicon(), read.entries[part]
         for row in np.flatnonzero(entries >= 0):

@@ -34,6 +34,7 @@ WEIGHTS = {
     "wrong case": -0.96,
 }
 """From `benchmarks/fit_context.py`. But for the last, the features are logarithms."""
+_PRIORS = "commonness", "commonness squared", "rank"
 NEARBY = 2
 """The distance in words over which a word's weight in the first overlap falls to 1/e."""
 FAINT = 2e-3
@@ -183,6 +184,15 @@ class Evidence:
         """Those of one reading add up to its chance."""
         logits = (self.features * list(WEIGHTS.values())).sum(axis=1)
         return np.asarray(softmax(logits, self.sizes) * self._words.chances[self.options])
+
+    @cached_property
+    def support(self) -> Array:
+        """As `probabilities`, as if all senses were equally common. The best of a reading has
+        that reading's chance."""
+        weights = [0 if name in _PRIORS else weight for name, weight in WEIGHTS.items()]
+        logits = (self.features * weights).sum(axis=1)
+        best = np.maximum.reduceat(logits, starts_of(self.sizes)[:-1]).repeat(self.sizes)
+        return np.asarray(np.exp(logits - best) * self._words.chances[self.options])
 
     def clues(self, row: int, written: Sequence[str]) -> tuple[str, ...]:
         """The words that speak most for one sense, against the others of its part of speech."""
