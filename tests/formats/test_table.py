@@ -230,6 +230,8 @@ def test_a_list_may_have_a_second_column_of_items(read):
         ("t.json", '[{"word1": "car", "word2": "bus"}]'),
         ("t.json", '```json\n[["word1", "word2"], ["car", "bus"]]\n```'),
         ("piped", '{"word1": "car", "word2": "bus"}\n'),
+        ("t.md", "| word1 | word2 |\n|:-:|-|\n| car | bus |\n"),
+        ("t.jsonl", '["word1", "word2"]\n["car", "bus"]\n'),
     ],
 )
 def test_markdown_and_json(read, name, text):

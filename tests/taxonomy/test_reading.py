@@ -62,6 +62,7 @@ def test_a_use_has_the_characters_of_its_term(reader):
         ("a hundred and five cats and two", "105 cat _and 2"),
         ("two thousand three hundred twenty-one", "2321"),
         ("1.5 million, minus five", "1500000 -5"),
+        ("0.5k $0.25m", "500 dollar 250000"),
         ("10k 1.5K $2bn £5m €1.2B", "10000 1500 dollar 2000000000 pound 5000000 euro 1200000000"),
         ("5m, 2700K, 401(k), k", "5 m 2700 k 401 k k"),
         ("USB-C usb c, USB-A", "usb usbc c usb usbc c usb usba a"),

@@ -10,6 +10,7 @@ from semkin.formats.files import StrPath, display_name, plain_suffix, read_text
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 FIRST_FIELD = re.compile(r'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:')
 """How JSON records start, for a pipe, which has no suffix."""
+_ARRAY_AFTER_ARRAY = re.compile(r"\] *\n\s*\[")
 
 
 def read_json(path: StrPath) -> Any:
@@ -40,7 +41,7 @@ def json_records(content: str, source: str) -> dict[int, dict[str, Any]]:
 
 def json_values(content: str, source: str) -> dict[int, Any]:
     """By number, what stands on each line or in one array. Numbers stay strings."""
-    if content.lstrip().startswith("["):
+    if content.lstrip().startswith("[") and not _ARRAY_AFTER_ARRAY.search(content):
         return dict(enumerate(_parsed(content, source, 1), 1))
     lines = enumerate(content.split("\n"), 1)
     return {number: _parsed(line, source, number) for number, line in lines if line.strip()}

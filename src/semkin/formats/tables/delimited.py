@@ -28,7 +28,7 @@ _NO_DELIMITER = "\uffff"  # Never a character, so csv only takes the quotes off.
 _ROW_END = "\x01"
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
 _FENCE = re.compile(r"\s*+```\w* *$", re.M)
-_RULE = re.compile(r"\s*+[^|\n]*+\|.*+\n(?=.*---)([ :|-]++)$", re.M)
+_RULE = re.compile(r"\s*+[^|\n]*+\|.*+\n(?=.*---| *\|[ :]*-)([ :|-]++)$", re.M)
 _OUTER_BARS = re.compile(r"^ *\||\| *$", re.M)
 
 csv.field_size_limit(max(csv.field_size_limit(), 2**31 - 1))

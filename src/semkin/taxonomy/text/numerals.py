@@ -16,7 +16,7 @@ _SUFFIXES = {"k": 10**3, "bn": 10**9}
 _SUFFIXES_OF_MONEY = _SUFFIXES | {"m": 10**6, "b": 10**9}
 """Elsewhere, `5m` is as likely a length."""
 _MOST_DIGITS = 15
-_BEFORE_A_SUFFIX = re.compile(r"(?!401$)[1-9]\d{0,2}(\.\d+)?")
+_BEFORE_A_SUFFIX = re.compile(r"(?!401$)[1-9]\d{0,2}(\.\d+)?|0\.\d+")
 """`2700K` is a temperature, and `401k` a pension."""
 
 DIGITS = {word: str(value) for word, value in (_VALUES | _SCALES).items()}
