@@ -1,6 +1,7 @@
 """Results as a table, CSV, TSV, JSON or Parquet, on standard output or in a file."""
 
 import argparse
+import io
 import json
 import math
 import sys
@@ -60,8 +61,13 @@ def output_format(args: argparse.Namespace) -> str:
 def open_output(args: argparse.Namespace) -> Iterator[BinaryIO]:
     if args.output in (None, "-"):
         sys.stdout.flush()
-        yield sys.stdout.buffer
-        sys.stdout.buffer.flush()
+        if isinstance(sys.stdout.buffer, io.RawIOBase):
+            # Under PYTHONUNBUFFERED, a write may stop short with no error, as on a full disk.
+            with open(sys.stdout.fileno(), "wb", closefd=False) as buffered:
+                yield buffered
+        else:
+            yield sys.stdout.buffer
+            sys.stdout.buffer.flush()
     else:
         with (
             replacing(args.output, keeps_links=True) as draft,

@@ -1,5 +1,6 @@
 """Saving a Matplotlib figure."""
 
+import io
 import os
 import warnings
 from pathlib import PurePath
@@ -27,13 +28,12 @@ def save_figure(figure: "Figure", path: str | os.PathLike[str]) -> None:
     suffix = check_figure(path)
     from matplotlib import rc_context
 
-    with (
-        replacing(path, keeps_links=True) as draft,
-        rc_context({"svg.fonttype": "none"}),
-        warnings.catch_warnings(record=True) as caught,
-    ):
+    picture = io.BytesIO()  # Matplotlib's PDF writer hides a failed write behind another error.
+    with rc_context({"svg.fonttype": "none"}), warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
-        figure.savefig(draft, format=suffix, bbox_inches="tight", pad_inches=0.2)
+        figure.savefig(picture, format=suffix, bbox_inches="tight", pad_inches=0.2)
+    with replacing(path, keeps_links=True) as draft:
+        draft.write_bytes(picture.getvalue())
     # Matplotlib warns once for each letter. In SVG the viewer's fonts draw them.
     if suffix != "svg" and any("missing from" in str(warning.message) for warning in caught):
         problem = "the font lacks some letters of the labels; save as .svg to keep them"
