@@ -74,7 +74,7 @@ def test_a_newer_format_is_refused(compiled, monkeypatch):
 @pytest.mark.parametrize("on_overflow", ["SIG_IGN", "SIG_DFL"])
 def test_a_full_disk_or_a_kill_leaves_the_old_file(tmp_path, write, on_overflow):
     # Past the size limit a write fails or, with the default handler, the process is killed.
-    (path := tmp_path / "out").write_text("old")
+    (path := tmp_path / "out.semkin").write_text("old")
     process = start(
         f"import resource, semkin, signal; wn = semkin.wordnet(); path = {str(path)!r}; "
         f"signal.signal(signal.SIGXFSZ, signal.{on_overflow}); "
@@ -87,7 +87,7 @@ def test_a_full_disk_or_a_kill_leaves_the_old_file(tmp_path, write, on_overflow)
     if on_overflow == "SIG_DFL":
         assert process.returncode == -signal.SIGXFSZ
     else:
-        assert "out: cannot be written" in errors
+        assert "out.semkin: cannot be written" in errors
         assert list(tmp_path.iterdir()) == [path]
 
 

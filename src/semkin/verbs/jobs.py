@@ -15,7 +15,7 @@ from semkin.engine.kernels.top_k import best_columns
 from semkin.engine.memory import allocate
 from semkin.engine.scorers.scorer import Batch, BlockScorer, Scorer
 from semkin.engine.threads import run_slices
-from semkin.errors import LimitError
+from semkin.errors import FileError, InputError, LimitError
 from semkin.verbs.comparison import Comparison
 from semkin.verbs.run import Run
 
@@ -25,6 +25,7 @@ _MOST_CELLS_HELD = 1 << 23
 _PAIRS_IN_A_SLICE = 1 << 15
 # A task on a cluster costs milliseconds before it starts.
 _REMOTE_SLICE_FACTOR = 16
+_TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".json", ".parquet", ".xlsx")
 
 
 @dataclass(eq=False, repr=False)
@@ -114,12 +115,21 @@ def _block_task(job: Job, dtype: np.dtype, ranking: bool = False) -> Callable[[s
     return score
 
 
+def _check_array_path(path: str | os.PathLike[str]) -> None:
+    name = os.fspath(path)
+    if name.lower().endswith(_TABLE_SUFFIXES):
+        raise InputError(f"out is written as a NumPy array, so name a .npy file, not {name!r}")
+    if os.path.exists(name) and not os.path.isfile(name):  # noqa: PTH110, PTH113
+        raise FileError.at(name, "cannot be written: the matrix is mapped, which needs a file")
+
+
 def matrix_file(job: Job, run: Run, path: str | os.PathLike[str]) -> Array:
     import shutil
 
     from semkin.engine.storage.atomic import replacing
     from semkin.engine.storage.mapping import open_to_map
 
+    _check_array_path(path)
     dtype, height, width = run.dtype_or(np.float32), len(job.rows), len(job.columns)
     step, writing = job.step(job.comparison.scorer, run), threading.Lock()
     # Plain writes report a full disk, where a memory map would kill the process.

@@ -11,6 +11,7 @@ import os
 import struct
 import zlib
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -64,6 +65,22 @@ def _aligned(size: int) -> int:
     return size + -size % 64
 
 
+def _protect_other_kinds(path: str | os.PathLike[str], kind: str) -> None:
+    """Saving replaces an earlier copy, even a damaged one, but never a source or an index."""
+    if not os.path.isfile(path):  # noqa: PTH113
+        return
+    is_other = False
+    with suppress(OSError, ValueError, struct.error), open_to_map(path) as file:
+        prefix = file.read(_PREFIX.size)
+        if prefix.startswith(MAGIC):
+            size = min(_PREFIX.unpack(prefix)[1], os.fstat(file.fileno()).st_size)
+            is_other = json.loads(file.read(size)).get("kind", kind) != kind
+        else:
+            is_other = bool(prefix) and not os.fspath(path).endswith(".semkin")
+    if is_other:
+        raise FileError.at(path, f"is not a semkin {kind}, so it is not replaced; name another")
+
+
 def write_arrays(
     path: str | os.PathLike[str],
     kind: str,
@@ -73,6 +90,7 @@ def write_arrays(
 ) -> None:
     from semkin.engine.storage.atomic import replacing
 
+    _protect_other_kinds(path, kind)
     contents = {
         name: np.ascontiguousarray(array, array.dtype.newbyteorder("<"))
         for name, array in sorted(arrays.items())

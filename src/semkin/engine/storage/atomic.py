@@ -26,6 +26,8 @@ def replacing(path: str | os.PathLike[str], *, keeps_links: bool = False) -> Ite
     links. That changes a file in place, so it is not for one that may be mapped.
     """
     target = Path(path)
+    if os.fspath(path).endswith(("/", os.sep)):  # `Path` drops that, and would make a file.
+        raise FileError.at(path, "names a folder; add the name of a file")
     try:
         writing: AbstractContextManager[Path]
         if target.exists() and not target.is_file():
