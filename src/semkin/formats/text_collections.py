@@ -1,6 +1,7 @@
 """Collections of texts: a folder of files, a table, JSON Lines, or one text a line."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -29,6 +30,7 @@ _TEXT_SUFFIXES = ("", ".txt", ".text", ".md", ".markdown", ".rst", ".tex", ".eml
 _TEXT_NAMES = ("text", "body", "content", "document", "abstract", "description", "sentence")
 _ID_NAMES = ("id", "_id", "doc_id", "document_id")
 _OTHER_NAMES = ("texts", "title", "summary", "review", "comment", "message", "tweet")
+_LONGEST_HEADER = 10_000
 
 
 class _Names(NamedTuple):
@@ -114,6 +116,7 @@ def _read(
     sheet: str | int | None,
     separator: str | None,
 ) -> TextCollection:
+    known = names.texts + names.ids + _OTHER_NAMES
     if Path(path).is_dir():
         found = _from_folder(path)
     elif (suffix := plain_suffix(path)) in JSON_SUFFIXES:
@@ -121,7 +124,7 @@ def _read(
     elif suffix in TABLE_SUFFIXES or chosen or naming or header or sheet or separator:
         table = read_table(
             path,
-            names=names.texts + names.ids + _OTHER_NAMES,
+            names=known,
             chosen=[*chosen, naming] if naming else chosen,
             header=header,
             sheet=sheet,
@@ -130,6 +133,8 @@ def _read(
         found = _from_table(table, names, chosen, naming, header)
     elif FIRST_FIELD.match(content := read_text(path)):  # A pipe has no suffix to tell by.
         found = _from_json(content, path, names, [], naming)
+    elif header is None and _starts_with_header(content, names):
+        found = _from_table(read_table(path, names=known, content=content), names, [], naming, None)
     else:
         lines = content.rstrip().split("\n") if content.strip() else []
         found = _collected([lines], None, range(1, len(lines) + 1), path)
@@ -165,6 +170,15 @@ def _entries(folder: Path, prefix: str) -> Iterator[str]:
             yield from _entries(Path(entry.path), f"{prefix}{entry.name}/")
         else:
             yield prefix + entry.name
+
+
+def _starts_with_header(content: str, names: _Names) -> bool:
+    """A table may come through a pipe, or as the .txt that a spreadsheet saves."""
+    first = content[:_LONGEST_HEADER].partition("\n")[0]
+    cells = re.split("[\t,;]", first)
+    # In prose, a space follows the punctuation.
+    are_names = all(len(cell.split()) < 4 and not cell.startswith(" ") for cell in cells)
+    return len(cells) > 1 and are_names and any(name_key(cell) in names.texts for cell in cells)
 
 
 def _is_one_column(path: StrPath) -> bool:

@@ -5,7 +5,7 @@ import math
 from semkin.errors import FileError
 from semkin.formats.files import StrPath
 from semkin.formats.tables.columns import choose_columns
-from semkin.formats.tables.numerals import is_number
+from semkin.formats.tables.numerals import is_number, with_doubtful_point
 from semkin.formats.tables.table import read_table
 
 _ITEM_NAMES = ("concept", "word", "term", "item", "synset", "lemma", "id")
@@ -27,6 +27,9 @@ def read_counts(path: StrPath) -> dict[str, float]:
     (named,) = choose_columns(table, "the items", _ITEM_NAMES, taken=[counted], advice=_ADVICE)[0]
     counts: dict[str, float] = {}
     items, numbers = table.column(named), table.numbers(counted)
+    if cell := with_doubtful_point(cells := table.column(counted)):
+        problem = "may have a decimal or a thousands point; leave it out, or give four decimals"
+        raise FileError.at(table.source, f"{cell!r} {problem}", table.lines[cells.index(cell)])
     for item, count, line in zip(items, numbers, table.lines, strict=True):
         if not (item and 0 <= count < math.inf):
             raise FileError.at(table.source, "needs an item and a count from 0 up", line)

@@ -29,6 +29,14 @@ def is_number(cell: str) -> bool:
     return bool(_POINT.fullmatch(plain) or _COMMA.fullmatch(plain))
 
 
+def with_doubtful_point(cells: Sequence[str]) -> str | None:
+    """A cell such as `1.200`, if nothing in the column says whether its point marks thousands."""
+    plain = {cell: _plain(cell) for cell in dict.fromkeys(cells)}
+    if all(_POINT.fullmatch(text) and _COMMA.fullmatch(text) for text in plain.values()):
+        return next((cell for cell, text in plain.items() if "." in text), None)
+    return None
+
+
 def parse_numbers(cells: Sequence[str], lines: Sequence[int], source: str) -> list[float]:
     """One column's values, with NaN for missing ones. The whole column decides what `,` means."""
 

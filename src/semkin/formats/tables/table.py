@@ -150,6 +150,7 @@ def read_table(
     sheet: str | int | None = None,
     separator: str | None = None,
     advise: bool = True,
+    content: str | None = None,
 ) -> Table:
     """Read a table, working out whatever is left as None.
 
@@ -157,6 +158,7 @@ def read_table(
     and `is_data` says whether one cell looks like an item (a known word, an id). With
     `min_columns=1` the file may be a plain list whose items hold commas; `separator=PLAIN_LIST`
     insists on that. Messages `advise` on `header`, `sheet` and `separator`, if the user has them.
+    `content` is the file's text, if that has been read: a pipe gives it only once.
     """
     named = [column for column in chosen if not column.isdecimal()]
     if named and header is None:
@@ -165,7 +167,7 @@ def read_table(
         min_columns = max(min_columns, 2)
     keys = {name_key(name) for name in (*names, *named)} - {""}
     hints = HeaderHints(keys, cache(is_data) if is_data else None, header, min_columns)
-    data, source = read_bytes(path), display_name(path)
+    data, source = read_bytes(path) if content is None else b"", display_name(path)
     reader: _RowReader
     if is_workbook(data):
         reader = _best_sheet(read_sheets(data, source, sheet), hints, source)
@@ -176,8 +178,9 @@ def read_table(
 
         return table_under_header(ParquetRows(data, source), min_columns)
     else:
-        text, suffix = without_markdown(normalize("NFC", decode(data, path))), plain_suffix(path)
+        text = decode(data, path) if content is None else content
         del data
+        text, suffix = without_markdown(normalize("NFC", text)), plain_suffix(path)
         if separator is None and (suffix in JSON_SUFFIXES or FIRST_FIELD.match(text)):
             fields, rows = json_rows(text, source)
             if fields:
