@@ -1,5 +1,6 @@
 """No command loses what a user had, or doubles it."""
 
+import io
 import os
 import subprocess
 import sys
@@ -7,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+import semkin
 from semkin import DocumentSpace
 
 SEMKIN = [sys.executable, "-m", "semkin"]
@@ -113,3 +115,92 @@ def test_the_encoding_flag(run):
     assert "cp1252" not in run("docs index w.txt -o ix --replace --encoding cp1250").err
     assert held() == ["Łódź"]
     assert "unknown encoding 'x'" in run("matrix w.txt --encoding x", 1).err
+
+
+def test_a_moved_file_is_not_added_again(run):
+    Path("notes/old").mkdir(parents=True)
+    for name in ("cat", "dog", "yak"):
+        Path(f"notes/{name}.txt").write_text(name)
+    run("docs index notes -o ix --method tfidf")
+    Path("notes/cat.txt").rename("notes/old/kitten.txt")
+    Path("notes/copy.txt").write_text("dog")
+    assert "earlier name of 'old/kitten.txt'" in run("docs index notes -o ix --add").err
+    assert held() == ["cat", "dog", "yak", "dog"]
+    Path("all").mkdir()
+    Path("notes/yak.txt").rename("notes/old/yak.txt")
+    Path("notes/old").rename("all/2020")
+    run("docs index all -o ix --add")  # It shares no path, so only yak.txt is known by its name.
+    assert held() == ["cat", "dog", "yak", "dog", "cat"]
+
+
+def test_an_addition_that_cannot_be_made_says_why(run):
+    run("docs index t.csv -o ix", t_csv="id,text\na,cat\n")
+    run("docs index t.csv -o other")
+    assert "is an index" in run("docs index other -o ix --add", 1).err
+    edited = run("docs index t.csv -o ix --add", 1, t_csv="id,text\na,dog\n").err
+    assert "another text under 'a', so nothing was added" in edited
+
+
+@pytest.mark.parametrize("victim", ["tree.csv", "ix/index.semkin"])
+def test_a_taxonomy_is_saved_over_nothing_else(run, victim):
+    run("docs index w.txt -o ix --method tfidf", w_txt="car")
+    before = Path(victim).read_bytes()
+    with pytest.raises(semkin.FileError, match="is not replaced"):
+        semkin.load("tree.csv").save(victim)
+    assert Path(victim).read_bytes() == before
+
+
+def test_a_matrix_file_is_no_table_and_no_device(tmp_path):
+    words = semkin.wordnet().words
+    with pytest.raises(semkin.InputError, match=r"name a \.npy file"):
+        words.matrix(["car"], out=tmp_path / "counts.csv")
+    with pytest.raises(semkin.FileError, match="needs a file"):
+        words.matrix(["car"], out=tmp_path)
+    assert not (tmp_path / "counts.csv").exists()
+
+
+def test_a_folder_that_is_not_there_does_not_become_a_file(run):
+    assert "names a folder" in run("similarity car bus -o results/", 1).err
+    assert not Path("results").exists()
+
+
+@pytest.mark.parametrize(
+    "command", ["docs search w.txt car -k 200", "docs cluster w.txt -k 2 --map map.pdf"]
+)
+def test_a_full_disk_is_reported(tmp_path, command):
+    resource = pytest.importorskip("resource")
+    (tmp_path / "w.txt").write_text("the red car stalled\na car and a bus\n" * 100)
+    with (tmp_path / "out").open("w") as out:
+        ended = subprocess.run(
+            [sys.executable, "-uB", *SEMKIN[1:], *command.split()],
+            cwd=tmp_path,
+            stdout=out,
+            stderr=subprocess.PIPE,
+            text=True,
+            check=False,
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096)),
+        )
+    assert ended.returncode == 1
+    assert "File too large" in ended.stderr.splitlines()[-1]
+
+
+def test_a_count_with_a_doubtful_point_is_refused(run):
+    command = "similarity car bus -m lin --param ic=n.csv"
+    refusal = run(command, 1, n_csv="word;count\nbus;5\ncar;1.200\n").err
+    assert "line 3: '1.200' may have a decimal or a thousands point" in refusal
+    grouped = run(command, n_csv="word;count\nbus;1.200.000\ncar;1.200\n").out
+    assert grouped == run(command, n_csv="word;count\nbus;1200000\ncar;1200\n").out
+    run(command, n_csv="word;count\nbus;0.125\ncar;1.200\n")
+
+
+@pytest.mark.parametrize("separator", [",", ";", "\t"])
+def test_a_table_without_a_tables_suffix_is_known_by_its_header(run, monkeypatch, separator):
+    table = 'id,Text\na,"a cat"\nb,a dog\n'.replace(",", separator)
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(table.encode())))
+    run("docs index - -o ix --method tfidf")
+    assert held() == ["a cat", "a dog"]
+    Path("export.txt").write_text(table, "utf-16")
+    assert semkin.read_texts("export.txt").ids == ["a", "b"]
+    assert len(semkin.read_texts("export.txt", header=False).texts) == 3
+    Path("prose.txt").write_text("Mind, body, soul\nRain\n")
+    assert semkin.read_texts("prose.txt").texts == ["Mind, body, soul", "Rain"]

@@ -1,15 +1,15 @@
 """`semkin docs index`: making an index, or adding to one, without losing or doubling a text."""
 
 import argparse
-from collections import Counter
+from collections import Counter, defaultdict
 from itertools import count
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from semkin.cli import text_flags
 from semkin.cli.messages import counted, say
 from semkin.documents.index_file import locked
 from semkin.documents.space import DocumentSpace
-from semkin.errors import FileError, InputError
+from semkin.errors import FileError, InputError, quoted
 from semkin.formats.text_collections import TextCollection
 
 
@@ -48,10 +48,12 @@ def _saved_again(args: argparse.Namespace) -> DocumentSpace:
 def _added(args: argparse.Namespace) -> DocumentSpace:
     if not text_flags.is_index(args.output):
         raise FileError.at(args.output, "is not a folder with a saved index; leave out --add")
+    if text_flags.is_index(args.source):
+        raise FileError.at(args.source, "is an index, and --add takes the files of texts")
     found = text_flags.read_texts(args, args.source)  # A slow pipe should not hold the lock.
     with locked(args.output):
         space = text_flags.saved_space(args, args.output)
-        new = _new_lines(found, args.source, space) if found.are_numbered else _new(found, space)
+        new = (_new_lines if found.are_numbered else _new)(found, args.source, space)
         if skipped := len(found.texts) - len(new):
             say(f"{args.source}: skipped {counted(skipped, 'text')} that the index already holds")
         if new:
@@ -60,11 +62,44 @@ def _added(args: argparse.Namespace) -> DocumentSpace:
     return space
 
 
-def _new(found: TextCollection, space: DocumentSpace) -> dict[str, str]:
-    """Texts by id. One whose id has another text stays, for `add` to refuse."""
+def _new(found: TextCollection, source: str, space: DocumentSpace) -> dict[str, str]:
+    """The texts that the index lacks, by id."""
     held = dict(zip(map(str, space.ids), space.texts, strict=True))
-    given = zip(found.ids, found.texts, strict=True)
-    return {name: text for name, text in given if held.get(name) != text}
+    given = dict(zip(found.ids, found.texts, strict=True))
+    new = {name: text for name, text in given.items() if held.get(name) != text}
+    if edited := [name for name in new if name in held]:
+        raise FileError.at(
+            source,
+            f"the index has another text under {quoted(edited)}, so nothing was added; "
+            "to keep both, give the new text another name, or to start afresh from this source "
+            "alone, use --replace",
+        )
+    if Path(source).is_dir() and (moved := _moved(new, given, held)):
+        say(f"{source}: the index keeps the earlier name of {quoted(moved)}")
+        return {name: text for name, text in new.items() if name not in moved}
+    return new
+
+
+def _moved(new: dict[str, str], given: dict[str, str], held: dict[str, str]) -> dict[str, str]:
+    """For each file of a folder that was moved or renamed, the path that the index has for it.
+
+    A folder that shares no file with the index may be another one, whose copies are texts of their
+    own. There, a file must also have kept its name.
+    """
+    is_known_folder = len(new) < len(given)
+
+    def identity(path: str, text: str) -> tuple[str, str]:
+        return "" if is_known_folder else PurePosixPath(path).name, text
+
+    gone = defaultdict(list)
+    for path, text in held.items():
+        if path not in given:
+            gone[identity(path, text)].append(path)
+    return {
+        path: earlier.pop()
+        for path, text in new.items()
+        if (earlier := gone.get(identity(path, text)))
+    }
 
 
 def _new_lines(found: TextCollection, source: str, space: DocumentSpace) -> dict[str, str]:
