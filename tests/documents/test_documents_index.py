@@ -11,8 +11,7 @@ from numpy.testing import assert_array_equal
 
 import semkin
 from semkin import DocumentSpace
-from semkin.documents import index_file
-from semkin.documents.methods import term_vectors
+from semkin.documents import index_file, nearest_texts
 from semkin.errors import FileError, InputError, UnsupportedError
 from semkin.measures import Li, Measure
 
@@ -141,10 +140,12 @@ def test_a_measure_is_saved_or_asked_for(tmp_path):
 
 @pytest.mark.parametrize("method", ["gloss", "tfidf"])
 def test_nearest_gives_the_scores_of_the_matrix(method, kernel_mode, monkeypatch):
-    monkeypatch.setattr(term_vectors, "_FEWEST_ENTRIES_FOR_POSTINGS", 0)
+    monkeypatch.setattr(nearest_texts, "_FEWEST_ENTRIES", 0)
     space, queries = DocumentSpace(method).fit(CORPUS).add(MORE), [QUERY, "xqzv", *CORPUS] * 2
     for query, row in zip(queries, space.matrix(queries, space.texts), strict=True):
         assert dict(space.nearest(query, k=99)) == pytest.approx(dict(enumerate(row)), abs=1e-6)
+        for k in (1, 3):  # A few hits come from postings, and all hits from the whole corpus.
+            assert space.nearest(query, k=k) == space.nearest(query, k=99)[:k]
     assert space.nearest("?", on_unknown="nan") == []
 
 

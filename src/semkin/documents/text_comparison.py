@@ -9,6 +9,8 @@ import numpy as np
 
 from semkin.documents.corpus import Corpus, checked_texts
 from semkin.documents.methods.method import DECIMALS, Findings, Method, Shares
+from semkin.documents.methods.term_vectors import TermVectors
+from semkin.documents.nearest_texts import PostedTexts
 from semkin.documents.settings import Settings
 from semkin.engine.arrays import Array
 from semkin.engine.forks import cached_property
@@ -111,6 +113,13 @@ class DocumentComparison(Comparison):
             among = as_list(among, "among")
             _refuse_ids(among, self._corpus)
         return super().candidates(among, strict, workers)
+
+    @cached_property
+    def _default_candidates(self) -> Candidates | Shortlisted:
+        labels, batch = self.everything()
+        if isinstance(batch, TermVectors):
+            return PostedTexts(labels, batch, self.scorer.against(batch))
+        return Candidates(labels, batch, self.scorer.against(batch))
 
     def is_same(self, query: Any, label: Any) -> bool:
         return False  # A stored copy of the query is the best hit of a search.

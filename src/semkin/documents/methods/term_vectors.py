@@ -1,7 +1,6 @@
 """TF-IDF vectors with their gloss expansions, kept as factors, and their cosines."""
 
 from dataclasses import dataclass, replace
-from itertools import count
 from typing import Self
 
 import numpy as np
@@ -24,9 +23,6 @@ from semkin.taxonomy.text.term_matrix import (
 _PAIRS_AT_ONCE = 2048
 _ROWS_AT_ONCE = 32
 _CELLS_AT_ONCE = 1 << 22
-_FEWEST_ENTRIES_FOR_POSTINGS = 50_000
-_QUERIES_BEFORE_POSTINGS = 10
-"""Making a corpus's postings costs about as much as they save in so many queries."""
 
 
 @dataclass(frozen=True)
@@ -86,20 +82,6 @@ class TermVectors:
             product += texts @ by_term
         return product
 
-    def cosines(self, query: "TermVectors") -> Array:
-        """With one text. It reads only the postings of that text's terms and features."""
-        texts, terms = self._postings
-        cosines = self.share * _sum_of_rows(texts, query.bag.over(self.bag.keys))
-        if self.expansion is not None:
-            by_term = _sum_of_rows(terms, query.expanded().over(self.expansion.keys))
-            cosines += (1 - self.share) * self.scales * (self.bag.matrix @ by_term)
-        return cosines
-
-    @cached_property
-    def _postings(self) -> tuple[Sparse, Sparse]:
-        """The texts of each term, and the terms of each feature."""
-        return self.bag.matrix.T.tocsr(), self.expansion and self.expansion.matrix.T.tocsr()
-
     def combined(self, mixes: Array) -> tuple[Array, Array | None]:
         """Sums of the texts, one for each column of `mixes`, in the form that `times` takes."""
         terms = self.bag.matrix.T
@@ -108,11 +90,6 @@ class TermVectors:
             return by_term, None
         scaled = mixes * ((1 - self.share) * self.scales[:, None])
         return by_term, self.expansion.matrix.T @ (terms @ scaled)
-
-
-def _sum_of_rows(matrix: Sparse, weights: Sparse) -> Array:
-    """`weights @ matrix` for one row of weights, as a dense vector, and in half the time."""
-    return np.asarray(matrix[weights.indices].T @ weights.data)
 
 
 def _dots(left: TermMatrix, right: TermMatrix) -> Array:
@@ -148,16 +125,8 @@ class TermCosines(Scorer):
         share, expansion = columns.share, columns.expansion
         width = len((expansion or columns.bag).keys) + len(columns)
         step = min(_ROWS_AT_ONCE, _CELLS_AT_ONCE // (width + 1) + 1)
-        queries, is_large = count(), columns.bag.matrix.nnz >= _FEWEST_ENTRIES_FOR_POSTINGS
 
         def fill(rows: TermVectors, out: Array) -> None:
-            if is_large and len(rows) == 1 and next(queries) >= _QUERIES_BEFORE_POSTINGS:
-                out[0] = columns.cosines(rows)
-            else:
-                fill_by_products(rows, out)
-            out[rows.empty] = out[:, columns.empty] = np.nan
-
-        def fill_by_products(rows: TermVectors, out: Array) -> None:
             for part in slices(len(rows), step):
                 some = rows if len(rows) <= step else rows[part]
                 by_term = _as_columns(some.bag.over(columns.bag.keys), share)
@@ -165,5 +134,6 @@ class TermCosines(Scorer):
                 if expansion is not None:
                     by_feature = _as_columns(some.expanded().over(expansion.keys), 1 - share)
                 out[part] = columns.times(by_term, by_feature).T
+            out[rows.empty] = out[:, columns.empty] = np.nan
 
         return fill

@@ -41,3 +41,12 @@ def count_rows(
             for feature in features[feature_starts[term] : feature_starts[term + 1]]:
                 counts[unsigned(feature)] += last_rows[unsigned(feature)] != row
                 last_rows[unsigned(feature)] = row
+
+
+@Kernel
+def add_rows(starts: In, columns: In, values: In, rows: In, weights: In, out: Out) -> None:
+    """Add a weighted sum of rows to a dense vector. SciPy would first copy the rows."""
+    for place in range(len(rows)):
+        weight = weights[place]
+        for entry in range(starts[rows[place]], starts[rows[place] + 1]):
+            out[unsigned(columns[unsigned(entry)])] += weight * values[unsigned(entry)]
