@@ -190,6 +190,7 @@ def test_a_count_with_a_doubtful_point_is_refused(run):
     assert "line 3: '1.200' may have a decimal or a thousands point" in refusal
     grouped = run(command, n_csv="word;count\nbus;1.200.000\ncar;1.200\n").out
     assert grouped == run(command, n_csv="word;count\nbus;1200000\ncar;1200\n").out
+    assert grouped == run(command, n_csv="word;count\nbus;1.200E+06\ncar;1.200E+03\n").out
     run(command, n_csv="word;count\nbus;0.125\ncar;1.200\n")
 
 

@@ -33,7 +33,8 @@ def with_doubtful_point(cells: Sequence[str]) -> str | None:
     """A cell such as `1.200`, if nothing in the column says whether its point marks thousands."""
     plain = {cell: _plain(cell) for cell in dict.fromkeys(cells)}
     if all(_POINT.fullmatch(text) and _COMMA.fullmatch(text) for text in plain.values()):
-        return next((cell for cell, text in plain.items() if "." in text), None)
+        pointed = (cell for cell, text in plain.items() if "." in text and "e" not in text.lower())
+        return next(pointed, None)
     return None
 
 
