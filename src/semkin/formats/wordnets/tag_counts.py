@@ -27,22 +27,22 @@ def with_tag_counts(source: Source) -> Source:
 
 def _tagged_senses(aliases: dict[str, int]) -> dict[tuple[str, int], int]:
     """The count of each word in each of the source's concepts, where it has one."""
-    keys = [alias for alias in aliases if "%" in alias]
-    if not keys:
+    if not any("%" in alias for alias in aliases):
         return {}
     princeton = embedded()
-    lexicon = princeton.lexicon()
+    lexicon, key_concepts = princeton.lexicon(), princeton.arrays["key_concepts"]
     tagged = np.flatnonzero(lexicon.counts)
-    words = owners(np.diff(lexicon.sense_starts))[tagged].tolist()
+    words = lexicon.keys.take(owners(np.diff(lexicon.sense_starts))[tagged])
     senses = zip(words, lexicon.concepts[tagged].tolist(), strict=True)
     count_of = dict(zip(senses, lexicon.counts[tagged].tolist(), strict=True))
 
-    found = princeton.keys.find_all(keys, 1)
-    concepts = np.where(found >= 0, princeton.arrays["key_concepts"][found], -1).tolist()
-    lemmas = [word_key(key.rpartition("%")[0]) for key in keys]
-    numbers = lexicon.keys.find_all(lemmas, 1).tolist()
-    return {
-        (lemma, aliases[key]): count
-        for key, lemma, number, concept in zip(keys, lemmas, numbers, concepts, strict=True)
-        if (count := count_of.get((number, concept)))
-    }
+    places = np.flatnonzero(np.isin(key_concepts, lexicon.concepts[tagged]))
+    found = {}
+    for key, concept in zip(
+        princeton.keys.take(places), key_concepts[places].tolist(), strict=True
+    ):
+        if "%" in key and key in aliases:
+            lemma = word_key(key.rpartition("%")[0])
+            if count := count_of.get((lemma, concept)):
+                found[lemma, aliases[key]] = count
+    return found
