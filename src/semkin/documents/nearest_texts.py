@@ -11,7 +11,7 @@ from semkin.documents.methods.term_vectors import TermVectors
 from semkin.engine.arrays import Array
 from semkin.engine.forks import cached_property
 from semkin.engine.kernels.sparse_products import add_rows
-from semkin.taxonomy.text.term_matrix import Sparse
+from semkin.taxonomy.text.term_matrix import Sparse, row_sizes
 from semkin.verbs.comparison import Candidates
 
 _FEWEST_ENTRIES = 50_000
@@ -38,7 +38,7 @@ class PostedTexts(Candidates):
     def _postings(self) -> tuple[Sparse, Sparse, Array]:
         """The texts of each term, the terms of each feature, and each term's least weight."""
         texts, expansion = self.batch.bag.matrix.T.tocsr(), self.batch.expansion
-        cutoffs = _LEAST_WEIGHT * np.sqrt(np.diff(texts.indptr) / len(self.batch))
+        cutoffs = _LEAST_WEIGHT * np.sqrt(row_sizes(texts) / len(self.batch))
         return texts, expansion and expansion.matrix.T.tocsr(), cutoffs
 
     def _contenders(self, query: TermVectors, k: int) -> tuple[Array, Array]:

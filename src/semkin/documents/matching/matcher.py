@@ -21,7 +21,7 @@ from semkin.engine.threads import run_slices, slices
 from semkin.taxonomy.knowledge_base import KnowledgeBase
 from semkin.taxonomy.lexicon.spelling import word_key
 from semkin.taxonomy.text.numbering import numbered
-from semkin.taxonomy.text.term_matrix import Sparse, row_sums
+from semkin.taxonomy.text.term_matrix import Sparse, row_sizes, row_sums
 
 ENCODER_SHARE = 0.5
 LEAST_COSINE = 0.3
@@ -199,7 +199,7 @@ def _csr(matrix: Sparse) -> Csr:
 
 def _row_maxima(matrix: Sparse) -> tuple[Array, Array]:
     """The largest entry of each row and its column, or else 0 and -1."""
-    sizes = np.diff(matrix.indptr)
+    sizes = row_sizes(matrix)
     order = np.lexsort((-matrix.data, owners(sizes)))
     firsts = np.append(order, -1)[np.where(sizes > 0, matrix.indptr[:-1], -1)]
     return np.append(matrix.data, 0)[firsts], np.append(matrix.indices, -1)[firsts]

@@ -26,8 +26,10 @@ from semkin.taxonomy.text.term_matrix import (
     Sparse,
     TermMatrix,
     places_in,
+    row_sizes,
     rows_of,
     sparse,
+    summed,
     term_keys,
     with_values,
 )
@@ -61,9 +63,7 @@ class NameIndex:
         slots = np.append(np.arange(len(self._name_of_slot)), in_phrases)
         self._slot_starts, self._slots = adjacency(terms, slots, len(self.terms))
         shape = len(self.terms), len(self.concept_of_name)
-        self.having = csr_array(
-            (np.ones(len(slots), bool), (terms, self._name_of_slot[slots])), shape
-        )
+        self.having = summed(terms, self._name_of_slot[slots], np.ones(len(slots), bool), shape)
         """A column for each name."""
         whole = self.concept_of_name[: shape[1] - len(tables["listing"])]
 
@@ -74,8 +74,8 @@ class NameIndex:
         self._shares = by_concept(1 / np.bincount(whole)[whole])
         self._labels = by_concept(tables["is_label"][: len(whole)]).astype(float)
         children, parents = knowledge.graph.links()
-        self._below = csr_array((np.ones(len(children)), (parents, children)), (count, count))
-        self.idf = np.log1p(count / np.diff(self._shares.indptr).clip(1))
+        self._below = summed(parents, children, np.ones(len(children)), (count, count))
+        self.idf = np.log1p(count / row_sizes(self._shares).clip(1))
 
     @cached_property
     def written(self) -> list[str]:

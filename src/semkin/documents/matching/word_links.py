@@ -22,6 +22,9 @@ from semkin.taxonomy.text.term_matrix import (
     by_row,
     kept_entries,
     places_in,
+    row_sizes,
+    sparse,
+    summed,
     term_keys,
 )
 
@@ -98,7 +101,7 @@ class WordLinks:
             and any(f" {word}," in f"{names},".replace(", ", ",") for word in above.split(", "))
             for names, above in zip(*map(labels.take, sides), strict=True)
         ]
-        return csr_array((np.array(restates, float), sides), parents.shape)
+        return summed(*sides, np.array(restates, float), parents.shape)
 
     def _senses(self, words: Sequence[str]) -> Sparse:
         """A row for each word, over its concepts. Its commonest sense has 1."""
@@ -111,7 +114,7 @@ class WordLinks:
         np.maximum.at(most, rows, weights)
         shares = np.sqrt(weights / most[rows])
         shape = len(words), self._bridge.graph.concept_count
-        return csr_array((shares, (rows, lexicon.concepts[senses])), shape)
+        return summed(rows, lexicon.concepts[senses], shares, shape)
 
 
 class WordnetLinks:
@@ -129,11 +132,10 @@ class WordnetLinks:
         def linked(rows: Array, terms: list[str], likeness: Array) -> Sparse:
             columns = places_in(keys, term_keys(terms))
             known = columns >= 0
-            cells = rows[known], columns[known]
-            return csr_array((likeness[known], cells), (len(listed), len(keys)))
+            return summed(rows[known], columns[known], likeness[known], (len(listed), len(keys)))
 
         same = linked(np.arange(len(listed)), listed, np.ones(len(listed)))
-        (unknown,) = ((np.diff(same.indptr) == 0) & list(map(is_spelt_out, listed))).nonzero()
+        (unknown,) = ((row_sizes(same) == 0) & list(map(is_spelt_out, listed))).nonzero()
         places, meant = self._glosses.read_as(picked(listed, unknown))
         least = np.full(len(listed), LEAST_LIKENESS)
         rows, relatives, strengths = self._relatives.of(self._relatives.numbers(listed), least)
@@ -153,5 +155,5 @@ def _strong(links: Sparse) -> Sparse:
 
 def _one_each(keys: Array) -> TermMatrix:
     distinct, columns = np.unique(keys, return_inverse=True)
-    parts = np.ones(len(keys)), columns, np.arange(len(keys) + 1)
-    return TermMatrix(csr_array(parts, (len(keys), len(distinct))), distinct)
+    starts = np.arange(len(keys) + 1)
+    return TermMatrix(sparse(np.ones(len(keys)), columns, starts, len(distinct)), distinct)
