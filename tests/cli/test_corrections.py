@@ -60,6 +60,7 @@ def test_every_unknown_word_is_listed(run):
         ("--write-unknown c.csv --corrections c.csv", "would replace an input"),
         ("--corrections c.csv -o c.csv", "would replace an input"),
         ("--write-unknown o.csv -o o.csv", "a file of its own"),
+        ("--write-unknown O.csv -o o.csv", "a file of its own"),
         ("--write-unknown u.xlsx", "cannot write a .xlsx"),
         ("--corrections c.csv", "line 3: 'Shep' is corrected both to 'sheep' and to 'ship'"),
         ("--corrections absent.csv", "absent.csv"),

@@ -109,6 +109,14 @@ def test_links_are_written_through(run, link):
     assert Path("real.txt").read_text() == run("similarity car bus").out
 
 
+def test_two_outputs_are_not_one_file(run):
+    Path("scores.csv").write_text("earlier")
+    os.link("scores.csv", "unknown.csv")
+    command = "matrix w.txt -o scores.csv --write-unknown unknown.csv"
+    assert "a file of its own" in run(command, 1, w_txt="car\nbuss\n").err
+    assert Path("scores.csv").read_text() == "earlier"
+
+
 def test_the_encoding_flag(run):
     Path("w.txt").write_bytes("Łódź\n".encode("cp1250"))
     assert "read as cp1252 (--encoding names another)" in run("docs index w.txt -o ix").err

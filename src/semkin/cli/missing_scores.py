@@ -5,14 +5,14 @@ import warnings
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 from semkin.cli.chosen_verbs import ChosenVerbs
 from semkin.cli.messages import counted, say
 from semkin.cli.output import output_format, write_table
+from semkin.cli.overwriting import protect_scores
 from semkin.engine.arrays import Array
-from semkin.errors import FileError, InputError, quoted
+from semkin.errors import FileError, quoted
 from semkin.formats.tables.corrections import read_corrections
 from semkin.taxonomy.lexicon.spelling import word_key
 from semkin.verbs.unknowns import UnknownMembersWarning
@@ -116,8 +116,7 @@ def _table_args(args: argparse.Namespace) -> argparse.Namespace | None:
     """The output options for --write-unknown. A wrong one fails before any work is done."""
     if args.write_unknown is None:
         return None
-    if Path(args.write_unknown).resolve() == Path(args.output or "-").resolve():
-        raise InputError("--write-unknown needs a file of its own, apart from the scores")
+    protect_scores(args)
     table_args = argparse.Namespace(output=args.write_unknown, format=None, piped_format="csv")
     output_format(table_args)
     return table_args

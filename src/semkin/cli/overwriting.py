@@ -1,4 +1,4 @@
-"""Keeping a command from writing over a file that it reads."""
+"""Keeping a command from writing over a file that it reads, or over its own scores."""
 
 import argparse
 import os
@@ -23,6 +23,14 @@ def protect_input(args: argparse.Namespace, path: StrPath) -> None:
         output = getattr(args, name, None)
         if output and output != "-" and _is_same_file(Path(output), path):
             raise InputError(f"writing {output} would replace an input; name another with {flag}")
+
+
+def protect_scores(args: argparse.Namespace) -> None:
+    """Refuse a --write-unknown that is the file of the scores, under whatever name."""
+    unknown, scores = Path(args.write_unknown).resolve(), Path(args.output or "-").resolve()
+    # Neither may exist yet, and Windows and macOS ignore letter case.
+    if str(unknown).casefold() == str(scores).casefold() or _is_same_file(unknown, scores):
+        raise InputError("--write-unknown needs a file of its own, apart from the scores")
 
 
 def _is_same_file(output: Path, path: StrPath) -> bool:
