@@ -145,3 +145,21 @@ def test_near_copies_score_near_one_however_many_there_are(wn):
         scores.append(DocumentSpace().fit(articles + copies).similarity(*copies[:2]))
     assert min(scores) > 0.97
     assert scores[1] == pytest.approx(scores[0], abs=0.005)
+
+
+COLOURED = "\x1b[1;31mError\x1b[0m 31 \x1b[32mprinter\x1b(B\x1b[m at the \x1b[1mcafé\x1b[0m\x1b[K"
+UNCOLOURED = "Error 31 printer at the café"
+
+
+@pytest.mark.parametrize("method", ["gloss", "tfidf", "best-match"])
+def test_colour_codes_are_spaces(method):
+    assert DocumentSpace(method=method).similarity(COLOURED, UNCOLOURED) == pytest.approx(1)
+
+
+def test_words_in_colour_are_found_where_they_stand():
+    (hit,) = DocumentSpace().fit([COLOURED]).explain_search("printer").hits
+    assert (hit.text, hit.marked()) == (COLOURED, COLOURED.replace("printer", "[printer]"))
+    wn, texts = semkin.wordnet(), (COLOURED, UNCOLOURED)
+    coloured, plain = ([(t[m.start : m.end], m.concept) for m in wn.tag(t)] for t in texts)
+    assert coloured == plain != []
+    assert wn.match(["\x1b[1;31mviolin\x1b[0m"], k=1)[0][0][0] == "violin.n.01"

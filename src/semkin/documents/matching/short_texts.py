@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from semkin.engine.arrays import Array, distinct, owners, ranges, run_heads
-from semkin.taxonomy.text.characters import is_sign
+from semkin.taxonomy.text.characters import is_sign, uncoloured
 from semkin.taxonomy.text.full_reader import FullReader
 from semkin.taxonomy.text.term_counts import SMALL, is_number
 
@@ -60,7 +60,7 @@ def word_weights(
 
 def _parts(text: str) -> list[tuple[str, int]]:
     """In `bed with drawers, except bunks` the bed is the main thing, and bunks are excluded."""
-    first, *rest = _BREAK.split(text)
+    first, *rest = _BREAK.split(uncoloured(text))
     parts, role, has_begun = [(first, MAIN)], MAIN, bool(first.strip())
     for mark, part in zip(rest[::2], rest[1::2], strict=True):
         mark = mark.lower()

@@ -14,6 +14,7 @@ from semkin.measures._context.proper_names import HONORIFICS, ProperNames, lette
 from semkin.measures._context.word_classes import AUXILIARIES, CLASSES, class_chances, closed_class
 from semkin.measures._context.words import Words
 from semkin.taxonomy.knowledge_base import KnowledgeBase
+from semkin.taxonomy.text.characters import uncoloured
 from semkin.taxonomy.text.numbering import numbered
 from semkin.taxonomy.text.offsets import token_ends
 from semkin.taxonomy.text.phrases import Phrases
@@ -202,7 +203,7 @@ def _plain(text: str) -> str:
         text = _ADDRESS.sub(lambda found: ",".ljust(len(found[0])), text)
     return "".join(
         line.replace("İ", "I").lower() if line.isupper() and " " in line.strip() else line
-        for line in text.splitlines(keepends=True)
+        for line in uncoloured(text).splitlines(keepends=True)
     )
 
 

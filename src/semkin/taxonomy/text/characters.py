@@ -20,6 +20,7 @@ _SILENT = "\xad\u200c\u200d\u2060\ufe0e\ufe0f\U0001f3fb-\U0001f3ff"
 _TRAILING = "\u0e30\u0e32\u0e33\u0e45\u0eb0\u0eb2\u0eb3\uff9e\uff9f"
 _LEADING = "\u0e40-\u0e44\u0ec0-\u0ec4"
 _ORNAMENTS = "©®™\ufffc\ufffd\u2500-\u25ff"
+_COLOUR_CODE = re.compile(r"\x1b(?:\[[0-?]*[@-~]|\(B)")
 
 
 def _is_among(ranges: str, character: str) -> bool:
@@ -56,8 +57,14 @@ class _Classes(dict[int, str]):
 _CLASSES = _Classes()
 
 
+def uncoloured(text: str) -> str:
+    """With spaces for a terminal's codes (ECMA-48), whose last letter would join the next word."""
+    return _COLOUR_CODE.sub(lambda code: " " * len(code[0]), text) if "\x1b" in text else text
+
+
 def classes(text: str) -> str:
     """The class of each character."""
+    text = uncoloured(text)
     return text if text.isascii() else text.translate(_CLASSES)
 
 

@@ -21,6 +21,7 @@ from semkin.taxonomy.text.characters import (
     UNSPACED,
     classes,
     plain,
+    uncoloured,
 )
 from semkin.taxonomy.text.numbering import numbered, numbered_pieces
 
@@ -73,7 +74,7 @@ def tokenize(
 def cut(piece: str, is_compound: IsCompound | None = None) -> list[str]:
     """The tokens of a piece of text that holds no white space."""
     if piece.isascii() and not (is_compound and "-" in piece):
-        return [piece] if piece.isalpha() else _TOKEN.findall(piece)
+        return [piece] if piece.isalpha() else _TOKEN.findall(uncoloured(piece))
     return [piece[start:end] for start, end in _piece_spans(piece, is_compound)]
 
 
