@@ -126,6 +126,18 @@ def test_a_text_has_its_concepts_marked_and_ranks_the_items(page, url, ontology)
     expect(page.get_by_role("list", name="In the text")).to_contain_text(reason)
 
 
+def test_a_tie_is_named_above_the_items(page, files, tmp_path):
+    rows = [f"D:{number}\tDisease {number}\tT:5\tP" for number in range(12)]
+    rows = ["database_id\tdisease_name\thpo_id\taspect", *rows, "D:12\tFits\tT:8\tP"]
+    (tmp_path / "d.hpoa").write_text("\n".join(rows), encoding="utf-8")
+    with serving("--taxonomy", files[0], "--annotations", str(tmp_path / "d.hpoa")) as server:
+        page.open("concepts", server.url, text="hypotonia")
+        expect(page.locator("p:has(+ .items)")).to_contain_text("These tie")
+        page.open("concepts", server.url, text="seizures")
+        expect(page.locator(".items li").first).to_contain_text("Fits")
+        expect(page.get_by_text("These tie")).to_have_count(0)
+
+
 def test_a_short_text_has_its_best_matches(page, url, ontology):
     page.open("neighbours", url, q="weak face muscles")
     page.get_by_role("link", name="Find its concepts and best matches").click()

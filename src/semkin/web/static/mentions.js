@@ -156,13 +156,9 @@ async function rankedItems(info, mentions, signal) {
   return card(
     `The best ${rows.length} of ${info.annotated_items.toLocaleString("en")} annotated items`,
     el("p.detail", {}, `${rule} their mean. Denied concepts are left out. Open one to see why.`),
-    el("ol.ranking.found.items", {}, rows),
     neighbors[ITEMS - 1]?.score === neighbors[0]?.score &&
-      el(
-        "p.detail.more",
-        {},
-        "These tie, and others may too. More concepts would tell them apart.",
-      ),
+      el("p", {}, "These tie, and others may too. More concepts would tell them apart."),
+    el("ol.ranking.found.items", {}, rows),
   );
 }
 
