@@ -7,6 +7,7 @@
 
 DATA holds stsb-dev.tsv and sick-dev.tsv (text1, text2, score), banking77.tsv (text, intent), and
 reuters-dev.jsonl and newsgroups-dev.jsonl (text, label). The timings read NLTK's Reuters corpus.
+`onto` and --lee need gensim.
 """
 
 import argparse
