@@ -1,4 +1,8 @@
-"""Keeping a forked child clear of locks that another thread held: nothing would release them."""
+"""Keeping a forked child clear of locks that another thread held: nothing would release them.
+
+There are two guards. `cached_property` takes no lock. And once this module is imported, a fork
+waits while another thread imports a module or compiles a kernel for semkin.
+"""
 
 import functools
 import os
@@ -9,7 +13,7 @@ from contextlib import ExitStack, nullcontext, suppress
 from types import FrameType
 from typing import TYPE_CHECKING
 
-_LONGEST_WAIT = 60
+_MOST_SECONDS_TO_WAIT = 60
 
 if TYPE_CHECKING:
     from functools import cached_property as cached_property  # noqa: TID251
@@ -24,7 +28,8 @@ else:
 
 
 def _is_loading(frame: FrameType | None) -> bool:
-    """Whether a thread holds, on semkin's behalf, the lock of a module or of Numba's compiler."""
+    """Whether semkin's code is importing or compiling in the stack whose innermost frame is
+    given."""
     is_importing = False
     while frame:
         module = str(frame.f_globals.get("__name__"))
@@ -39,20 +44,22 @@ def _is_loading(frame: FrameType | None) -> bool:
 
 
 def _another_thread_is_loading() -> bool:
-    own = threading.get_ident()
-    return any(_is_loading(top) for thread, top in sys._current_frames().items() if thread != own)
+    this_thread = threading.get_ident()
+    frames = sys._current_frames()
+    return any(_is_loading(frame) for thread, frame in frames.items() if thread != this_thread)
 
 
 def _wait_for_loading() -> None:
     if not _another_thread_is_loading():
         return
-    # `logging` may have taken its lock for this fork already, and what is loading needs it.
+    # `logging` may have taken its lock for this fork already, and the loading thread needs it.
+    # So the lock is given up for the wait. `RuntimeError` means that this thread did not hold it.
     logging_lock = getattr(sys.modules.get("logging"), "_lock", None) or threading.RLock()
     with ExitStack() as afterwards:
         with suppress(RuntimeError):
             logging_lock.release()
             afterwards.callback(logging_lock.acquire)
-        deadline = time.monotonic() + _LONGEST_WAIT
+        deadline = time.monotonic() + _MOST_SECONDS_TO_WAIT
         while _another_thread_is_loading() and time.monotonic() < deadline:
             time.sleep(0.005)
 

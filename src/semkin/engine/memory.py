@@ -9,9 +9,14 @@ import numpy as np
 from semkin.engine.arrays import Array
 from semkin.errors import LimitError
 
+_BYTES_THAT_ALWAYS_FIT = 1 << 26
+
 
 def allocate(shape: tuple[int, int], dtype: np.dtype, remedy: str) -> Array:
-    """An empty result. Allocation is lazy, so one that cannot fit must be refused here."""
+    """An empty matrix, or a `LimitError` that ends in the advice `remedy`.
+
+    The system hands out memory only when it is written to, so `np.empty` alone would not refuse.
+    """
     size = shape[0] * shape[1] * dtype.itemsize
     try:
         if not fits_in_memory(size):
@@ -26,7 +31,7 @@ def allocate(shape: tuple[int, int], dtype: np.dtype, remedy: str) -> Array:
 
 def fits_in_memory(size: int) -> bool:
     """Whether the machine has this many bytes. A small size is not worth the look."""
-    return size <= 1 << 26 or size <= _memory_limit()
+    return size <= _BYTES_THAT_ALWAYS_FIT or size <= _memory_limit()
 
 
 def _memory_limit() -> float:

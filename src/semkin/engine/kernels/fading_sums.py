@@ -1,8 +1,11 @@
-"""The dot product of each vector of a sequence with a sum of others, which fade with distance.
+"""Comparing each word of a passage with the words around it, where nearer words count for more.
 
-The vectors that are summed are *sources*, and those that are multiplied are *probes*. One pass
-from each end keeps a running sum of the sources, so the cost is linear in the sequence's length.
-Each pass measures distance in two ways at once, by a fast clock and a slow one.
+Words are sparse vectors, and each has a *time*: its position in the passage. For each *probe*, the
+result is the sum over all *sources* of `dot(probe, source) * exp(-distance in time)`. One pass from
+each end keeps a running sum of the sources, so the cost is linear in the passage's length.
+
+Two such sums are made at once, by two clocks. On the *fast* clock times lie far apart, so only near
+words count. On the *slow* clock distant words count too.
 """
 
 from math import exp
@@ -18,8 +21,10 @@ _LONGEST_TIME = 600.0
 
 
 class Timed(NamedTuple):
-    """Rows of some vectors in a sequence, and when each comes by both clocks. Neither clock runs
-    backwards, and the slow one never gains on the fast one."""
+    """A sequence of vectors: the row of each in a matrix, and its time on both clocks.
+
+    Times never fall along the sequence, and no step is longer on the slow clock than on the fast.
+    """
 
     rows: Array
     fast: Array
@@ -30,10 +35,10 @@ class Timed(NamedTuple):
 
 
 def fading_sums(sources: Csr, given: Timed, probes: Csr, asked: Timed, width: int) -> Array:
-    """For each clock and probe: its products with the sources before and after it, each times
-    e to the minus their distance. One at the same fast time does not count.
+    """The faded sum of each probe in `asked`: a row for the fast clock, and one for the slow.
 
-    `given` and `asked` place rows of `sources` and `probes`, which have `width` features.
+    `given` is a sequence of rows of `sources`, and `asked` one of rows of `probes`. Both matrices
+    have `width` columns. A source at the same fast time as a probe does not count for that probe.
     """
     fast_end = max(given.fast.max(initial=0), asked.fast.max(initial=0))
     slow_end = max(given.slow.max(initial=0), asked.slow.max(initial=0))
@@ -56,9 +61,12 @@ def _entry_count(vectors: Csr, timed: Timed) -> int:
 
 @Kernel
 def _sweep(sources: Csr, given: Timed, probes: Csr, asked: Timed, totals: Out, sums: Out) -> None:
-    """Later sources are added to `totals` at a larger scale, which spares fading the earlier.
+    """Write to `sums` each probe's faded products with the sources that come before it.
 
-    `totals` has two cells for each feature, and `sums` two for each probe: fast, then slow.
+    `totals` is the running sum of the sources. Fading it at each step would touch every feature, so
+    a source is instead scaled up by `exp(time - origin)`, and a probe's sum is scaled down
+    likewise. `totals` has two cells for each feature, and `sums` two for each probe: fast, then
+    slow.
     """
     source_starts, source_features, source_values = sources
     probe_starts, probe_features, probe_values = probes

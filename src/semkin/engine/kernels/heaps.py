@@ -1,4 +1,7 @@
-"""The best few of many scored items, in a heap whose top is its worst. Earlier items win ties."""
+"""Keeping the best few of many scored items, in a binary heap with the worst of them on top.
+
+The heap is two parallel arrays, `items` and `scores`. Of equal scores, the lower item is better.
+"""
 
 from semkin.engine.kernels.dispatch import Out, inlined, unsigned
 
@@ -10,12 +13,13 @@ def is_worse(score: float, item: int, other_score: float, other_item: int) -> bo
 
 @inlined
 def replace_worst(items: Out, scores: Out, size: int, item: int, score: float) -> None:
-    """Put an item in the place of the top of a heap of this size."""
+    """Drop the top of a heap of `size` entries, and sift the new item down to its place."""
     node = 0
     child = 1
     while child < size:
         left = unsigned(child)
         right = unsigned(min(child + 1, size - 1))
+        # Step to the right child if it is the worse one. Adding a Boolean spares a branch.
         child += is_worse(scores[right], items[right], scores[left], items[left])
         worst = unsigned(child)
         if not is_worse(scores[worst], items[worst], score, item):

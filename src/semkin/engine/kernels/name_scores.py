@@ -1,4 +1,13 @@
-"""Scoring short texts against every concept, by aligning their words with those of its names."""
+"""The kernel of `match`: scoring short texts against every concept, by the words that they share.
+
+A *name* is a label or a synonym of a concept, and a *slot* is one word of one name. A *term* is a
+word or phrase of the taxonomy. A *link* leads from a word of a text to a term, with a *likeness*
+from 0 to 1. The *head* of a text or name is its main noun: `chair` in `oak office chair`.
+
+A concept's score has two parts. One is how well its best name and the text cover each other. The
+other is how much of the text its *profile* covers: all the terms that describe the concept, each
+with a strength. Inverted indexes lead from terms to both, so only concepts that share a term cost.
+"""
 
 from typing import NamedTuple
 
@@ -9,31 +18,40 @@ from semkin.engine.kernels.dispatch import In, Kernel, Out, Written, unsigned
 
 
 class Queries(NamedTuple):
-    """Text `t` has the words `starts[t]` to `starts[t + 1]`, whose weights add up to 1."""
+    """The words of some texts. Text `t` has the words from `starts[t]` to `starts[t + 1]`."""
 
     starts: Array
     weights: Array
+    """For each word. Those of one text add up to 1."""
     is_head: Array
     link_rows: Array
+    """For each word, its row in the matrix of links."""
 
 
 class Slots(NamedTuple):
-    """A slot is one word of one name. Term `t` is in `of_terms[starts[t] : starts[t + 1]]`."""
+    """The index of names. Term `t` fills the slots `of_terms[starts[t] : starts[t + 1]]`."""
 
     starts: Array
     of_terms: Array
     names: Array
+    """For each slot, the name that it is a word of."""
     weights: Array
+    """For each slot, its share of its name."""
     is_head: Array
     concept_of_name: Array
     worth_of_name: Array
+    """A factor on each name's score, which is lower for a synonym than for a label."""
 
 
 class Tallies(NamedTuple):
-    """Room to work in: zeros at first, and fit for any later texts of the same `Queries`.
+    """The kernel's working arrays. They start as zeros, and serve for all texts of one `Queries`.
 
-    A `best` is the strongest link met so far, and a `last_word` the number, from 1, of the word
-    that it belongs to. A `met` lists what the present text has touched, so that only that is reset.
+    - `*_best`: the strongest link so far to each slot, name or concept.
+    - `*_last_word`: the word, numbered from 1, that this strongest link came from.
+    - `*_met`: the slots or names that the present text has touched, so that only those are reset.
+    - `text_covered`, `name_covered`: for each name, the share of the text that the name covers,
+      and the share of the name that the text covers.
+    - `concept_named`: the score of each concept's best name.
     """
 
     slot_best: Array
@@ -77,8 +95,14 @@ def score_names(
     tallies: Written[Tallies],
     scores: Out,
 ) -> None:
-    """Add to a row of `scores` for each text: the score of each concept's best name, and the
-    share of the text that the concept's profile covers."""
+    """Add to `scores`, a flat matrix with a row for each text and a column for each concept.
+
+    `profiles` has the concepts and strengths of terms, and `profile_of_link` the row there for each
+    link's term. A link between a head and a word that is no head is weakened: by `head_as_modifier`
+    if the head is the text's, and by `modifier_as_head` if it is the name's. `name_share` weighs
+    covering the name against covering the text, and `profile_share` weighs the profile against the
+    best name.
+    """
     word_starts, word_weights, word_is_head, link_rows = queries
     link_starts, linked_terms, likenesses = links
     slot_starts, slots_of_terms, name_of, slot_weights, slot_is_head, concept_of, worths = slots
@@ -93,7 +117,7 @@ def score_names(
         for word in range(word_starts[text], word_starts[text + 1]):
             weight = word_weights[word]
             is_head = word_is_head[word]
-            other_role = head_as_modifier if is_head else modifier_as_head
+            role_factor = head_as_modifier if is_head else modifier_as_head
             for link in range(link_starts[link_rows[word]], link_starts[link_rows[word] + 1]):
                 term = linked_terms[link]
                 likeness = likenesses[link]
@@ -101,7 +125,7 @@ def score_names(
                 for entry in range(slot_starts[term], slot_starts[term + 1]):
                     slot = unsigned(slots_of_terms[unsigned(entry)])
                     name = unsigned(name_of[slot])
-                    value = likeness if slot_is_head[slot] == is_head else likeness * other_role
+                    value = likeness if slot_is_head[slot] == is_head else likeness * role_factor
                     if name_last_word[name] != word + 1:
                         if name_last_word[name] == 0:
                             names_met[name_count] = name
@@ -117,6 +141,7 @@ def score_names(
                             slot_count += 1
                         name_covered[name] += slot_weights[slot] * (value - slot_best[slot])
                         slot_best[slot] = value
+                # A word counts once for each concept's profile too, by its best link.
                 profile = profile_of_link[link]
                 for entry in range(profile_starts[profile], profile_starts[profile + 1]):
                     concept = unsigned(profile_concepts[unsigned(entry)])
@@ -128,14 +153,17 @@ def score_names(
                         gain = value - concept_best[concept]
                         scores[unsigned(row + concept)] += profile_share * weight * gain
                         concept_best[concept] = value
+
+        # Score the names that the text met, keep each concept's best, and reset the tallies.
         for place in range(slot_count):
             slot_best[unsigned(slots_met[place])] = 0.0
         for place in range(name_count):
             name = unsigned(names_met[place])
-            of_text = text_covered[name]
-            of_name = name_covered[name]
+            text_cover = text_covered[name]
+            name_cover = name_covered[name]
             # Squared, so that `Bicycles` beats `Exercise Bikes` for a mere bike.
-            score = worths[name] * (name_share * of_name * of_name + (1 - name_share) * of_text)
+            cover = name_share * name_cover * name_cover + (1 - name_share) * text_cover
+            score = worths[name] * cover
             concept = unsigned(concept_of[name])
             concept_named[concept] = max(concept_named[concept], score)
             text_covered[name] = 0.0

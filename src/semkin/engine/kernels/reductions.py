@@ -1,6 +1,8 @@
-"""Combining the rows of a block of scores, group by group.
+"""Kernels that reduce groups of rows of a score matrix to one row each: their best or their mean.
 
-`groups` lists the rows of each group, with their weights. NaN marks an incomparable pair.
+`scores` and `out` are flat matrices with `width` columns. Each row of `groups` lists some rows of
+`scores`, with their weights. NaN marks an incomparable pair. A *merit* is a score with its sign
+turned, if need be, so that larger is better.
 """
 
 from math import inf, nan
@@ -11,7 +13,10 @@ from semkin.engine.kernels.dispatch import In, Kernel, Out, like
 
 @Kernel
 def best_of_rows(scores: In, width: int, groups: Csr, sign: float, out: Out) -> None:
-    """The largest score, or with sign -1 the smallest. NaN only where every score is."""
+    """For each group and column, the largest score, or with `sign` -1 the smallest.
+
+    The result is NaN only where every score of the group is.
+    """
     indptr, members, _ = groups
     direction = like(scores, sign)
     for group in range(len(indptr) - 1):
@@ -37,9 +42,10 @@ def best_of_rows(scores: In, width: int, groups: Csr, sign: float, out: Out) -> 
 
 @Kernel
 def mean_of_rows(scores: In, width: int, groups: Csr, worst: float, seen: Out, out: Out) -> None:
-    """The weighted mean, with NaN counted as `worst`. NaN only where every score is.
+    """For each group and column, the weighted mean, in which NaN counts as `worst`.
 
-    `seen` is working space for one row.
+    The result is NaN only where every score of the group is. To tell that, `seen` is working space
+    for one row, and adds up the weights of the scores that are not NaN.
     """
     indptr, members, weights = groups
     for group in range(len(indptr) - 1):
@@ -61,7 +67,10 @@ def mean_of_rows(scores: In, width: int, groups: Csr, worst: float, seen: Out, o
 
 @Kernel
 def cross_members(left_groups: Csr, right_groups: Csr, left: Out, right: Out) -> None:
-    """For each pair of groups, every pair of their members, the left one changing slowest."""
+    """For groups side by side, write every pair of their members to `left` and `right`.
+
+    The groups `[1, 2]` and `[7, 8]` give `left = [1, 1, 2, 2]` and `right = [7, 8, 7, 8]`.
+    """
     left_indptr, left_members, _ = left_groups
     right_indptr, right_members, _ = right_groups
     position = 0

@@ -1,6 +1,12 @@
-"""Sums over the features that two sparse vectors share. Values are never negative.
+"""Kernels that compare sparse vectors by a sum over the features that both have.
 
-Two vectors that share no feature get NaN, which tells them from two whose sum is 0.
+A `rule` says what each shared feature adds: the `LEAST`, the `SUM` or the `PRODUCT` of its two
+values, which are never negative. Two vectors that share no feature get NaN, which tells them from
+two whose sum is 0.
+
+For a block of a matrix, the column vectors come as `Postings`, an inverted index. It gives each
+feature a *slot*: 0 if no column has the feature, up to `dense_count` if the feature has a dense row
+with a cell for every column, and above that if it has a list of the columns that have it.
 """
 
 from math import nan
@@ -10,14 +16,19 @@ from semkin.engine.kernels.dispatch import In, Kernel, Out, inlined, linear, uns
 from semkin.engine.kernels.postings import Postings
 
 ABSENT = -1.0
+"""What a dense row holds for a column that lacks the feature."""
 LEAST, SUM, PRODUCT = range(3)
-"""What a shared feature adds, from its two values."""
 
 
 @inlined
 def _added(total: float, rule: int, x: float, y: float) -> float:
-    """A total, which is NaN before the first shared feature, with one more."""
-    term = min(x, y) if rule == LEAST else x + y if rule == SUM else x * y
+    """`total` plus what a shared feature with the values `x` and `y` adds. NaN counts as 0."""
+    if rule == LEAST:
+        term = min(x, y)
+    elif rule == SUM:
+        term = x + y
+    else:
+        term = x * y
     return (total if total == total else 0.0) + term
 
 
@@ -25,9 +36,11 @@ def _added(total: float, rule: int, x: float, y: float) -> float:
 def sums_of_pairs(
     rule: int, left_vectors: Csr, left: In, right_vectors: Csr, right: In, marks: Out, sums: Out
 ) -> None:
-    """The sum for each vector of `left` with the one beside it in `right`.
+    """Write the sum for each row that `left` lists with the row beside it in `right`.
 
-    `marks` starts as zeros. The left vector leaves its entry, plus one, on each of its features.
+    `marks` has a cell for each feature, and starts as zeros. The left vector marks each of its
+    features with the position of its entry, plus one. A mark outside its entries is an earlier
+    vector's.
     """
     left_indptr, left_features, left_values = left_vectors
     right_indptr, right_features, right_values = right_vectors
@@ -74,8 +87,10 @@ def sums_of_block(rule: int, vectors: Csr, rows: In, postings: Postings, sums: O
 
 @Kernel
 def products_of_block(vectors: Csr, rows: In, postings: Postings, sums: Out) -> None:
-    """Add dot products of whole numbers to `sums`. With 0 for an absent feature and no NaN to
-    keep, this is several times quicker than `sums_of_block`."""
+    """As `sums_of_block` under `PRODUCT`, for whole numbers, but adding to `sums`.
+
+    Dense rows hold 0 for an absent feature, and there is no NaN. That is several times quicker.
+    """
     indptr, features, values = vectors
     width, dense_count, slot_of, dense, posting_indptr, posted_columns, posted_values = postings
     for row in range(len(rows)):

@@ -7,7 +7,8 @@ from semkin.engine.kernels.dispatch import In, Kernel, Out
 
 
 def cells(matrix: Csr, rows: Array, columns: Array) -> Array:
-    """The value in each of `rows` at each of its own row of `columns`, or 0."""
+    """The result's cell `[i, j]` is `matrix[rows[i], columns[i, j]]`, or 0 if that is not
+    stored."""
     values = np.zeros(columns.size)
     width = columns.shape[1]
     _read_cells(matrix, rows, width, columns.ravel(), values, steps=4 * columns.size)
@@ -16,6 +17,7 @@ def cells(matrix: Csr, rows: Array, columns: Array) -> Array:
 
 @Kernel
 def _read_cells(matrix: Csr, rows: In, width: int, columns: In, values: Out) -> None:
+    """Compare each stored entry of a row with each of the `width` columns that are asked of it."""
     indptr, indices, data = matrix
     for place in range(len(rows)):
         for entry in range(indptr[rows[place]], indptr[rows[place] + 1]):

@@ -1,8 +1,14 @@
-"""Finding the best common ancestor of two concepts.
+"""Kernels that find the best common ancestor of two concepts, for any measure's idea of best.
 
-A common ancestor `u` hops above the first concept and `v` above the second gets an integer key,
-and the largest key wins. The key is the ancestor's gain plus the larger of two linear forms in
-`u` and `v`. Its bit fields hold the facts that a measure needs. Key 0 means no common ancestor.
+A common ancestor `u` hops above the first concept and `v` above the second gets an integer *key*,
+and the largest key wins. Key 0 means no common ancestor. The key is the ancestor's *gain*, a number
+that depends on the ancestor alone, plus the larger of two linear forms in `u` and `v`.
+
+The caller chooses the gains and `Weights` so that the key's bit fields hold the facts that its
+measure needs. With `gain = 16 * depth + 15` and a weight of -1 for both `u` and `v`, the deepest
+ancestor wins, then the nearest, and both depth and hops can be read back from the key.
+
+Row `i` of `ancestry` has the ancestors of concept `i`, and the hops to each.
 """
 
 from typing import NamedTuple
@@ -14,8 +20,9 @@ from semkin.engine.kernels.postings import Postings
 ABSENT = 0xFFFF
 """The hops to a concept that is not an ancestor."""
 STAMP = 1 << 12
-"""More than any number of hops."""
+"""The step from one stamp to the next in `keys_of_pairs`: more than any number of hops."""
 MOST_PAIRS = (1 << 32) // STAMP - 1
+"""With more in one call, a stamp would overflow 32 bits."""
 
 
 class Weights(NamedTuple):
@@ -38,7 +45,7 @@ _FIRST_U, _FIRST_V, _FIRST_BONUS, _SECOND_U, _SECOND_V, _OWN_BONUS = range(6)
 
 @inlined
 def _bases(gain: int, u: int, weights: In) -> tuple[int, int]:
-    """Both linear forms without their terms in `v`."""
+    """The key by each of the two linear forms, before their terms in `v` are added."""
     if u == 0:
         gain += weights[_OWN_BONUS]
     return gain + u * weights[_FIRST_U] + weights[_FIRST_BONUS], gain + u * weights[_SECOND_U]
@@ -58,7 +65,11 @@ def key_of_pair(first: dict[int, int], second: dict[int, int], gains: In, weight
 def keys_of_pairs(
     ancestry: Csr, gains: In, weights: In, left: In, right: In, marks: Out, keys: Out
 ) -> None:
-    """`marks` starts as zeros. The left concept leaves its stamp and hops on each ancestor."""
+    """Write the key of each concept of `left` with the one beside it in `right`.
+
+    `marks` has a cell for each node, and starts as zeros. Each left concept takes a new, higher
+    *stamp* and marks its ancestors with the stamp plus the hops. So old marks need no clearing.
+    """
     indptr, ancestors, hops = ancestry
     marked = -1
     stamp = 0
@@ -84,7 +95,12 @@ def keys_of_pairs(
 def keys_of_block(
     ancestry: Csr, gains: In, weights: In, rows: In, postings: Postings, keys: Out
 ) -> None:
-    """`keys` starts as zeros. Each ancestor of a row raises the keys of the columns below it."""
+    """Write the keys of `rows` with all columns to `keys`, a flat matrix that starts as zeros.
+
+    Each ancestor of a row raises the keys of the columns below it. `postings` lists those columns
+    and their hops: as a dense row for an ancestor whose slot is up to `dense_count`, and else as a
+    list.
+    """
     indptr, ancestors, hops = ancestry
     width, dense_count, slot_of, dense_hops, posting_indptr, posted_columns, posted_hops = postings
     slope = weights[_FIRST_V]

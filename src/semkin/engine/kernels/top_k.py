@@ -1,4 +1,7 @@
-"""The best few scores of each row. Partitioning is slow on scores with many ties; a heap is not."""
+"""Finding the `k` best scores in each row of a matrix, with a heap for each row.
+
+NumPy's partition would do, but it is slow on scores with many ties.
+"""
 
 import numpy as np
 
@@ -8,7 +11,10 @@ from semkin.engine.kernels.heaps import replace_worst
 
 
 def best_columns(scores: Array, k: int, sign: float = 1.0) -> tuple[Array, Array]:
-    """Columns and scores, best first and earlier columns first. -1 and NaN pad each row."""
+    """The columns and scores of each row's `k` largest scores, or with `sign` -1 its smallest.
+
+    The best comes first, and of equal scores the earlier column. -1 and NaN pad a row with too few.
+    """
     height, width = scores.shape
     columns = np.full((height, k), -1, np.int64)
     merits = np.full((height, k), -np.inf)
@@ -22,7 +28,10 @@ def best_columns(scores: Array, k: int, sign: float = 1.0) -> tuple[Array, Array
 
 @Kernel
 def _fill_heaps(scores: In, width: int, sign: float, k: int, merits: Out, columns: Out) -> None:
-    """A merit is a score times `sign`. Each row's heap keeps its worst entry on top."""
+    """Leave each row's best in its `k` cells of `merits` and `columns`, as a heap.
+
+    A merit is a score times `sign`, so larger is better. A heap's first entry is its worst.
+    """
     for row in range(len(merits) // k):
         line = scores[row * width : (row + 1) * width]
         heap = merits[row * k : (row + 1) * k]

@@ -1,4 +1,14 @@
-"""Scoring groups from the scores of their members: words by their senses, sets by their items."""
+"""Scoring groups from the scores of their members: words by their senses, and sets by their items.
+
+Each member of one group is scored with each member of the other, and a *rule* makes one score:
+
+- `max`: the best pair.
+- `mean`: the mean of all pairs.
+- `directed`: the mean, over the left group's members, of each one's best match on the right.
+- `best-match`: the mean of `directed` in both directions.
+- `best-match-max`: the better of the two directions.
+- `best-match-pooled`: the mean of the best matches of both groups' members together.
+"""
 
 from functools import partial
 
@@ -12,12 +22,13 @@ from semkin.engine.threads import slices
 
 _PAIRS_AT_ONCE = 1 << 17
 _PAIRS_WORTH_A_BLOCK = 1 << 13
+"""Two groups with more pairs of members than this are quicker to score as a matrix."""
 _CELLS_IN_CACHE = 1 << 20
 _CELLS_IN_MEMORY = 1 << 24
 
 
 class Combined(Scorer):
-    """Scores `Groups`: `inner` scores their members, and `rule` is a value of `combine=`."""
+    """Scores `Groups`: `inner` scores their members, and `rule` combines those scores."""
 
     def __init__(self, inner: Scorer, rule: str = "max") -> None:
         self.inner = inner
@@ -40,8 +51,8 @@ class Combined(Scorer):
         cells = left.sizes * right.sizes
         is_large = cells > _PAIRS_WORTH_A_BLOCK
         for pair in np.flatnonzero(is_large).tolist():
-            one = slice(pair, pair + 1)
-            self.against(right[one])(left[one], out[one, None])
+            this_pair = slice(pair, pair + 1)
+            self.against(right[this_pair])(left[this_pair], out[this_pair, None])
         small = np.flatnonzero(~is_large)
         for part in split_by_cost(starts_of(cells[small] + 1), _PAIRS_AT_ONCE):
             chosen = small[part]
@@ -49,6 +60,7 @@ class Combined(Scorer):
         return out
 
     def _small_pairs(self, left: Groups, right: Groups) -> Array:
+        """Score groups side by side, from one flat list of all their pairs of members."""
         left_runs = left.flat()
         right_runs = right.flat()
         left_members, right_members = cross(left_runs, right_runs)
@@ -58,6 +70,10 @@ class Combined(Scorer):
         return self._combine(SideBySide(left_runs, right_runs, scores))
 
     def against(self, columns: Groups) -> BlockScorer:
+        """Score the distinct members as one matrix, and reduce it group by group.
+
+        If that matrix is too large, the rows are halved. A single row is scored in strips.
+        """
         column_runs, column_items = columns.over_distinct()
         fill_members = self.inner.against(column_items)
         width = len(column_items)
@@ -115,7 +131,10 @@ class Combined(Scorer):
 
 
 class BestAmongDeepest(Combined):
-    """The best score among the pairs of concepts to which `depths` gives the most."""
+    """Scores words by their best pair of senses, among the pairs with the deepest subsumer.
+
+    `depths` is a scorer that gives the depth of a pair's subsumer.
+    """
 
     def __init__(self, inner: Scorer, depths: Scorer) -> None:
         super().__init__(inner)
@@ -125,8 +144,8 @@ class BestAmongDeepest(Combined):
         concepts = cross(left.flat(), right.flat())
         runs = Runs.in_order(left.sizes * right.sizes)
         depths = self.depths.pairs(*concepts)
-        deepest = depths == np.repeat(runs.best(depths, 1.0), runs.sizes)
-        return runs.best(np.where(deepest, self.inner.pairs(*concepts), np.nan), self.sign)
+        is_deepest = depths == np.repeat(runs.best(depths, 1.0), runs.sizes)
+        return runs.best(np.where(is_deepest, self.inner.pairs(*concepts), np.nan), self.sign)
 
     def against(self, columns: Groups) -> BlockScorer:
         concepts = columns.flat().members
@@ -145,6 +164,7 @@ class BestAmongDeepest(Combined):
                 fill_depths(senses, depths)
                 block = Block(row_runs, column_runs, depths)
                 deepest = block.reduce(largest, largest, of_left=False)
+                # Spread each pair of words' greatest depth over its pairs of senses.
                 deepest = deepest.repeat(columns.sizes, axis=1).repeat(row_runs.sizes, axis=0)
                 scores[depths != deepest] = np.nan
                 out[part] = self._combine(Block(row_runs, column_runs, scores))

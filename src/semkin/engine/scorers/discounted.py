@@ -1,4 +1,8 @@
-"""Scoring groups by their best pair of members, where some members count for less."""
+"""Scoring two words by their best pair of senses, where a rare sense counts for less.
+
+A word is a *group* of concepts, its *members*. Each member has a *discount*, and a pair's score is
+moved towards the worst score by the product of its two discounts before the best pair is chosen.
+"""
 
 from dataclasses import dataclass, replace
 
@@ -13,13 +17,13 @@ from semkin.engine.scorers.scorer import BlockScorer, Scorer
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class DiscountedGroups(Groups):
-    """Groups of concepts."""
+    """Groups of concepts, with a discount for each member."""
 
     discounts: Array
     """For each member, the share of a score that it keeps: above 0 and at most 1."""
 
     def discounted(self) -> Runs:
-        """As `flat`, with the discounts for weights."""
+        """The groups with their members end to end, and the discounts in the place of weights."""
         return replace(self, weights=self.discounts).flat()
 
 
@@ -38,20 +42,23 @@ class _Members:
 
 
 def _over_members(groups: DiscountedGroups) -> Groups:
-    """The same groups over a pool of members, in which all undiscounted uses of a concept are one
-    member. A discounted use is a member of its own."""
+    """The same groups, with members that are positions in a pool of `_Members`.
+
+    A matrix scores each entry of the pool once. So all undiscounted uses of a concept share an
+    entry, while each discounted use has its own.
+    """
     entries = ranges(groups.firsts, groups.sizes)
     listed = _Members(groups.members, groups.discounts)[entries]
-    # These numbers lie above all concepts.
-    own_numbers = entries + listed.concepts.max(initial=0) + 1
-    found, places = distinct(np.where(listed.discounts == 1, listed.concepts, own_numbers))
-    representatives = np.empty(len(found), np.int64)
+    # An undiscounted use is known by its concept, and any other by a number above all concepts.
+    unique_numbers = entries + listed.concepts.max(initial=0) + 1
+    identities, places = distinct(np.where(listed.discounts == 1, listed.concepts, unique_numbers))
+    representatives = np.empty(len(identities), np.int64)
     representatives[places] = np.arange(len(places))
     return Groups.of(groups.sizes, places, pool=listed[representatives])
 
 
 class _MemberScorer(Scorer):
-    """Scores `_Members` by their concepts, less their discounts."""
+    """Scores `_Members`: `inner` scores their concepts, and then the discounts are applied."""
 
     def __init__(self, inner: Scorer) -> None:
         self._inner = inner

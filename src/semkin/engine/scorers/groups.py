@@ -1,6 +1,8 @@
-"""Items that are made of other items: a word of senses, a set of words, a text of words.
+"""Holding items that are made of other items: a word of senses, a set of words, a text of words.
 
-Each such item is a *group*, and its parts are its *members*.
+Each such item is a *group*, and its parts are its *members*. `Groups` points into shared arrays, so
+choosing some groups copies no members. `Runs` has the members end to end, as kernels need them, and
+reduces a matrix with a row for each member to one with a row for each group.
 """
 
 from dataclasses import dataclass, replace
@@ -49,7 +51,8 @@ class Groups:
         return replace(self, firsts=self.firsts[chosen], sizes=self.sizes[chosen])
 
     def items(self, members: Array) -> Batch:
-        """What some members stand for."""
+        """The items that some members stand for: entries of the pool, or the concepts
+        themselves."""
         return members if self.pool is None else self.pool[members]
 
     def flat(self) -> "Runs":
@@ -58,10 +61,11 @@ class Groups:
         return Runs(starts_of(self.sizes), self.members[entries], self.weights[entries])
 
     def over_distinct(self) -> tuple["Runs", Batch]:
-        """The groups as runs of positions in a batch of their distinct members."""
+        """The groups with their members renumbered from 0 without repeats, and the item that each
+        new number stands for. A member that many groups share is then scored once."""
         runs = self.flat()
-        found, places = distinct(runs.members)
-        return replace(runs, members=places), self.items(found)
+        members, places = distinct(runs.members)
+        return replace(runs, members=places), self.items(members)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -74,7 +78,7 @@ class Runs:
 
     @classmethod
     def in_order(cls, sizes: Array) -> "Runs":
-        """Runs of consecutive rows, for `best` only."""
+        """Runs of consecutive rows. They have no weights, so `mean` does not work on them."""
         starts = starts_of(sizes)
         return cls(starts, np.arange(starts[-1], dtype=np.int32), np.zeros(0))
 

@@ -1,7 +1,8 @@
-"""The scores of the members of pairs of groups, in three layouts that are reduced alike.
+"""Reducing the scores of members, such as senses, to scores of their groups, such as words.
 
-Every rule for combining them has two steps. Each member of one group gets a score from its
-*partners*, the members of the other group, and then those scores give one for the group.
+Every rule for that has two steps. Each member of one group gets a score from its *partners*, the
+members of the other group, and then those scores give one for the group. The members' scores come
+in three layouts, `Block`, `Strips` and `SideBySide`, and each class takes both steps.
 """
 
 from abc import ABC, abstractmethod
@@ -22,12 +23,16 @@ Reduction = Callable[[Runs, Array], Array]
 
 @dataclass(eq=False, repr=False)
 class MemberScores(ABC):
+    """The scores of members. `left` and `right` say which members each group has."""
+
     left: Runs
     right: Runs
 
     @abstractmethod
     def reduce(self, over_partners: Reduction, over_members: Reduction, of_left: bool) -> Array:
-        """Take both steps, for the members of the left groups or for those of the right."""
+        """The groups' scores. `over_partners` gives each member its score, and `over_members`
+        combines these. The members are the left groups' if `of_left`, and else the right groups'.
+        """
 
 
 @dataclass(eq=False, repr=False)
@@ -43,7 +48,10 @@ class Block(MemberScores):
         return self._across(over_members, over_partners(self.left, self.scores))
 
     def _across(self, reduction: Reduction, scores: Array) -> Array:
-        """Reduce columns as the rows of transposed strips, which makes the loop a vector one."""
+        """Reduce the columns of each right group to one column.
+
+        A reduction works on rows, so strips of `scores` are transposed for it and back.
+        """
         out = np.empty((len(scores), len(self.right)), scores.dtype)
         for strip in slices(len(scores), _ROWS_TRANSPOSED_AT_ONCE):
             out[strip] = reduction(self.right, scores[strip].T).T
@@ -55,6 +63,7 @@ class Strips(MemberScores):
     """One left group too large for a block, scored a strip of its members at a time."""
 
     score: Callable[[Array], Array]
+    """From some left members to their rows of scores."""
     strip_height: int
 
     def reduce(self, over_partners: Reduction, over_members: Reduction, of_left: bool) -> Array:
@@ -80,27 +89,31 @@ class Strips(MemberScores):
 
 @dataclass(eq=False, repr=False)
 class SideBySide(MemberScores):
-    """Each left group against the right one beside it, in the order of `cross`."""
+    """Each left group against the right one beside it. `scores` is flat: one small matrix after
+    another, each with a row for each left member and a column for each right one."""
 
     scores: Array
 
     def reduce(self, over_partners: Reduction, over_members: Reduction, of_left: bool) -> Array:
-        own = self.left if of_left else self.right
-        other = self.right if of_left else self.left
+        groups = self.left if of_left else self.right
+        partner_groups = self.right if of_left else self.left
         # For each member: its pair of groups, its place in its group, and its number of partners.
-        pair = owners(own.sizes)
-        member = np.arange(len(pair)) - own.starts[pair]
-        counts = other.sizes[pair]
-        partner = ranges(np.zeros_like(counts), counts)
+        pair = owners(groups.sizes)
+        member = np.arange(len(pair)) - groups.starts[pair]
+        partner_counts = partner_groups.sizes[pair]
+        # For each member and partner in turn, the partner's place in its group.
+        partner = ranges(np.zeros_like(partner_counts), partner_counts)
 
-        # A pair's scores are a small matrix, row by row.
-        first_cell = starts_of(own.sizes * other.sizes)[pair]
+        # A left member's scores are a row of its pair's matrix, and a right member's a column.
+        first_cell = starts_of(groups.sizes * partner_groups.sizes)[pair]
         width = self.right.sizes[pair]
         if of_left:
-            cells = np.repeat(first_cell + member * width, counts) + partner
+            cells = np.repeat(first_cell + member * width, partner_counts) + partner
         else:
-            cells = np.repeat(first_cell + member, counts) + partner * np.repeat(width, counts)
-        weights = other.weights[np.repeat(other.starts[pair], counts) + partner]
-        partners = Runs(starts_of(counts), cells.astype(np.int32), weights)
-        members = Runs(own.starts, np.arange(len(pair), dtype=np.int32), own.weights)
+            cells = np.repeat(first_cell + member, partner_counts)
+            cells += partner * np.repeat(width, partner_counts)
+        first_partner = np.repeat(partner_groups.starts[pair], partner_counts)
+        weights = partner_groups.weights[first_partner + partner]
+        partners = Runs(starts_of(partner_counts), cells.astype(np.int32), weights)
+        members = Runs(groups.starts, np.arange(len(pair), dtype=np.int32), groups.weights)
         return over_members(members, over_partners(partners, self.scores))

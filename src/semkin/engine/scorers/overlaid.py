@@ -35,6 +35,7 @@ class Overlaid(Scorer):
         self.one = one  # type: ignore[method-assign]
 
     def _filled(self, scores: Array) -> Array:
+        """Put `apart` in the place of each NaN."""
         np.putmask(scores, np.isnan(scores), self._apart)
         return scores
 
@@ -48,17 +49,17 @@ class Overlaid(Scorer):
 
     def against(self, columns: Array) -> BlockScorer:
         fill_main = self._main.against(columns)
-        places = np.flatnonzero(self._marked[columns])
-        if not len(places):
+        marked_columns = np.flatnonzero(self._marked[columns])
+        if not len(marked_columns):
             return fill_main
-        fill_other = cache(lambda: self._other().against(columns[places]))
+        fill_other = cache(lambda: self._other().against(columns[marked_columns]))
 
         def fill(rows: Array, out: Array) -> None:
             fill_main(rows, out)
-            chosen = np.flatnonzero(self._marked[rows])
-            if len(chosen):
-                block = np.empty((len(chosen), len(places)), out.dtype)
-                fill_other()(rows[chosen], block)
-                out[chosen[:, None], places] = self._filled(block)
+            marked_rows = np.flatnonzero(self._marked[rows])
+            if len(marked_rows):
+                block = np.empty((len(marked_rows), len(marked_columns)), out.dtype)
+                fill_other()(rows[marked_rows], block)
+                out[marked_rows[:, None], marked_columns] = self._filled(block)
 
         return fill

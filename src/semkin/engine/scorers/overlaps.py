@@ -18,10 +18,11 @@ _CELLS_IN_CACHE = 1 << 15
 
 @dataclass(frozen=True)
 class Vectors:
-    """Vector `i` has the entries from `starts[i]` to `starts[i + 1]`. Vector -1 has none.
+    """Sparse vectors. Vector `i` has the entries from `starts[i]` to `starts[i + 1]`.
 
-    Sums do not depend on the order of the arguments if each vector's features are sorted, or
-    if the values are `on_grid`.
+    Vector -1, that of an unknown item, has none. Swapping two vectors leaves the sum over their
+    shared features the same to the last bit if their features are sorted, or their values are
+    `on_grid`.
     """
 
     starts: Array
@@ -31,7 +32,10 @@ class Vectors:
 
     @cached_property
     def totals(self) -> Array:
-        """The sum of each vector, added up in the kernels' order, and a last 0 for vector -1."""
+        """The sum of each vector's values, and a last 0 for vector -1.
+
+        They are added in the order that the kernels use, so that both round alike.
+        """
         sums = np.bincount(owners(np.diff(self.starts)), self.values, len(self.starts))
         return sums.astype(np.float64, copy=False)  # With no entries, they come as integers.
 
@@ -52,7 +56,7 @@ def on_grid(values: Array, largest_sum: float) -> Array:
 
 
 Finish: TypeAlias = Callable[[Array, Array], Array]
-"""Scores, from the sums over shared features and the sums of both vectors' totals."""
+"""From each pair's sum over shared features, and its two vectors' `totals` added, to its score."""
 
 
 class Overlap(Scorer):
@@ -71,14 +75,14 @@ class Overlap(Scorer):
         self._finish = finish
 
     def pairs(self, left: Batch, right: Batch) -> Array:
-        first, rows = self.vectors_of(left)
-        second, columns = self.vectors_of(right)
-        sums = np.empty(len(rows))
-        marks = np.zeros(first.feature_count, np.uint32)
-        sides = first.csr, rows, second.csr, columns
-        steps = 2 * first.steps(rows) + 3 * second.steps(columns)
+        left_vectors, left_rows = self.vectors_of(left)
+        right_vectors, right_rows = self.vectors_of(right)
+        sums = np.empty(len(left_rows))
+        marks = np.zeros(left_vectors.feature_count, np.uint32)
+        sides = left_vectors.csr, left_rows, right_vectors.csr, right_rows
+        steps = 2 * left_vectors.steps(left_rows) + 3 * right_vectors.steps(right_rows)
         shared_features.sums_of_pairs(self._rule, *sides, marks, sums, steps=steps)
-        return self._finish(sums, first.totals[rows] + second.totals[columns])
+        return self._finish(sums, left_vectors.totals[left_rows] + right_vectors.totals[right_rows])
 
     def against(self, columns: Batch) -> BlockScorer:
         indexed, places = self.vectors_of(columns)

@@ -34,7 +34,7 @@ class Scorer(ABC):
 
     @abstractmethod
     def against(self, columns: Batch) -> BlockScorer:
-        """Prepare the columns of a matrix once, for all of its rows."""
+        """Prepare the columns of a matrix once, and return a function that scores rows on them."""
 
     def one(self, a: int, b: int) -> float:
         """The score of two concepts. Only scorers of concepts are asked."""

@@ -12,7 +12,9 @@ from semkin.engine.scorers.scorer import BlockScorer, Scorer
 
 
 class ShareOfIdeal(Scorer):
-    """The mean of two shares, that of the best pair and that of the best matches' mean, up to 1."""
+    """Scores two sets in two ways: by their best pair, and by the mean of their members' best
+    matches. Each score is divided by the first set's with itself. The result is their mean, at most
+    1."""
 
     def __init__(self, inner: Scorer) -> None:
         self._best_matches = Combined(inner, "best-match-pooled")
@@ -40,10 +42,10 @@ class ShareOfIdeal(Scorer):
         return fill
 
 
-def _ideal(part: Combined, sets: Groups) -> Array:
+def _ideal(scorer: Combined, sets: Groups) -> Array:
     """Each set's score with itself. Where that is 0 it counts as 1, so that no share is 0/0."""
-    own = part.pairs(sets, sets)
-    return np.where(own > 0, own, 1.0)
+    with_itself = scorer.pairs(sets, sets)
+    return np.where(with_itself > 0, with_itself, 1.0)
 
 
 def _mean(shares: list[Array]) -> Array:

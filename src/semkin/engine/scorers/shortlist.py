@@ -1,4 +1,7 @@
-"""Scorers for which `nearest` cannot afford to score a whole taxonomy."""
+"""The interface of a scorer that is too slow for `nearest` to run on a whole taxonomy.
+
+Such a scorer offers a cheap way to pick a shortlist, and only the shortlist is scored exactly.
+"""
 
 from abc import abstractmethod
 from collections.abc import Callable
@@ -13,5 +16,9 @@ class CostlyScorer(Scorer):
 
     @abstractmethod
     def shortlister(self, candidates: Batch) -> Callable[[Batch, int, Array | None], Array]:
-        """A function from one query, `k` and any positions to leave out, to the rising positions
-        of its likely `k` best."""
+        """Prepare the candidates once, and return a function that picks a shortlist.
+
+        The function takes a batch of one query, `k`, and any positions among the candidates to
+        leave out. It returns, in rising order, the positions among which the `k` best are likely to
+        be.
+        """

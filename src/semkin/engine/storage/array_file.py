@@ -1,8 +1,9 @@
-"""One memory-mapped file of named arrays and a JSON description.
+"""Writing named arrays and a JSON description to one file, and reading them by memory mapping.
 
 The layout is `MAGIC`, the header's length and CRC-32 (little-endian, 8 and 4 bytes), the JSON
-header, and the arrays, each on a 64-byte boundary. Kernels check no bounds, so an array's CRC-32
-is verified before it is first handed out.
+header, and the arrays, each on a 64-byte boundary. Kernels check no bounds, so an array's CRC-32 is
+verified before it is first handed out. A file's *kind* says what it holds, such as `compiled
+taxonomy`.
 """
 
 import json
@@ -66,7 +67,7 @@ def _aligned(size: int) -> int:
 
 
 def _protect_other_kinds(path: str | os.PathLike[str], kind: str) -> None:
-    """Saving replaces an earlier copy, even a damaged one, but never a source or an index."""
+    """Refuse to write over a file of another kind. One of this kind may go, even if damaged."""
     if not os.path.isfile(path):  # noqa: PTH113
         return
     is_other = False
@@ -116,6 +117,7 @@ class ArrayFile(Mapping[str, Array]):
     def __init__(
         self, path: str | os.PathLike[str], kind: str, version: int, checksum: int | None = None
     ) -> None:
+        """`version` is the newest that the caller reads, and `checksum` the header's, if known."""
         self.path = os.path.abspath(path)  # noqa: PTH100 (pathlib is slow to import)
         self._kind = kind
         self._verified: dict[str, Array] = {}

@@ -1,4 +1,9 @@
-"""Writing a file so that a crash leaves the old one or the new one."""
+"""Writing a file so that a crash leaves the old one or the new one, and never half of either.
+
+The caller writes a *draft*, a hidden temporary file, which is then renamed over the target. A draft
+is removed on an error or a signal. If its process is killed, the next write in its folder removes
+it: a draft in use is locked, so one that can be locked is abandoned.
+"""
 
 import os
 import re
@@ -18,11 +23,12 @@ from semkin.errors import FileError
 
 _ENDING_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
 _MOST_LINKS = 40
+"""The longest chain of symbolic links that Linux follows."""
 _DRAFT_NAME = re.compile(r"\.semkin-[0-9a-f]{12}(?!.*\.old$)(\..*)?")
-"""Windows sets a file aside as `.old`, which may then be its only copy."""
+"""A name that ends in `.old` is no draft: Windows set that file aside, and it may have no copy."""
 _SECONDS_TO_START_WRITING = 3600
 _drafts: dict[Path, int] = {}
-"""Each with the id of its process, since a forked child inherits this."""
+"""The drafts being written, each with its process id: a forked child must leave its parent's."""
 
 
 @contextmanager
@@ -31,9 +37,9 @@ def replacing(
 ) -> Iterator[Path]:
     """Yield a path to write to, which takes the place of `path` if the block succeeds.
 
-    Devices, pipes and symbolic links are written through, and with `keeps_links` so are hard
-    links. That changes a file in place, so it is not for one that may be mapped. Only an array
-    file takes the place of an array file.
+    Devices, pipes and symbolic links are written through. With `keeps_links` so are hard links,
+    which changes the file in place and so is not for one that may be memory-mapped. A compiled
+    taxonomy or an index is replaced only if the new file `is_array_file` too.
     """
     target = Path(with_home(path))
     if os.fspath(path).endswith(("/", os.sep)):  # `Path` drops that, and would make a file.
@@ -60,6 +66,7 @@ def replacing(
 
 
 def protect_array_file(path: str | os.PathLike[str]) -> None:
+    """Raise a `FileError` if the path holds a compiled taxonomy or an index."""
     if not Path(path).is_file():  # To read a pipe would drain it.
         return
     with suppress(OSError), mapping.open_to_map(path) as file:
@@ -71,6 +78,7 @@ def protect_array_file(path: str | os.PathLike[str]) -> None:
 
 @contextmanager
 def _renaming(target: Path) -> Iterator[Path]:
+    """Yield a draft beside the target, with the target's permissions, and then rename it."""
     with _draft(target.parent, target.suffix, 0o666) as draft:
         with suppress(FileNotFoundError):
             draft.chmod(stat.S_IMODE(target.stat().st_mode))
@@ -82,7 +90,10 @@ def _renaming(target: Path) -> Iterator[Path]:
 
 @contextmanager
 def _copying(suffix: str, target: Path | int) -> Iterator[Path]:
-    """A descriptor is written from where it stands. Opening it by name would empty its file."""
+    """Yield a draft in the temporary folder, and then copy its bytes to a file or a descriptor.
+
+    A descriptor is written from where it stands. Opening it by name would empty its file.
+    """
     from tempfile import gettempdir
 
     with _draft(Path(gettempdir()), suffix, 0o600) as draft:
@@ -113,13 +124,15 @@ def _draft(folder: Path, suffix: str, mode: int) -> Iterator[Path]:
     draft = folder / f".semkin-{os.urandom(6).hex()}{suffix}"
     # Only the main thread can set a handler, and a program's own handler stays.
     is_main = threading.current_thread() is threading.main_thread()
-    taken = [
-        each for each in _ENDING_SIGNALS if is_main and signal.getsignal(each) is signal.SIG_DFL
+    handled_signals = [
+        number
+        for number in _ENDING_SIGNALS
+        if is_main and signal.getsignal(number) is signal.SIG_DFL
     ]
     _drafts[draft] = os.getpid()
     try:
-        for each in taken:
-            signal.signal(each, _end_without_drafts)
+        for number in handled_signals:
+            signal.signal(number, _end_without_drafts)
         draft.touch(mode, exist_ok=False)
         with _claimed(draft):
             yield draft
@@ -128,8 +141,8 @@ def _draft(folder: Path, suffix: str, mode: int) -> Iterator[Path]:
             draft.unlink(missing_ok=True)
         finally:
             del _drafts[draft]
-            for each in taken:
-                signal.signal(each, signal.SIG_DFL)
+            for number in handled_signals:
+                signal.signal(number, signal.SIG_DFL)
 
 
 @contextmanager
@@ -166,10 +179,11 @@ def _remove_abandoned_drafts(folder: Path) -> None:
                                 draft.unlink()
 
 
-def _end_without_drafts(number: int, frame: object) -> None:
+def _end_without_drafts(signal_number: int, frame: object) -> None:
+    """A signal handler: remove this process's drafts, and then let the signal end the process."""
     for draft, process in list(_drafts.items()):
         if process == os.getpid():
             with suppress(OSError):
                 draft.unlink()
-    signal.signal(number, signal.SIG_DFL)
-    signal.raise_signal(number)
+    signal.signal(signal_number, signal.SIG_DFL)
+    signal.raise_signal(signal_number)

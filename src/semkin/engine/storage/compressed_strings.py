@@ -1,9 +1,13 @@
-"""Many strings as arrays, compressed in blocks so that one is read without the rest."""
+"""Storing many strings in blocks compressed by zlib, so that one is read without the rest.
+
+Block `i` is `blocks[block_starts[i] : block_starts[i + 1]]`. It holds the strings from number
+`firsts[i]` to `firsts[i + 1]`, in UTF-8 with a separator between them.
+"""
 
 import zlib
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import repeat
+from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
@@ -13,7 +17,7 @@ from semkin.engine.threads import in_order, slices
 
 _CHARACTERS_IN_A_BLOCK = 1 << 15
 _BLOCKS_IN_A_TASK = 16
-_QUICKEST = 1
+_QUICKEST_LEVEL = 1
 _SEPARATOR = b"\xff"
 """No UTF-8 has this byte."""
 
@@ -25,11 +29,11 @@ def compress_strings(texts: Sequence[str]) -> dict[str, Array]:
 
     def compressed(part: slice) -> bytes:
         encoded = map(str.encode, texts[part], repeat("utf-8"), repeat("surrogatepass"))
-        return zlib.compress(_SEPARATOR.join(encoded), _QUICKEST)
+        return zlib.compress(_SEPARATOR.join(encoded), _QUICKEST_LEVEL)
 
     tasks = slices(len(parts), _BLOCKS_IN_A_TASK)
-    found = in_order(lambda task: list(map(compressed, parts[task])), tasks)
-    blocks = [block for some in found for block in some]
+    blocks_by_task = in_order(lambda task: list(map(compressed, parts[task])), tasks)
+    blocks = list(chain.from_iterable(blocks_by_task))
     return {
         "blocks": np.frombuffer(b"".join(blocks), np.uint8),
         "block_starts": starts_of(np.array(list(map(len, blocks)), np.int64)),
@@ -38,6 +42,8 @@ def compress_strings(texts: Sequence[str]) -> dict[str, Array]:
 
 
 class CompressedStrings(Sequence[str]):
+    """Reads what `compress_strings` made, and keeps the latest block decompressed."""
+
     def __init__(self, arrays: Mapping[str, Array]) -> None:
         self._blocks = arrays["blocks"].data
         self._block_starts = arrays["block_starts"].data

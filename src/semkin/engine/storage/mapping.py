@@ -1,6 +1,8 @@
-"""Opening a file so that it can be replaced while it is mapped, which Windows does not allow.
+"""Opening and replacing a file that is memory-mapped, in a way that works on Windows too.
 
-There, a mapped file can be renamed if every handle to it shares deletion, and Python's never do.
+Windows cannot overwrite a mapped file. It can rename one, but only if every handle to the file was
+opened with `FILE_SHARE_DELETE`, which Python's `open` does not ask for. So on Windows a file is
+opened through `CreateFileW`, and is replaced by first renaming it out of the way.
 """
 
 import os
@@ -41,7 +43,7 @@ def _open_shared(path: str, flags: int) -> int:
 
 
 def replace(draft: "Path", target: "Path") -> None:
-    """Put `draft` in the place of `target`. Whoever has that mapped keeps what it held."""
+    """Put the new file `draft` in the place of `target`. A mapping of the old file stays valid."""
     try:
         draft.replace(target)
     except PermissionError:
@@ -53,6 +55,6 @@ def replace(draft: "Path", target: "Path") -> None:
         except BaseException:
             old.rename(target)
             raise
-        # It cannot be deleted now, but can be marked to go with its last handle.
+        # The old file cannot be deleted now, but can be marked to go with its last handle.
         with suppress(OSError):
             os.close(os.open(old, os.O_RDONLY | os.O_TEMPORARY))

@@ -10,25 +10,28 @@ _HIGH_BYTES = "{}/high"
 
 
 def narrowest(array: Array) -> Array:
+    """An integer array in the smallest unsigned type that holds it. Any other is left as it is."""
     if array.dtype.kind not in "iu" or array.itemsize == 1:
         return array
     return array.astype(np.min_scalar_type(int(array.max(initial=0))), copy=False)
 
 
 def narrowed(arrays: Mapping[str, Array]) -> dict[str, Array]:
-    """One whose numbers need three bytes is stored as two arrays."""
-    found = {}
+    """The arrays in their smallest types. NumPy has no type of three bytes, so an array that needs
+    three is split: the low two bytes keep its name, and the high byte goes under `name/high`."""
+    narrow = {}
     for name, array in arrays.items():
         if array.dtype.kind == "i" and 1 << 16 <= array.max(initial=0) < 1 << 24:
-            found[name] = array.astype(np.uint16)
-            found[_HIGH_BYTES.format(name)] = np.right_shift(array, 16).astype(np.uint8)
+            narrow[name] = array.astype(np.uint16)
+            narrow[_HIGH_BYTES.format(name)] = np.right_shift(array, 16).astype(np.uint8)
         else:
-            found[name] = narrowest(array)
-    return found
+            narrow[name] = narrowest(array)
+    return narrow
 
 
 def widened(arrays: Mapping[str, Array], name: str, dtype: type = np.int32) -> Array:
-    """The way back, since a kernel takes one type."""
+    """Read one array of what `narrowed` made as `dtype`, since a kernel is compiled for one
+    type."""
     high = arrays.get(_HIGH_BYTES.format(name))
     if high is None:
         return arrays[name].astype(dtype, copy=False)
