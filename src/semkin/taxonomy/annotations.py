@@ -1,4 +1,7 @@
-"""The annotated items of a taxonomy, and the names that they go by."""
+"""Looking up the items that are annotated with a taxonomy's concepts, such as diseases or genes.
+
+An item has an id, such as `OMIM:154700`, and may have a label, such as `Marfan syndrome`.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -28,10 +31,11 @@ class Annotations(Mapping[str, list[str]]):
         self.names = StringIndex(
             Section(arrays, "names") if present else pack_strings([], searchable=True)
         )
+        """The items' ids."""
         self.starts = arrays["starts"] if present else np.zeros(1, np.int64)
         self.concepts = arrays["concepts"] if present else np.zeros(0, np.int32)
         self.counted = arrays.get("counted")
-        """The concepts that annotation rows name, if those were stored."""
+        """The concepts that rows of the annotation file name, if those were stored."""
         self.row_counts = arrays.get("row_counts")
         """How many rows name each of them."""
 
@@ -46,13 +50,14 @@ class Annotations(Mapping[str, list[str]]):
 
     @cached_property
     def _by_folded_name(self) -> dict[str, list[int]]:
-        found = defaultdict(list)
+        """The items that each case-folded id or label may name."""
+        items = defaultdict(list)
         for item, name in enumerate(self.names):
             # `OMIM:154700` is also written with an underscore, or without its prefix.
-            own = name.replace(":", "_"), name.partition(":")[2], self.labels.get(name, "")
-            for folded in {name.casefold(), *map(str.casefold, filter(None, own))}:
-                found[folded].append(item)
-        return found
+            others = name.replace(":", "_"), name.partition(":")[2], self.labels.get(name, "")
+            for folded in {name.casefold(), *map(str.casefold, filter(None, others))}:
+                items[folded].append(item)
+        return items
 
     def candidates(self, name: object) -> list[int]:
         """The items that a text may name. An id comes before a label, and exact case first."""

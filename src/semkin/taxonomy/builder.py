@@ -1,4 +1,8 @@
-"""Turning what a reader found into a taxonomy's arrays, and adding to a built taxonomy."""
+"""Building a taxonomy: from the `Source` that a file was read into, to a `KnowledgeBase` of arrays.
+
+`build` numbers the concepts, checks the hierarchy for cycles, adds virtual roots and packs the
+texts. Each `with_` function returns a built taxonomy with something added.
+"""
 
 import hashlib
 from collections import Counter
@@ -26,7 +30,7 @@ from semkin.taxonomy.graph import Graph
 from semkin.taxonomy.knowledge_base import KnowledgeBase
 from semkin.taxonomy.lexicon.index import lexicon_arrays
 from semkin.taxonomy.lexicon.language_codes import is_english
-from semkin.taxonomy.source import IS_A, WORDNET_GROUPS, Links, Senses, Source
+from semkin.taxonomy.source import IS_A, WORDNET_GROUPS, Links, Positions, Senses, Source
 
 ROOT_RULES = ("join", "separate")
 
@@ -57,80 +61,35 @@ def build(source: Source, roots: str | None = None) -> KnowledgeBase:
     """Number the concepts, check the graph, and pack everything into named arrays."""
     if roots is not None:
         check_choice("roots", roots, ROOT_RULES)
-    count = len(source.ids)
-    if not count:
-        raise InputError(f"{source.title} has no concepts")
-    if count > hierarchy.MAX_CONCEPTS:
-        raise LimitError(f"{source.title} has more than {hierarchy.MAX_CONCEPTS:,} concepts")
-    if len(set(source.ids)) < count:
-        repeated = [key for key, uses in Counter(source.ids).items() if uses > 1]
-        raise InputError(f"{source.title} has repeated ids: {quoted(repeated)}")
-
-    # Concepts are numbered by id, so that nothing depends on the order of a file.
-    order = sorted(range(count), key=source.ids.__getitem__)
-    number_of = np.empty(count, np.int32)
-    number_of[order] = np.arange(count)
-
-    def reordered(texts: list[str] | None) -> list[str]:
-        return [texts[position] for position in order] if texts else []
-
-    def renumbered(links: Links) -> tuple[Array, Array]:
-        starts, ends = (number_of[np.asarray(side, np.int64)] for side in links)
-        starts, ends = adjacency(starts, ends, count)
-        return owners(np.diff(starts)), ends
-
-    ids = reordered(source.ids)
-    names = reordered(source.names)
+    _check_ids(source)
+    numbering = _Numbering(source.ids)
+    ids = numbering.reordered(source.ids)
+    names = numbering.reordered(source.names)
     notes = list(source.notes)
-    relations = {name: renumbered(links) for name, links in sorted(source.parents.items())}
-    children, parents = (
-        np.concatenate([np.zeros(0, np.int32), *(links[side] for links in relations.values())])
-        for side in (0, 1)
-    )
+
+    relations = {name: numbering.links(links) for name, links in sorted(source.parents.items())}
+    no_links = np.zeros(0, np.int32)
+    children = np.concatenate([no_links, *(lower for lower, _ in relations.values())])
+    parents = np.concatenate([no_links, *(upper for _, upper in relations.values())])
     children, parents = _without_cycles(children, parents, names or ids, source, notes)
-    group_names = list(WORDNET_GROUPS) if source.is_wordnet else sorted(set(source.groups or [""]))
-    group_number = {name: number for number, name in enumerate(group_names)}
-    groups = np.array([group_number[g] for g in reordered(source.groups)] or [0] * count, np.int32)
+    group_names, groups = _numbered_groups(source, numbering)
     graph_arrays, first_join = _graph_arrays(children, parents, groups, source.is_wordnet, roots)
 
-    aliases = sorted(source.aliases)
-    aliased = number_of[np.array([source.aliases[alias] for alias in aliases], np.int64)]
-    retired = sorted(source.retired)
-    arrays = {
-        **section("graph", graph_arrays),
-        **section("keys", pack_strings(chain(ids, names, aliases), searchable=True)),
-        "key_concepts": np.concatenate(
-            [np.arange(count), np.arange(len(names)), aliased], dtype=np.int32
-        ),
-        **section("retired", pack_strings(retired, searchable=True)),
-        **section("retired_reasons", pack_strings(map(source.retired.__getitem__, retired))),
-    }
-    references = [reference for reference, _ in source.cross_references]
-    referring = np.array([concept for _, concept in source.cross_references], np.int64)
-    arrays |= cross_reference_arrays(references, number_of[referring])
-    for kind in ("labels", "definitions", "examples", "own_ids"):
-        if any(getattr(source, kind) or ()):
-            arrays |= section(kind, pack_strings(reordered(getattr(source, kind))))
-    links = {name: renumbered(pairs) for name, pairs in source.links.items()}
-    links |= {name: pairs for name, pairs in relations.items() if name != IS_A}
-    if len(relations) > 1 and IS_A in relations:
-        links[IS_A] = relations[IS_A]
-    for name, (starts, ends) in links.items():
-        arrays |= section(f"links/{name}", {"from": starts, "to": ends})
-    for name, (starts, ends) in ((n, renumbered(pairs)) for n, pairs in source.link_kinds.items()):
-        arrays |= section(f"link_kinds/{name}", {"from": starts, "to": ends})
-    if any(source.lexnames or ()):
-        lexnames, files = np.unique(reordered(source.lexnames), return_inverse=True)
-        arrays |= section("lexnames", pack_strings(lexnames.tolist()))
-        arrays["lexnames/of_concept"] = files.astype(np.min_scalar_type(len(lexnames)))
+    arrays = section("graph", graph_arrays)
+    arrays |= _key_arrays(source, numbering, ids, names)
+    arrays |= _text_arrays(source, numbering)
+    links = {name: numbering.links(pairs) for name, pairs in source.links.items()}
+    if list(relations) != [IS_A]:  # Otherwise the graph has just these links already.
+        links |= relations
+    for name, pairs in links.items():
+        arrays |= _link_arrays(f"links/{name}", *pairs)
+    for name, finer_links in source.link_kinds.items():
+        arrays |= _link_arrays(f"link_kinds/{name}", *numbering.links(finer_links))
 
-    fingerprint = hashlib.sha256("\0".join(ids).encode("utf-8", "surrogatepass"))
-    for part in ("parent_starts", "parents"):
-        fingerprint.update(graph_arrays[part].astype("<i8").tobytes())
     description = {
         "title": source.title,
-        "fingerprint": fingerprint.hexdigest()[:16],
-        "concept_count": count,
+        "fingerprint": _fingerprint(ids, graph_arrays),
+        "concept_count": len(ids),
         "first_join": first_join,
         "groups": group_names,
         "is_wordnet": source.is_wordnet,
@@ -144,22 +103,111 @@ def build(source: Source, roots: str | None = None) -> KnowledgeBase:
     }
     graph = Graph(description, Section(arrays, "graph"))
     for language, senses in source.senses.items():
-        concepts = number_of[np.array(senses.concepts, np.int64)]
+        concepts = numbering.concepts(senses.concepts)
         arrays |= _lexicon_section(language, senses, concepts, graph, source.is_wordnet)
     knowledge = KnowledgeBase(description, arrays)
     _ = knowledge.ancestry  # A graph past the limits is refused now, and not at its first score.
     return knowledge
 
 
+def _check_ids(source: Source) -> None:
+    count = len(source.ids)
+    if not count:
+        raise InputError(f"{source.title} has no concepts")
+    if count > hierarchy.MAX_CONCEPTS:
+        raise LimitError(f"{source.title} has more than {hierarchy.MAX_CONCEPTS:,} concepts")
+    if len(set(source.ids)) < count:
+        repeated = [key for key, uses in Counter(source.ids).items() if uses > 1]
+        raise InputError(f"{source.title} has repeated ids: {quoted(repeated)}")
+
+
+class _Numbering:
+    """Numbers the concepts in order of id, so that nothing depends on the order of a file."""
+
+    def __init__(self, ids: list[str]) -> None:
+        self._order = sorted(range(len(ids)), key=ids.__getitem__)
+        self._number_of = np.empty(len(ids), np.int32)
+        self._number_of[self._order] = np.arange(len(ids))
+
+    def concepts(self, positions: Positions) -> Array:
+        """The numbers of the concepts at these positions in the source."""
+        return self._number_of[np.asarray(positions, np.int64)]
+
+    def reordered(self, texts: list[str] | None) -> list[str]:
+        """One of the source's lists of texts, in the order of the concepts' numbers."""
+        return [texts[position] for position in self._order] if texts else []
+
+    def links(self, links: Links) -> tuple[Array, Array]:
+        """The source's links between concept numbers, sorted and without repeats."""
+        sources, targets = map(self.concepts, links)
+        starts, targets = adjacency(sources, targets, len(self._order))
+        return owners(np.diff(starts)), targets
+
+
+def _numbered_groups(source: Source, numbering: _Numbering) -> tuple[list[str], Array]:
+    """The parts of speech or namespaces, and the position of each concept's among them."""
+    names = list(WORDNET_GROUPS) if source.is_wordnet else sorted(set(source.groups or [""]))
+    if not source.groups:
+        return names, np.zeros(len(source.ids), np.int32)
+    number_of = {name: number for number, name in enumerate(names)}
+    groups = [number_of[name] for name in numbering.reordered(source.groups)]
+    return names, np.array(groups, np.int32)
+
+
+def _key_arrays(
+    source: Source, numbering: _Numbering, ids: list[str], names: list[str]
+) -> dict[str, Array]:
+    """The arrays for looking up an id, a name, an alias, a retired id or a cross-reference."""
+    aliases = sorted(source.aliases)
+    aliased = numbering.concepts([source.aliases[alias] for alias in aliases])
+    key_concepts = [np.arange(len(ids)), np.arange(len(names)), aliased]
+    retired = sorted(source.retired)
+    references = [reference for reference, _ in source.cross_references]
+    referring = numbering.concepts([concept for _, concept in source.cross_references])
+    return {
+        **section("keys", pack_strings(chain(ids, names, aliases), searchable=True)),
+        "key_concepts": np.concatenate(key_concepts, dtype=np.int32),
+        **section("retired", pack_strings(retired, searchable=True)),
+        **section("retired_reasons", pack_strings(map(source.retired.__getitem__, retired))),
+        **cross_reference_arrays(references, referring),
+    }
+
+
+def _text_arrays(source: Source, numbering: _Numbering) -> dict[str, Array]:
+    """The arrays of the texts that each concept has. A kind that no concept has is left out."""
+    arrays: dict[str, Array] = {}
+    for kind in ("labels", "definitions", "examples", "own_ids"):
+        texts = getattr(source, kind)
+        if any(texts or ()):
+            arrays |= section(kind, pack_strings(numbering.reordered(texts)))
+    if any(source.lexnames or ()):
+        lexnames, files = np.unique(numbering.reordered(source.lexnames), return_inverse=True)
+        arrays |= section("lexnames", pack_strings(lexnames.tolist()))
+        arrays["lexnames/of_concept"] = files.astype(np.min_scalar_type(len(lexnames)))
+    return arrays
+
+
+def _link_arrays(name: str, sources: Array, targets: Array) -> dict[str, Array]:
+    return section(name, {"from": sources, "to": targets})
+
+
+def _fingerprint(ids: list[str], graph_arrays: Mapping[str, Array]) -> str:
+    """A hash of the ids and the hierarchy."""
+    digest = hashlib.sha256("\0".join(ids).encode("utf-8", "surrogatepass"))
+    for part in ("parent_starts", "parents"):
+        digest.update(graph_arrays[part].astype("<i8").tobytes())
+    return digest.hexdigest()[:16]
+
+
 def _without_cycles(
     children: Array, parents: Array, names: list[str], source: Source, notes: list[str]
 ) -> tuple[Array, Array]:
     """Refuse a cycle or, if the source allows it, drop the links that close one and note them."""
-    stuck = hierarchy.longest_paths(children, parents, len(names)) < 0
-    if not stuck.any():
+    on_or_below_cycle = hierarchy.longest_paths(children, parents, len(names)) < 0
+    if not on_or_below_cycle.any():
         return children, parents
     if source.cycles == "error":
-        cycle = [names[node] for node in find_cycle(children, parents, stuck)]
+        cycle = [names[node] for node in find_cycle(children, parents, on_or_below_cycle)]
         shown = cycle if len(cycle) <= 30 else [*cycle[:20], "...", *cycle[-5:]]
         raise CycleError(f"{source.title} has a cycle: {' -> '.join(shown)}")
     dropped = links_to_drop(children, parents, len(names))
@@ -173,17 +221,22 @@ def _without_cycles(
 def _graph_arrays(
     children: Array, parents: Array, groups: Array, is_wordnet: bool, roots: str | None
 ) -> tuple[dict[str, Array], int]:
-    """Add the virtual nodes and measure depths. Also returns the number of the first join."""
+    """The arrays of a `Graph`, with virtual nodes added and depths measured, and its `first_join`.
+
+    A *join* is a virtual parent of several roots. By default the roots of each group get one, with
+    `roots="join"` all roots get the same one, and with `"separate"` there is none.
+    """
     is_root = np.bincount(children, minlength=len(groups)) == 0
 
     def add_parents(below: Array, new_parents: Array, new_groups: Array) -> None:
-        """Add a node for each of `new_groups`, which `new_parents` count from 0."""
+        """Add a node for each of `new_groups`, and put `below[i]` under the `new_parents[i]`th."""
         nonlocal children, parents, groups
         children = np.concatenate([children, below])
         parents = np.concatenate([parents, len(groups) + new_parents])
         groups = np.concatenate([groups, new_groups], dtype=np.int32)
 
     if is_wordnet:
+        # All verbs go under one new root. Adjectives and adverbs have no hierarchy, so no roots.
         noun = WORDNET_GROUPS.index("n")
         verb = WORDNET_GROUPS.index("v")
         verb_roots = np.flatnonzero(is_root & (groups == verb))
@@ -233,16 +286,18 @@ def with_words(
 
 
 def with_hierarchy_relation(knowledge: KnowledgeBase, relation: str) -> KnowledgeBase:
-    """An is-a hierarchy that also takes in a stored relation's links within each namespace.
+    """The taxonomy with a stored relation, such as `part_of`, counted as is-a within each
+    namespace.
 
-    It is for scoring only: of what was derived from the old graph, just the ancestors are renewed.
+    The result is for scoring only: of the arrays derived from the old graph, only the ancestors are
+    made again.
     """
     graph = knowledge.graph
     starts, ends = knowledge.links(relation)
     inside = (graph.group[starts] == graph.group[ends]) & (starts != ends)
-    is_a = graph.links()
-    children = np.append(is_a[0], starts[inside])
-    parents = np.append(is_a[1], ends[inside])
+    is_a_children, is_a_parents = graph.links()
+    children = np.append(is_a_children, starts[inside])
+    parents = np.append(is_a_parents, ends[inside])
     if (hierarchy.longest_paths(children, parents, graph.concept_count) < 0).any():
         kept = ~links_to_drop(children, parents, graph.concept_count)
         children = children[kept]
@@ -254,7 +309,7 @@ def with_hierarchy_relation(knowledge: KnowledgeBase, relation: str) -> Knowledg
     return knowledge.extended(
         section("graph", arrays)
         | section("derived/ancestry", {**ancestry, ".": np.zeros(0)})
-        | section(f"links/{IS_A}", {"from": is_a[0], "to": is_a[1]}),
+        | _link_arrays(f"links/{IS_A}", is_a_children, is_a_parents),
         first_join=first_join,
         hierarchy_relations=[IS_A, relation],
         relations=sorted({IS_A, *knowledge.description["relations"]}),
@@ -272,16 +327,9 @@ def with_annotations(
     `row_counts` says how many rows of a file name each concept. Without it, each concept that an
     item lists counts as a row.
     """
-    if not hasattr(annotations, "items") or hasattr(annotations, "columns"):
-        raise InputError("annotations are a mapping from each item to a list of its concepts")
-    named: dict[str, list[Any]] = {}
-    for name, listed in annotations.items():
-        if isinstance(listed, str) or not isinstance(listed, Iterable):
-            kind = "one string" if isinstance(listed, str) else f"{listed!r:.60}"
-            raise InputError(f"the annotated item {name!r} needs a list of concepts, not {kind}")
-        named.setdefault(item_text(name) or str(name), []).extend(listed)
-    names = sorted(named)
-    lists = [named[name] for name in names]
+    by_item = _checked_annotations(annotations)
+    names = sorted(by_item)
+    lists = [by_item[name] for name in names]
     members = list(chain.from_iterable(lists))
     texts, places = distinct_texts(members, np.arange(len(members)))
     concepts = find_concepts(knowledge, texts)[places]
@@ -305,3 +353,16 @@ def with_annotations(
     return knowledge.extended(
         section("annotations", arrays), notes=[*knowledge.description["notes"], *notes]
     )
+
+
+def _checked_annotations(annotations: Mapping[str, Iterable[Any]]) -> dict[str, list[Any]]:
+    """A user's mapping, with each item's id as a text and its concepts as a list."""
+    if not hasattr(annotations, "items") or hasattr(annotations, "columns"):
+        raise InputError("annotations are a mapping from each item to a list of its concepts")
+    by_item: dict[str, list[Any]] = {}
+    for name, listed in annotations.items():
+        if isinstance(listed, str) or not isinstance(listed, Iterable):
+            kind = "one string" if isinstance(listed, str) else f"{listed!r:.60}"
+            raise InputError(f"the annotated item {name!r} needs a list of concepts, not {kind}")
+        by_item.setdefault(item_text(name) or str(name), []).extend(listed)
+    return by_item

@@ -16,10 +16,11 @@ _MOST_TOKENS = 8
 
 
 def completions(knowledge: KnowledgeBase, text: str, language: str | None = None) -> Iterator[str]:
-    """Words and labels in which each typed token starts a word, and none that is only offensive.
+    """The words and labels that have, for each typed token, a word that starts with it.
 
-    An exact match comes first, and then the most used. A wordnet puts those that start with the
-    text before other phrases. Elsewhere a concept is offered once, and labels before synonyms.
+    `hot d` gives `hot dog`. A word whose senses are all offensive is left out. An exact match comes
+    first, and then the most used. A wordnet puts those that start with the text before other
+    phrases. Elsewhere a concept is offered once, and labels come before synonyms.
     """
     thesaurus = thesaurus_of(knowledge, language)
     key = word_key(text)
@@ -30,7 +31,8 @@ def completions(knowledge: KnowledgeBase, text: str, language: str | None = None
     is_finished = text.endswith((" ", "_", "-"))
     matches = thesaurus.commonness > 0
     for token in tokens:
-        matches &= lexicon.keys.matching(_word_start(token, is_finished and token == tokens[-1]))
+        is_whole = is_finished and token == tokens[-1]
+        matches &= lexicon.keys.matching(_word_start(token, is_whole))
     (words,) = matches.nonzero()
     is_inexact = words != lexicon.keys.find(key)
     if knowledge.is_wordnet:
@@ -58,8 +60,10 @@ def id_completions(knowledge: KnowledgeBase, text: str) -> Iterator[str]:
     if not is_like_id(text):
         return
     literal = re.escape(text.strip().encode(errors="surrogatepass"))
-    before = rb"[^\0]" if knowledge.is_wordnet else rb"[^\0:/#_]"
-    pattern = re.compile(literal + b"(?<!" + before + literal + b")", re.IGNORECASE)
+    # The keys are searched as one text, with NUL between them. A match must start a key, or
+    # follow a prefix.
+    not_before = rb"[^\0]" if knowledge.is_wordnet else rb"[^\0:/#_]"
+    pattern = re.compile(literal + b"(?<!" + not_before + literal + b")", re.IGNORECASE)
     (positions,) = knowledge.keys.matching(pattern).nonzero()
     concepts = knowledge.arrays["key_concepts"][positions].tolist()
     ordered = []
@@ -74,9 +78,12 @@ def id_completions(knowledge: KnowledgeBase, text: str) -> Iterator[str]:
 
 
 def _word_start(token: str, is_whole: bool) -> re.Pattern[bytes]:
+    """A pattern for a word that starts with the token or, if `is_whole`, that is the token."""
     literal = re.escape(token.encode(errors="surrogatepass"))
     # With the literal first, the search skips from one use of it to the next.
-    return re.compile(literal + b"(?<![a-z0-9]" + literal + b")" + b"(?![a-z0-9])" * is_whole)
+    starts_word = b"(?<![a-z0-9]" + literal + b")"
+    ends_word = b"(?![a-z0-9])" if is_whole else b""
+    return re.compile(literal + starts_word + ends_word)
 
 
 def _one_for_each_concept(
@@ -87,23 +94,21 @@ def _one_for_each_concept(
     labels = knowledge.labels
     concepts = lexicon.concepts[lexicon.sense_starts[words]]
     count = knowledge.graph.concept_count
-    annotated = np.bincount(knowledge.annotations.concepts, minlength=count)
-    # Where no annotations tell, a much used term has gathered synonyms and narrower terms.
+    annotation_counts = np.bincount(knowledge.annotations.concepts, minlength=count)
+    # Failing annotations, many synonyms and children are the sign of a much used concept.
     child_counts = np.diff(knowledge.graph.children[0])
-    gathered = np.bincount(lexicon.concepts, minlength=count) + child_counts
-    order = np.lexsort((-gathered[concepts], -annotated[concepts], is_inexact))
+    name_and_child_counts = np.bincount(lexicon.concepts, minlength=count) + child_counts
+    order = np.lexsort((-name_and_child_counts[concepts], -annotation_counts[concepts], is_inexact))
     offered: set[int] = set()
     synonyms: dict[int, int] = {}
-    for at in order.tolist():
-        word = words.item(at)
-        concept = concepts.item(at)
-        is_synonym = labels and is_inexact[at] and word_key(labels[concept]) != lexicon.keys[word]
-        if not is_synonym:
-            if concept not in offered:
-                yield lexicon.spellings[word]
-            offered.add(concept)
-        else:
+    for position in order.tolist():
+        word = words.item(position)
+        concept = concepts.item(position)
+        if labels and is_inexact[position] and word_key(labels[concept]) != lexicon.keys[word]:
             synonyms.setdefault(concept, word)
+        elif concept not in offered:
+            offered.add(concept)
+            yield lexicon.spellings[word]
     for concept, word in synonyms.items():
         if concept not in offered:
             yield lexicon.spellings[word]

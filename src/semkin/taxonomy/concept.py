@@ -1,4 +1,4 @@
-"""One concept, and one sense of a word, as plain data."""
+"""`Concept` and `Sense`: the records that users get back, read out of a taxonomy's arrays."""
 
 import re
 from dataclasses import dataclass, field
@@ -51,17 +51,20 @@ class Concept:
         if node >= graph.concept_count:
             return cls(VIRTUAL_ROOT, VIRTUAL_ROOT, "", "a virtual root", "", 0, [], [], "")
         label = knowledge.labels[node] if knowledge.labels else ""
-        lexnames = knowledge.lexnames
+        lexname = ""
+        if knowledge.lexnames:
+            file_names, file_of_concept = knowledge.lexnames
+            lexname = file_names[file_of_concept[node]]
         return cls(
-            knowledge.name(node),
-            knowledge.source_id(node),
-            label,
-            knowledge.definitions[node] if knowledge.definitions else "",
-            graph.group_names[graph.group[node]],
-            int(graph.depth[node]),
-            _words(knowledge, node, label),
-            _QUOTED.findall(knowledge.examples[node]) if knowledge.examples else [],
-            lexnames[0][lexnames[1][node]] if lexnames else "",
+            name=knowledge.name(node),
+            id=knowledge.source_id(node),
+            label=label,
+            definition=knowledge.definitions[node] if knowledge.definitions else "",
+            group=graph.group_names[graph.group[node]],
+            depth=int(graph.depth[node]),
+            words=_words(knowledge, node, label),
+            examples=_QUOTED.findall(knowledge.examples[node]) if knowledge.examples else [],
+            lexname=lexname,
         )
 
     def __str__(self) -> str:
@@ -107,8 +110,11 @@ class Sense(Concept):
 def written_words(
     knowledge: KnowledgeBase, lexicon: Lexicon, concept: int
 ) -> list[tuple[int, str]]:
-    """Each sense of a concept with its spelling: those in its label as they stand there, and then
-    the rest. A wordnet's label lists the synset's words."""
+    """The number and the spelling of each sense of a concept.
+
+    The words of the concept's label come first, in the label's order and spelling, and then the
+    rest. A wordnet's label lists all the synset's words: `dog, domestic dog, Canis familiaris`.
+    """
     senses = lexicon.senses_of(concept)
     written = []
     if (labels := knowledge.labels) is not None and lexicon is knowledge.lexicon():
@@ -132,6 +138,7 @@ def _words(knowledge: KnowledgeBase, concept: int, label: str) -> list[str]:
 
 
 def _sense_key(knowledge: KnowledgeBase, concept: int, word: str) -> str:
+    """The concept's alias that is a WordNet sense key of this word, such as `goose%1:05:00::`."""
     starts, positions = knowledge.aliases
     for position in positions[starts[concept] : starts[concept + 1]].tolist():
         key: str = knowledge.keys[position]

@@ -46,19 +46,20 @@ def distinct_texts(items: list[Any], positions: Array) -> tuple[list[str], Array
     chosen = picked(items, positions)
     if kinds := set(map(type, chosen)) - {str, int}:
         for kind in kinds:
-            # As a mere unknown item, it would turn a whole result into NaN without a word.
+            # A list that was taken for an unknown item would silently score NaN.
             if issubclass(kind, Collection) and not issubclass(kind, str | bytes):
                 item = next(item for item in chosen if type(item) is kind)
                 shown = " ".join(repr(item).split())[:60]
                 raise InputError(f"{shown} stands where one item belongs; .sets compares sets")
         chosen = list(map(item_text, chosen))
+    # Each text gets the next number when it is first looked up.
     place_of: defaultdict[Any, int] = defaultdict(count().__next__)
     places = np.fromiter(map(place_of.__getitem__, chosen), np.int32, len(chosen))
     return list(map(str, place_of)), places
 
 
 def item_text(item: object) -> str:
-    """Whole numbers serve as ids. None, NaN, True and the like name nothing."""
+    """The text to look an item up by: `"460"` for 460 or 460.0, and `""` for None, NaN or True."""
     if isinstance(item, str):
         return item
     if isinstance(item, Integral) and not isinstance(item, bool):
@@ -114,7 +115,7 @@ def _concepts_by_id(knowledge: KnowledgeBase, text: str) -> list[int]:
 
 
 def _find_synset(knowledge: KnowledgeBase, text: str) -> int:
-    """Read `02084071-n`, or a name made from any of a synset's words."""
+    """The synset with this offset, `02084071-n`, or name, `domestic_dog.n.01`; or -1."""
     if offset := re.fullmatch(r"(\d{1,8})-?([nvasr])|([nvasr])(\d{1,8})", text):
         pos = (offset[2] or offset[3]).replace("s", "a")
         key = knowledge.keys.find(f"{pos}{int(offset[1] or offset[4]):08}")
@@ -142,6 +143,7 @@ def require_concept(knowledge: KnowledgeBase, item: object) -> int:
 
 
 def unknown_concept(knowledge: KnowledgeBase, item: object) -> UnknownItemError:
+    """The error for an item that names no one concept: it is ambiguous, retired or unknown."""
     text = item_text(item).strip()
     if len(named := concepts_named(knowledge, item)) > 1:
         return _ambiguous(knowledge, text, named, [])
@@ -178,10 +180,15 @@ def unknown_annotated_item(knowledge: KnowledgeBase, item: object) -> UnknownIte
     text = item_text(item)
     if len(named := annotations.candidates(text)) > 1:
         return _ambiguous(knowledge, text, [], named)
+    # Nearly every label contains a very short text, and none is like a very long one.
     labels = set(annotations.labels.values()) if 2 < len(text) < 200 else set()
-    longer = sorted((label for label in labels if text.casefold() in label.casefold()), key=len)
-    close = annotations.names.close_to(text) or longer[:5] or _labels_spelt_like(text, labels)
-    close = close or close_labels(knowledge, text)
+    containing = [label for label in labels if text.casefold() in label.casefold()]
+    close = (
+        annotations.names.close_to(text)
+        or sorted(containing, key=len)[:5]
+        or _labels_spelt_like(text, labels)
+        or close_labels(knowledge, text)
+    )
     return unknown_item("annotated item", item, knowledge.title, close)
 
 
@@ -193,7 +200,7 @@ def _labels_spelt_like(text: str, labels: set[str]) -> list[str]:
 
 
 def unknown_member(knowledge: KnowledgeBase, item: object) -> UnknownItemError:
-    """For a member of a set, which may also be an annotated item."""
+    """The error for an unknown member of a set, which may be a concept or an annotated item."""
     if len(knowledge.annotations.candidates(item)) > 1:
         return ambiguous_member(knowledge, item_text(item))
     return unknown_concept(knowledge, item)

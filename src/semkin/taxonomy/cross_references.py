@@ -1,4 +1,4 @@
-"""The ids that other vocabularies have for a taxonomy's concepts, such as `UMLS:C0036572`."""
+"""Storing and looking up other vocabularies' ids for concepts, such as `UMLS:C0036572`."""
 
 from collections.abc import Sequence
 
@@ -13,7 +13,7 @@ _SECTION = "cross_references"
 
 
 def cross_reference_arrays(references: Sequence[str], concepts: Array) -> dict[str, Array]:
-    """The arrays that store each reference for the concept beside it."""
+    """The arrays that lead from each `references[i]`, in capitals, to its `concepts[i]`."""
     if not references:
         return {}
     capitals = [reference.upper() for reference in references]

@@ -1,4 +1,4 @@
-"""Finding and breaking cycles of is-a links."""
+"""Finding and breaking cycles of is-a links. Link `i` leads from `children[i]` to `parents[i]`."""
 
 import numpy as np
 
@@ -6,7 +6,11 @@ from semkin.engine.arrays import Array
 
 
 def find_cycle(children: Array, parents: Array, stuck: Array) -> list[int]:
-    """One cycle, from its first node back to it. Each `stuck` node has a stuck parent."""
+    """The nodes of one cycle, from its lowest node back to that node.
+
+    `stuck` is a mask of the nodes on or below a cycle. Each has a stuck parent, so climbing from
+    any of them must come round.
+    """
     among = stuck[children] & stuck[parents]
     links = zip(children[among].tolist(), parents[among].tolist(), strict=True)
     parent_of = dict(sorted(links, reverse=True))  # Each child keeps its lowest parent.
@@ -23,8 +27,9 @@ def find_cycle(children: Array, parents: Array, stuck: Array) -> list[int]:
 def links_to_drop(children: Array, parents: Array, node_count: int) -> Array:
     """A mask of links whose removal leaves no cycle.
 
-    In a strongly connected component, the concepts nearest to a parent outside it come first,
-    then those with the lower id. A link survives if it leads to an earlier concept.
+    Cycles lie inside strongly connected components. The nodes of a component are ranked by how far
+    they lie below its *tops*, the nodes with a parent outside it, and then by id. A link inside a
+    component is kept only if it leads to a node of earlier rank.
     """
     from scipy.sparse import csr_array
     from scipy.sparse.csgraph import connected_components, dijkstra
@@ -37,11 +42,12 @@ def links_to_drop(children: Array, parents: Array, node_count: int) -> Array:
         downward(np.ones(len(children), bool)), connection="strong"
     )
     inside = component[children] == component[parents]
-    exits = children[~inside]
-    lowest_ids = np.unique(component, return_index=True)[1]
-    closed = np.bincount(component[exits], minlength=count) == 0
-    entrances = np.union1d(exits, lowest_ids[closed])
-    distance = dijkstra(downward(inside), indices=entrances, unweighted=True, min_only=True)
-    place = np.argsort(np.argsort(distance, kind="stable"))
-    dropped: Array = inside & (place[parents] >= place[children])
+    tops = children[~inside]
+    # A component with no parent outside it takes its lowest node for a top.
+    lowest_nodes = np.unique(component, return_index=True)[1]
+    has_no_top = np.bincount(component[tops], minlength=count) == 0
+    tops = np.union1d(tops, lowest_nodes[has_no_top])
+    distance = dijkstra(downward(inside), indices=tops, unweighted=True, min_only=True)
+    rank = np.argsort(np.argsort(distance, kind="stable"))
+    dropped: Array = inside & (rank[parents] >= rank[children])
     return dropped

@@ -1,4 +1,4 @@
-"""What is special about the Gene Ontology: its three aspects, and their roots."""
+"""What is special about the Gene Ontology: its three namespaces, or *aspects*, and their roots."""
 
 from semkin.taxonomy.knowledge_base import KnowledgeBase
 
@@ -10,13 +10,16 @@ ASPECT_LETTERS = {
     "MOLECULAR_FUNCTION": "F",
     "CELLULAR_COMPONENT": "C",
 }
-"""The letter that a GAF file has for each name of an aspect, in capitals."""
+"""For each name of an aspect, in capitals, its letter in a gene annotation (GAF) file."""
 
 _ROOTS = ("GO:0008150", "GO:0003674", "GO:0005575")
 
 
 def aspect_roots(knowledge: KnowledgeBase) -> list[int]:
-    """The roots that a taxonomy has. Curators annotate a gene with one when nothing is known."""
+    """Those of the three roots that a taxonomy has.
+
+    Curators annotate a gene with a root to say that nothing is known of it.
+    """
     keys = [key for key in map(knowledge.keys.find, _ROOTS) if key >= 0]
     roots: list[int] = knowledge.arrays["key_concepts"][keys].tolist()
     return roots

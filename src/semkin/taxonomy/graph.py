@@ -1,4 +1,4 @@
-"""The is-a graph over numbered nodes."""
+"""A taxonomy's is-a graph as arrays over numbered nodes: parents, depths and lists of ancestors."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -9,7 +9,7 @@ from semkin.engine.arrays import Array, Csr, adjacency, owners
 from semkin.engine.forks import cached_property
 from semkin.taxonomy.hierarchy import MAX_DEPTH, longest_paths
 
-_REMEMBERED_CONCEPTS = 200_000
+_MOST_REMEMBERED_ANCESTORS = 2_000_000
 
 
 class Ancestry:
@@ -26,22 +26,22 @@ class Ancestry:
 
     def hops_from(self, node: int) -> dict[int, int]:
         """The fewest hops to each ancestor. Node -1 has none. Do not change the result."""
-        found = self._remembered.get(node)
-        if found is None:
+        hops = self._remembered.get(node)
+        if hops is None:
             span = slice(self.starts[node], self.starts[node + 1])
-            found = dict(zip(self.ancestors[span].tolist(), self.hops[span].tolist(), strict=True))
-            if len(self._remembered) * self.mean_size > 10 * _REMEMBERED_CONCEPTS:
+            hops = dict(zip(self.ancestors[span].tolist(), self.hops[span].tolist(), strict=True))
+            if len(self._remembered) * self.mean_size > _MOST_REMEMBERED_ANCESTORS:
                 self._remembered.clear()
-            self._remembered[node] = found
-        return found
+            self._remembered[node] = hops
+        return hops
 
 
 class Graph:
-    """Concepts come first, in the order of their ids. The nodes after them are virtual.
+    """Parents, depths and groups of nodes. Concepts come first, by id, and then the virtual nodes.
 
     A wordnet's verbs have a virtual root, which is an ancestor like any other. The nodes from
-    `first_join` on are the parents of separate roots. They add no depth, and count only for a
-    pair with no other common ancestor.
+    `first_join` on are *joins*: virtual parents of separate roots. A join adds no depth, and counts
+    only for a pair with no other common ancestor.
     """
 
     def __init__(self, description: Mapping[str, Any], arrays: Mapping[str, Array]) -> None:
@@ -97,5 +97,4 @@ class Graph:
         """The greatest depth in each node's part of speech or namespace."""
         deepest = np.zeros(len(self.group_names), self.depth.dtype)
         np.maximum.at(deepest, self.group, self.depth)
-        found: Array = deepest[self.group]
-        return found
+        return deepest.take(self.group)

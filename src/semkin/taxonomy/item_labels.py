@@ -1,4 +1,4 @@
-"""What annotated items are called: the name of a disease, or the symbol of a gene."""
+"""Storing and listing the labels of annotated items: a disease's name, or a gene's symbol."""
 
 from collections.abc import Mapping
 from typing import TYPE_CHECKING

@@ -1,4 +1,9 @@
-"""Everything that is known of one taxonomy, as named arrays and a JSON description."""
+"""`KnowledgeBase`: everything that is known of one taxonomy, as named arrays and a description.
+
+The arrays are held in memory or mapped from a compiled file. The class saves and opens them, wraps
+them in objects such as `Graph` and `Lexicon` when first asked, and caches what is computed from
+them.
+"""
 
 import os
 from collections import ChainMap
@@ -31,7 +36,8 @@ Value = TypeVar("Value")
 
 
 class KnowledgeBase:
-    """An immutable stack of arrays: those held in memory, over those of `base`."""
+    """An immutable taxonomy. An array is looked up in its own `arrays`, and then in those of
+    `base`."""
 
     def __init__(
         self,
@@ -64,6 +70,7 @@ class KnowledgeBase:
         write_arrays(path, FILE_KIND, FORMAT_VERSION, self.description, self.arrays)
 
     def extended(self, arrays: Mapping[str, Array], **description: Any) -> "KnowledgeBase":
+        """A new taxonomy with these arrays and entries of the description laid over this one's."""
         return KnowledgeBase({**self.description, **description}, arrays, self)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -77,18 +84,19 @@ class KnowledgeBase:
         They may depend on the graph, the texts, the links and the default lexicon, but not on
         annotations. Give them a new name when their recipe changes, since users' files keep them.
         """
+        # The empty array named `.` says that the others have been computed.
         if f"derived/{name}/." not in self.arrays:
             self._derived.update(section(f"derived/{name}", {**compute(), ".": np.zeros(0)}))
         return Section(self.arrays, f"derived/{name}")
 
     def remembered(self, key: Hashable, compute: Callable[[], Value]) -> Value:
         """Keep a few costly objects for as long as this one lives. They are never saved."""
-        found: Value | None = self._remembered.get(key)
-        if found is None:
+        value: Value | None = self._remembered.get(key)
+        if value is None:
             if len(self._remembered) >= _MOST_REMEMBERED:
                 self._remembered.clear()
-            found = self._remembered[key] = compute()
-        return found
+            value = self._remembered[key] = compute()
+        return value
 
     @cached_property
     def ancestry(self) -> Ancestry:
@@ -115,8 +123,8 @@ class KnowledgeBase:
         return self._texts("own_ids")
 
     def source_id(self, concept: int) -> str:
-        own = self.own_ids[concept] if self.own_ids else ""
-        return own or self.keys[concept]
+        own_id = self.own_ids[concept] if self.own_ids else ""
+        return own_id or self.keys[concept]
 
     @cached_property
     def definitions(self) -> Strings | None:
@@ -145,16 +153,19 @@ class KnowledgeBase:
     @cached_property
     def princeton(self) -> "KnowledgeBase | None":
         """The embedded WordNet, if this one has the same concepts under the same numbers."""
-        return (
-            embedded() if self.is_wordnet and self.fingerprint == embedded().fingerprint else None
-        )
+        if self.is_wordnet and self.fingerprint == embedded().fingerprint:
+            return embedded()
+        return None
 
     @cached_property
     def _details(self) -> Mapping[str, Array]:
-        """Where the kinds of link and the lexicographer files are. A wordnet compiled without
-        them borrows them, if it can."""
-        has_own = self.description.get("has_link_kinds")
-        return (self if has_own else self.princeton or self).arrays
+        """The arrays that hold the kinds of link and the lexicographer files.
+
+        A wordnet that was compiled without them borrows the embedded WordNet's, if those fit.
+        """
+        if not self.description.get("has_link_kinds") and self.princeton:
+            return self.princeton.arrays
+        return self.arrays
 
     @property
     def has_examples(self) -> bool:
@@ -163,6 +174,7 @@ class KnowledgeBase:
 
     @property
     def has_link_kinds(self) -> bool:
+        """Whether it tells instances from other hyponyms, and parts from members and substances."""
         return bool(self.description.get("has_link_kinds") or self.princeton)
 
     def links_of_kind(self, kind: str) -> tuple[Array, Array]:
@@ -225,6 +237,7 @@ class KnowledgeBase:
 
 @cache
 def embedded() -> KnowledgeBase:
+    """WordNet 3.0, from the compiled file inside the package."""
     if not os.path.exists(EMBEDDED_PATH):  # noqa: PTH110
         raise FileError.at(EMBEDDED_PATH, "is missing; installing semkin with pip builds it")
     return KnowledgeBase.open(EMBEDDED_PATH)

@@ -1,4 +1,7 @@
-"""Moving up and down the hierarchy. Virtual nodes never appear in a result."""
+"""Listing a concept's parents, children, ancestors, descendants and paths, all as concept numbers.
+
+Virtual roots are left out.
+"""
 
 import numpy as np
 
@@ -29,15 +32,15 @@ def ancestors(knowledge: KnowledgeBase, concept: int) -> list[int]:
 def descendants(knowledge: KnowledgeBase, concept: int) -> list[int]:
     """The nearest first."""
     starts, below = (array.data for array in knowledge.graph.children)
-    found = [concept]
+    queue = [concept]
     seen = set()
-    for node in found:
+    for node in queue:  # A breadth-first search: the list grows as it is read.
         if starts[node] < starts[node + 1]:
             for child in below[starts[node] : starts[node + 1]]:
                 if child not in seen:
                     seen.add(child)
-                    found.append(child)
-    return found[1:]
+                    queue.append(child)
+    return queue[1:]
 
 
 def roots(knowledge: KnowledgeBase) -> list[int]:
@@ -80,22 +83,24 @@ def path_up(knowledge: KnowledgeBase, node: int, ancestor: int) -> list[int]:
 
 def root_paths(knowledge: KnowledgeBase, concept: int) -> list[list[int]]:
     """Every way down from a root to the concept."""
-    above = {node: parents(knowledge, node) for node in _hops_up(knowledge, concept)}
-    ways: dict[int, int] = {}
-    for node in sorted(above, key=knowledge.graph.depth.__getitem__):
-        ways[node] = sum(ways[parent] for parent in above[node]) or 1
-    if ways[concept] > MOST_PATHS:
+    parents_of = {node: parents(knowledge, node) for node in _hops_up(knowledge, concept)}
+    # Count the paths first, so that too many are refused before any is listed.
+    path_counts: dict[int, int] = {}
+    for node in sorted(parents_of, key=knowledge.graph.depth.__getitem__):
+        path_counts[node] = sum(path_counts[parent] for parent in parents_of[node]) or 1
+    if path_counts[concept] > MOST_PATHS:
         raise LimitError(f"{knowledge.name(concept)} has more than {MOST_PATHS:,} paths to a root")
     finished = []
     waiting = [[concept]]
     while waiting:
         way = waiting.pop()
-        waiting += [[parent, *way] for parent in reversed(above[way[0]])]
-        if not above[way[0]]:
+        waiting += [[parent, *way] for parent in reversed(parents_of[way[0]])]
+        if not parents_of[way[0]]:
             finished.append(way)
     return finished
 
 
 def _hops_up(knowledge: KnowledgeBase, concept: int) -> dict[int, int]:
+    """The hops to each ancestor that is a concept, and 0 to the concept itself."""
     count = knowledge.graph.concept_count
     return {n: hops for n, hops in knowledge.ancestry.hops_from(concept).items() if n < count}

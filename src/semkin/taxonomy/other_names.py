@@ -1,4 +1,7 @@
-"""Finding a concept by a name that is none of its stored ids: a label, an IRI or its short form."""
+"""Finding a concept by a name that is none of its stored ids: a label, an IRI or its short form.
+
+An IRI is an id in the form of a web address, such as `http://purl.obolibrary.org/obo/HP_0001166`.
+"""
 
 import re
 from collections import defaultdict
@@ -12,31 +15,36 @@ _UNDERSCORED = re.compile(r"([A-Za-z][\w.]*)_([^\s_:]+)")
 
 def short_id(text: str) -> str:
     """`HP:0001166` for `HP_0001166`, and for an IRI that ends in either."""
-    name = iri[1] if (iri := _IRI.fullmatch(text)) else text
-    return f"{parts[1]}:{parts[2]}" if (parts := _UNDERSCORED.fullmatch(name)) else name
+    iri = _IRI.fullmatch(text)
+    name = iri[1] if iri else text
+    parts = _UNDERSCORED.fullmatch(name)
+    return f"{parts[1]}:{parts[2]}" if parts else name
 
 
 def concepts_by_short_id(knowledge: KnowledgeBase, text: str) -> list[int]:
-    """The concepts with an id that is this one, but for being an IRI or having an underscore."""
+    """The concepts with an id that has the same `short_id` as the text."""
     short = short_id(text)
     keys = knowledge.keys
     spellings = text.strip("<>"), short, short.upper(), short.replace(":", "_")
     key = next((key for key in map(keys.find, spellings) if key >= 0), None)
-    found = [] if key is None else [int(knowledge.arrays["key_concepts"][key])]
-    found = found or knowledge.remembered("iris", lambda: _iris(knowledge)).get(short.lower(), [])
+    if key is None:
+        concepts = knowledge.remembered("iris", lambda: _iris(knowledge)).get(short.lower(), [])
+    else:
+        concepts = [int(knowledge.arrays["key_concepts"][key])]
     if "://" in text and ":" not in short:
         # Two vocabularies may well end an IRI in the same word.
-        return [c for c in found if "://" not in keys[c] or keys[c] == text.strip("<>")]
-    return found
+        return [c for c in concepts if "://" not in keys[c] or keys[c] == text.strip("<>")]
+    return concepts
 
 
 def _iris(knowledge: KnowledgeBase) -> dict[str, list[int]]:
-    found = defaultdict(set)
+    """The concepts that have an IRI among their ids, by its short form in lower case."""
+    by_short_id = defaultdict(set)
     if b"://" in knowledge.arrays["keys/text"].tobytes():
         for key, concept in zip(knowledge.keys, knowledge.arrays["key_concepts"].data, strict=True):
             if "://" in key:
-                found[short_id(key).lower()].add(concept)
-    return {short: sorted(concepts) for short, concepts in found.items()}
+                by_short_id[short_id(key).lower()].add(concept)
+    return {short: sorted(concepts) for short, concepts in by_short_id.items()}
 
 
 def concepts_by_word(knowledge: KnowledgeBase, text: str, language: str | None = None) -> list[int]:
@@ -54,8 +62,8 @@ def concepts_by_label(knowledge: KnowledgeBase, text: str) -> list[int]:
     key = word_key(text)
     if not labels or not key:
         return []
-    worded = {c for code in knowledge.languages for c in concepts_by_word(knowledge, text, code)}
-    alike = [concept for concept in sorted(worded) if word_key(labels[concept]) == key]
+    with_word = {c for code in knowledge.languages for c in concepts_by_word(knowledge, text, code)}
+    alike = [concept for concept in sorted(with_word) if word_key(labels[concept]) == key]
     return [concept for concept in alike if labels[concept] == text] or alike
 
 
@@ -64,5 +72,5 @@ def close_labels(knowledge: KnowledgeBase, text: str) -> list[str]:
     if not (labels := knowledge.labels) or knowledge.is_wordnet:
         return []
     words = knowledge.lexicon().keys.close_to(word_key(text))
-    found = (labels[concept] for word in words for concept in concepts_by_word(knowledge, word))
-    return list(dict.fromkeys(filter(None, found)))[:5]
+    close = (labels[concept] for word in words for concept in concepts_by_word(knowledge, word))
+    return list(dict.fromkeys(filter(None, close)))[:5]

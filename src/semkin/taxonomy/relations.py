@@ -3,6 +3,8 @@
 A relation is stored once, and has a name for each direction.
 """
 
+from collections.abc import Mapping
+
 from semkin.engine.arrays import Array, adjacency
 from semkin.errors import InputError, UnsupportedError
 from semkin.taxonomy import navigation
@@ -39,7 +41,7 @@ _OTHER_NAMES = {
     "region": "region_domain",
     "usage": "usage_domain",
 }
-_WALKS = {
+_HIERARCHY_LOOK_UPS = {
     "parents": navigation.parents,
     "children": navigation.children,
     "ancestors": navigation.ancestors,
@@ -55,7 +57,9 @@ class Relations:
         self._adjacencies: dict[tuple[str, bool], tuple[Array, Array]] = {}
         about = knowledge.description
         stored = dict.fromkeys([*about["hierarchy_relations"], *about["relations"]])
-        names = _WORDNET_NAMES if knowledge.is_wordnet else {n: (n, f"inverse_{n}") for n in stored}
+        names: Mapping[str, tuple[str, ...]] = _WORDNET_NAMES
+        if not knowledge.is_wordnet:
+            names = {relation: (relation, f"inverse_{relation}") for relation in stored}
         self._directions = {
             name: (relation, bool(backward))
             for relation, both in names.items()
@@ -69,26 +73,28 @@ class Relations:
             for known in (spelling, _OTHER_NAMES.get(spelling)):
                 if known in self._directions:
                     return self._directions[known]
-        choices = ", ".join([*self._directions, *_WALKS])
+        choices = ", ".join([*self._directions, *_HIERARCHY_LOOK_UPS])
         raise InputError(f"unknown relation {name!r:.80}; {self._knowledge.title} has {choices}")
 
     def of(self, concept: int, name: object) -> list[int]:
-        if str(name) in _WALKS and name not in self._directions:
-            return _WALKS[str(name)](self._knowledge, concept)
+        """The concepts that a relation leads to, by the name that a user typed for it."""
+        if str(name) in _HIERARCHY_LOOK_UPS and name not in self._directions:
+            return _HIERARCHY_LOOK_UPS[str(name)](self._knowledge, concept)
         return self.linked(concept, *self.direction(name))
 
     def linked(self, concept: int, relation: str, backward: bool) -> list[int]:
+        """The concepts that a stored relation leads to. Is-a leaves out instances, as NLTK does."""
         if (relation, backward) not in self._adjacencies:
             links = self._links(relation)
             sources, targets = links[::-1] if backward else links
             count = self._knowledge.graph.concept_count
             self._adjacencies[relation, backward] = adjacency(sources, targets, count)
         starts, targets = self._adjacencies[relation, backward]
-        found: list[int] = targets[starts[concept] : starts[concept + 1]].tolist()
+        linked: list[int] = targets[starts[concept] : starts[concept + 1]].tolist()
         if relation == IS_A and self._knowledge.has_link_kinds:
             instances = set(self.linked(concept, INSTANCE_OF, backward))
-            return [other for other in found if other not in instances]
-        return found
+            return [other for other in linked if other not in instances]
+        return linked
 
     def _links(self, relation: str) -> tuple[Array, Array]:
         knowledge = self._knowledge
@@ -104,18 +110,24 @@ class Relations:
         return knowledge.links(relation)
 
     def all_of(self, concept: int) -> dict[str, list[int]]:
-        """The links of a concept, each under its finest name, but for plain is-a links."""
+        """The concepts linked to one concept, by the relation's name, without plain is-a links.
+
+        A link is listed under its finest name only: as a `part_meronym`, and not also as a
+        `meronym`.
+        """
         has_kinds = self._knowledge.has_link_kinds or not self._knowledge.is_wordnet
         skipped = [IS_A] if has_kinds else [IS_A, *WORDNET_LINK_KINDS]
-        found = {
+        by_name = {
             name: self.linked(concept, relation, backward)
             for name, (relation, backward) in self._directions.items()
             if relation not in skipped
         }
-        for name in ("meronym", "holonym") if self._knowledge.is_wordnet else ():
-            finer = {c for kind in found if kind.endswith(f"_{name}") for c in found[kind]}
-            found[name] = [other for other in found[name] if other not in finer]
-        return {name: concepts for name, concepts in found.items() if concepts}
+        if self._knowledge.is_wordnet:
+            for name in ("meronym", "holonym"):
+                kinds = [kind for kind in by_name if kind.endswith(f"_{name}")]
+                finer = {other for kind in kinds for other in by_name[kind]}
+                by_name[name] = [other for other in by_name[name] if other not in finer]
+        return {name: concepts for name, concepts in by_name.items() if concepts}
 
 
 def relations_of(knowledge: KnowledgeBase) -> Relations:

@@ -1,6 +1,6 @@
-"""A taxonomy as a reader of files hands it over, before it is built into arrays.
+"""`Source`: a taxonomy as plain lists, which every file format is read into before it is built.
 
-Order never matters in it, except among the senses of one word.
+The order of its concepts and links makes no difference to the result.
 """
 
 from collections.abc import Sequence
@@ -24,7 +24,7 @@ POS_NAMES = {
 """The group that each way of writing a part of speech stands for."""
 INSTANCE_OF = "instance_hypernym"
 WORDNET_LINK_KINDS = (INSTANCE_OF, "member_meronym", "part_meronym", "substance_meronym")
-"""Measures take the first as is-a, and the others as meronym."""
+"""Finer kinds of link. Measures count an instance as is-a, and the others as plain meronyms."""
 
 
 @dataclass(eq=False, repr=False)

@@ -13,13 +13,13 @@ from semkin.taxonomy.lexicon.spelling import word_key
 from semkin.taxonomy.offensive import offensive_senses
 from semkin.taxonomy.relations import relations_of
 
-_REMEMBERED = 1 << 17
+_REMEMBERED_CONCEPTS = 1 << 17
 _COMMONNESS_WEIGHT = 0.2  # Fitted together with the costs of typos.
 
 _Member = tuple[int, int, str]
 """One word of a concept: the numbers of the sense and of the word, and the word's spelling."""
 Synset = tuple[int, int, list[_Member]]
-"""One sense of a word that was looked up: its number, the word's, and its concept's members."""
+"""A sense that was looked up: the numbers of the sense and of its word, and its concept's words."""
 
 
 class Thesaurus:
@@ -31,7 +31,7 @@ class Thesaurus:
         self.lexicon = knowledge.lexicon(language)
         self._counts = self.lexicon.counts.data
         self._ranks = self.lexicon.ranks.data
-        self._members = lru_cache(_REMEMBERED)(self._read_members)
+        self._members = lru_cache(_REMEMBERED_CONCEPTS)(self._read_members)
         self._adjacencies: dict[tuple[str, bool], tuple[Array, Array]] = {}
 
     @cached_property
@@ -68,27 +68,29 @@ class Thesaurus:
     @staticmethod
     def synonyms(synsets: list[Synset]) -> list[str]:
         """The synsets' words in order, each once, without the words that were looked up."""
-        found: dict[int, str] = {}
+        spellings: dict[int, str] = {}
         for _, _, members in synsets:
             for _, word, spelling in members:
-                if word not in found:
-                    found[word] = spelling
-        for _, own, _ in synsets:
-            found.pop(own, None)
-        return list(found.values())
+                if word not in spellings:
+                    spellings[word] = spelling
+        for _, looked_up, _ in synsets:
+            spellings.pop(looked_up, None)
+        return list(spellings.values())
 
     def related(self, synsets: list[Synset], name: object) -> list[str]:
-        """The words at the other end of some senses' links. A link between two whole concepts
-        leads to all the words of the second."""
+        """The words that the relation `name` leads to from some senses.
+
+        A link between two whole concepts leads to all the words of the second concept.
+        """
         relations = relations_of(self._knowledge)
         concepts = self.lexicon.concepts
         direction = relations.direction(name)
         starts, targets = self._word_links(*direction)
-        found: dict[int, str] = {}
+        spellings: dict[int, str] = {}
         for sense, _, _ in synsets:
             concept = concepts.item(sense)
             # The graph links concepts. Where a link joins two single words, only those count.
-            own_targets = set(targets[starts[sense] : starts[sense + 1]].tolist())
+            targets_of_sense = set(targets[starts[sense] : starts[sense + 1]].tolist())
             linked_by_words = {
                 concepts.item(target)
                 for sibling in self.lexicon.senses_of(concept)
@@ -96,9 +98,9 @@ class Thesaurus:
             }
             for other in relations.linked(concept, *direction):
                 for target, word, spelling in self._members(other):
-                    if target in own_targets or other not in linked_by_words:
-                        found.setdefault(word, spelling)
-        return list(found.values())
+                    if target in targets_of_sense or other not in linked_by_words:
+                        spellings.setdefault(word, spelling)
+        return list(spellings.values())
 
     def _word_links(self, relation: str, backward: bool) -> tuple[Array, Array]:
         """The senses that each sense is linked to, as starts and values."""

@@ -26,14 +26,15 @@ def names_of(knowledge: KnowledgeBase) -> Names:
     texts = list(map(list(lexicon.spellings).__getitem__, words.tolist()))
     if knowledge.is_wordnet:
         weights = lexicon.weights(senses)
-        most = np.zeros(len(lexicon))
-        np.maximum.at(most, words, weights)
-        return Names(texts, concepts, weights == most[words])
+        greatest_weights = np.zeros(len(lexicon))
+        np.maximum.at(greatest_weights, words, weights)
+        return Names(texts, concepts, weights == greatest_weights[words])
     if not knowledge.labels:
         return Names(texts, concepts, lexicon.ranks[senses] == 1)
-    # The lexicon keeps one spelling for `AIDS` and `Aids`.
     labels = list(knowledge.labels)
-    is_label = lexicon.keys.find_all(list(map(word_key, labels)), 1)[concepts] == words
+    word_of_label = lexicon.keys.find_all(list(map(word_key, labels)), 1)
+    is_label = word_of_label[concepts] == words
+    # The lexicon keeps one spelling for `AIDS` and `Aids`, so a label is taken as it is written.
     for name in np.flatnonzero(is_label).tolist():
         texts[name] = labels[concepts[name]]
     return Names(texts, concepts, is_label)

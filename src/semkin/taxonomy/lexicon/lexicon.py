@@ -2,6 +2,8 @@
 
 A *sense* is one word in one concept, and a word's *key* is its normalised spelling. A text that is
 no key is tried as an inflection (by WordNet's Morphy), then without accents, spaces and hyphens.
+`pos` is a part of speech. Only a wordnet has these, and elsewhere the words are the concepts'
+labels.
 """
 
 import re
@@ -21,10 +23,13 @@ from semkin.taxonomy.lexicon.morphy import detached, plurals
 from semkin.taxonomy.lexicon.spelling import squeezed, unaccented, unmarked, word_key
 
 _MOST_PARTS_TO_INFLECT = 5
+_MOST_RESPELLINGS = 256
 _ACRONYM = re.compile("[A-Z]{3,4}")
 
 _INFLECTION_COST = 2
-"""As much as two edits, so that `runing` is `running` before it is `run`."""
+"""What undoing an inflection adds to the cost of a typo.
+
+It is as much as two edits, so that `runing` is `running` before it is `run`."""
 
 
 class Lexicon:
@@ -88,8 +93,8 @@ class Lexicon:
 
     def senses_of(self, concept: int) -> list[int]:
         starts, senses = self._by_concept
-        found: list[int] = senses[starts[concept] : starts[concept + 1]].tolist()
-        return found
+        of_concept: list[int] = senses[starts[concept] : starts[concept + 1]].tolist()
+        return of_concept
 
     @cached_property
     def _by_concept(self) -> tuple[Array, Array]:
@@ -104,30 +109,31 @@ class Lexicon:
         return np.asarray(self.sense_starts.searchsorted(senses, "right") - 1)
 
     def _senses(self, text: str) -> tuple[int, ...]:
+        """Try ever looser readings of a text, and take the first that has senses."""
         key = word_key(text)
         if (word := self.keys.find(key)) >= 0:
             starts, readings = self.readings
             return tuple(readings[starts[word] : starts[word + 1]].tolist())
-        found = self.inflected_senses(key)
-        if not found and self._is_english:
-            found = self._phrase_senses(key) or self.inflected_senses(unaccented(key))
-        found = found or self._squeezed_senses(key)
-        if not found and self._is_english and not self._has_pos:
-            found = self._senses_in_other_number(key)
-        return tuple(found or self._unmarked_senses(key))
+        senses = self.inflected_senses(key)
+        if not senses and self._is_english:
+            senses = self._phrase_senses(key) or self.inflected_senses(unaccented(key))
+        senses = senses or self._squeezed_senses(key)
+        if not senses and self._is_english and not self._has_pos:
+            senses = self._senses_in_other_number(key)
+        return tuple(senses or self._unmarked_senses(key))
 
     @cached_property
     def _unmarked_words(self) -> dict[str, list[int]]:
         """The words with accents or vowel marks, by their spelling without."""
-        found: dict[str, list[int]] = {}
+        words: dict[str, list[int]] = {}
         if self._arrays["keys/text"].max(initial=0) >= 0x80:
             for word, key in enumerate(self.keys):
                 if not key.isascii() and (bare := unmarked(key)) != key:
-                    found.setdefault(bare, []).append(word)
-        return found
+                    words.setdefault(bare, []).append(word)
+        return words
 
     def _unmarked_senses(self, key: str) -> list[int]:
-        """People often type without the marks that a dictionary has, or with other ones."""
+        """The senses of the words that differ from a key only in accents or vowel marks."""
         bare = unmarked(key)
         words = [self.keys.find(bare), *self._unmarked_words.get(bare, ())]
         return [sense for pos in self.parts_of_speech for sense in self._merged(words, pos)]
@@ -159,15 +165,20 @@ class Lexicon:
         return [sense for sense in senses if group_of[concepts[sense]] == group]
 
     def _merged(self, words: list[int], pos: str) -> list[int]:
-        """The senses of several words, one for each concept, the commonest word first."""
+        """The senses of several words, one for each concept, the commonest word first.
+
+        A word of -1, which is what a failed look-up gives, is skipped.
+        """
         if max(words, default=-1) < 0:
             return []
-        forms = [senses for word in words if word >= 0 and (senses := self._own_senses(word, pos))]
-        if len(forms) < 2:
-            return forms[0] if forms else []
-        forms.sort(key=lambda senses: -int(self.counts[senses[0]]))
+        by_word = [
+            senses for word in words if word >= 0 and (senses := self._own_senses(word, pos))
+        ]
+        if len(by_word) < 2:
+            return by_word[0] if by_word else []
+        by_word.sort(key=lambda senses: -int(self.counts[senses[0]]))
         by_concept: dict[int, int] = {}
-        for senses in forms:
+        for senses in by_word:
             for sense in senses:
                 by_concept.setdefault(self.concepts[sense], sense)
         return list(by_concept.values())
@@ -186,17 +197,22 @@ class Lexicon:
         return listed or (detached(key, pos) if self._is_english else [])
 
     def typos(self, key: str) -> Iterator[tuple[Array, Array]]:
-        """Words that a key may be a typo for, in any of their forms, and how unlikely each is."""
+        """Yield arrays of the words that a key may be a typo for, each with the typos' costs.
+
+        A higher cost is less likely. The key may also be a typo for an inflected form of the word.
+        """
         yield self.keys.typos(key)
         forms, bases = self.exceptions
-        for pos in "nv" if self._is_english else "":
-            found = list(map(self.keys.typos, detached(key, pos)))
+        if not self._is_english:
+            return
+        for pos in "nv":
+            candidates = list(map(self.keys.typos, detached(key, pos)))
             if len(forms):
                 places, costs = forms.typos(f"{pos} {key}")
                 words = self.keys.find_all(bases.take(places), 1)
                 is_close = (words >= 0) & (costs < _INFLECTION_COST)
-                found.append((words[is_close], costs[is_close]))
-            yield from ((words, costs + _INFLECTION_COST) for words, costs in found)
+                candidates.append((words[is_close], costs[is_close]))
+            yield from ((words, costs + _INFLECTION_COST) for words, costs in candidates)
 
     def _phrase_senses(self, key: str) -> list[int]:
         """Morphy on each part of a phrase: `looked up`, `mothers in law`."""
@@ -221,11 +237,12 @@ class Lexicon:
         return self._merged(words, "n")
 
     def _respelt(self, key: str, forms: Callable[[str], list[str]]) -> list[int]:
-        """The words that a key turns into when its parts may take other forms."""
+        """The words that a key turns into when each of its parts may become any of
+        `forms(part)`."""
         parts = key.split()
         if len(parts) > _MOST_PARTS_TO_INFLECT:
             return []
-        choices = islice(product(*([part, *forms(part)] for part in parts)), 256)
+        choices = islice(product(*([part, *forms(part)] for part in parts)), _MOST_RESPELLINGS)
         return [word for word in map(self.keys.find, map(" ".join, choices)) if word >= 0]
 
     @cached_property
@@ -233,11 +250,12 @@ class Lexicon:
         return StringIndex(Section(self._arrays, "squeezed"))
 
     def are_written_apart(self, closed: list[str]) -> Array:
-        """Whether `written_apart` has anything for each of many."""
+        """For each of many spellings, whether `written_apart` finds any word."""
         return self._squeezed.find_all(closed, 1) >= 0
 
     def written_apart(self, closed: str) -> list[int]:
-        """The words that are spelt so, but with spaces, hyphens or periods."""
+        """The words that add only spaces, hyphens or periods to a spelling: `hot dog` for
+        `hotdog`."""
         return [int(self._arrays["squeezed_words"][at]) for at in self._squeezed.positions(closed)]
 
     def _squeezed_senses(self, key: str) -> list[int]:

@@ -1,7 +1,15 @@
-"""WordNet's Morphy: the base forms that an inflected English word may have."""
+"""WordNet's Morphy: the base forms that an inflected English word may have.
+
+A *rule of detachment* replaces an ending: `("ies", "y")` takes `ponies` to `pony`. There are rules
+for each part of speech (`pos`): nouns, verbs and adjectives. Irregular forms are not handled here.
+"""
 
 import re
 
+# `spammed` and `spamming` are forms of `spam`.
+_DOUBLED_CONSONANTS = [
+    (letter * 2 + ending, letter) for letter in "bdfgklmnprtvz" for ending in ("ed", "ing")
+]
 _ENDINGS = {
     "n": (
         ("s", ""), ("ses", "s"), ("xes", "x"), ("zes", "z"), ("ches", "ch"), ("shes", "sh"),
@@ -11,7 +19,7 @@ _ENDINGS = {
         ("s", ""), ("ies", "y"), ("es", ""), ("ed", "e"), ("ed", ""), ("ing", "e"), ("ing", ""),
         # Morphy leaves these to its lists, which lack `readied`, `spammed` and many more.
         ("ied", "y"), ("ying", "ie"), ("cked", "c"), ("cking", "c"), ("zzes", "z"),
-        *((letter * 2 + end, letter) for letter in "bdfgklmnprtvz" for end in ("ed", "ing")),
+        *_DOUBLED_CONSONANTS,
     ),
     "a": (("er", ""), ("est", ""), ("er", "e"), ("est", "e")),
 }  # fmt: skip
@@ -25,13 +33,14 @@ _RULES_BY_LAST_LETTER = {
 }
 
 _VOWEL = re.compile("[aeiouy]")
-# No such adjective compares, yet they would make forms of `pier` and `liver`.
+# An adjective of one or two letters, or a Roman numeral, has no comparative: `liver` is no form
+# of `liv`, which WordNet has for 54.
 _SHORT_OR_NUMERAL = re.compile(r"..?|c*(xc|xl|l?x*)(ix|iv|v?i*)")
 
 
 def detached(key: str, pos: str) -> list[str]:
     """Candidates by the rules of detachment. Only those in the lexicon are base forms."""
-    if pos == "n" and key.endswith("sful"):
+    if pos == "n" and key.endswith("sful"):  # `cupsful` is a plural of `cupful`.
         return [base + "ful" for base in detached(key[:-3], pos)]
     if pos == "n" and (len(key) <= 2 or key.endswith("ss")):
         return []
@@ -44,6 +53,7 @@ def detached(key: str, pos: str) -> list[str]:
 
 
 def _may_detach(rest: str, ending: str) -> bool:
+    """Whether `ending` can be an inflection when `rest` is what stands before it."""
     if ending in ("er", "est", "ed", "ing"):
         # These follow a syllable: `lest` is no form of `l`, nor `bing` of `be`.
         return bool(_VOWEL.search(rest)) or rest == "tsk"
@@ -52,11 +62,11 @@ def _may_detach(rest: str, ending: str) -> bool:
 
 
 def attached(key: str, pos: str) -> list[str]:
-    """The spellings of which `detached` may give this base form."""
+    """The reverse of `detached`: the spellings that the rules would take to this base form."""
     if pos == "n" and key.endswith("ful"):
         return [key + "s", *(form + "ful" for form in attached(key[:-3], pos))]
     rules = _ENDINGS.get(pos, ())
-    return [key.removesuffix(end) + ending for ending, end in rules if key.endswith(end)]
+    return [key.removesuffix(base) + inflected for inflected, base in rules if key.endswith(base)]
 
 
 def plurals(key: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""The differences of spelling that do not make another word."""
+"""Normalising spellings, so that `Hot-Dog`, `hot_dog` and `hot dog` are looked up by one *key*."""
 
 import re
 import unicodedata
@@ -43,6 +43,7 @@ def unmarked(key: str) -> str:
 
 
 def unaccented(key: str) -> str:
+    """A key without any combining mark, even one that `unmarked` keeps."""
     if key.isascii():
         return key
     return "".join(c for c in unicodedata.normalize("NFD", key) if not unicodedata.combining(c))
