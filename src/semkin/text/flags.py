@@ -52,4 +52,5 @@ SEVERAL_WORDS = 1 << 29
 AMBIGUOUS = 1 << 30
 """Its neighbours may show it to be its `second` reading."""
 
+NO_WORD = PUNCTUATION | SIGN | UNSPACED | PHRASE
 CASE = CAPITALISED | ALL_CAPITALS | HAS_LOWER_CASE

@@ -1,51 +1,51 @@
 """Making one token of each number that is written as several."""
 
-import numpy as np
+from collections.abc import Iterator
 
-from semkin.engine.arrays import Array, places_of
-from semkin.engine.numbering import distinct_runs
 from semkin.text import flags
 from semkin.text.numerals import CURRENCIES, numerals
-from semkin.text.tokens import Tokens
+from semkin.text.tokens import Respelling, Tokens
 from semkin.text.vocabulary import Vocabulary
 
-_NUMERAL_LINKS = frozenset({"a", "and"})
-_LONGEST_NUMERAL_LEAD = 2
-"""How many tokens may stand between two words of a number, or before its first."""
+_LINKS = frozenset({"a", "and"})
+"""As in `a hundred and five`."""
 
 
 def join_numerals(tokens: Tokens) -> None:
     """Give its digits to each number of several words: `twenty five`, `2 million`, `10k`."""
-    places = tokens.having(flags.NUMBER_WORD)
-    # Most stand alone, and are digits already.
-    lasts = places[tokens.vocabulary.column(_may_lead_a_numeral)[tokens.types[places - 1]]]
-    if not len(lasts):
-        return
-    places = np.unique((lasts[:, None] - np.arange(_LONGEST_NUMERAL_LEAD + 1)).clip(0))
-    places = places[tokens.vocabulary.column(_may_be_in_a_numeral)[tokens.types[places]]]
-    starts = places_of(np.diff(places, prepend=-2) > 1)
-    runs, choices = distinct_runs(tokens.types[places], np.diff(starts, append=len(places)))
-    words = tokens.vocabulary.column(_numeral_words)
-    found = [
-        [(first, last, [digits]) for first, last, digits in numerals([words[row] for row in run])]
-        for run in runs
-    ]
-    tokens.respell_runs(places[starts], choices, found)
+    tokens.respell(_runs_of_number_words(tokens), _numerals_in)
 
 
-def _numeral_words(vocabulary: Vocabulary, rows: slice) -> list[str]:
-    """The norm of `twenty` is 20 already, but only the word can start `twenty five`."""
-    words = vocabulary.norms[rows]
-    for place in places_of(vocabulary.flags[rows] & flags.NUMBER_WORD).tolist():
-        words[place] = vocabulary.spellings[rows.start + place].lower()
-    return words
+def _runs_of_number_words(tokens: Tokens) -> Iterator[tuple[int, int]]:
+    """The first and the last token of each run that may hold such a number."""
+    bits = tokens.flags.data
+    types = tokens.types.data
+    norms = tokens.vocabulary.norms
+
+    def may_lead(place: int) -> bool:
+        return bits[place] & (flags.NUMBER | flags.NUMBER_WORD) > 0 or norms[types[place]] in _LINKS
+
+    run = None
+    # Most number words stand alone, and are digits already.
+    for last in tokens.having(flags.NUMBER_WORD).tolist():
+        if not may_lead(last - 1):
+            continue
+        first = last - 1
+        if may_lead(first - 1) or norms[types[first - 1]] in CURRENCIES:
+            first -= 1
+        if run and first <= run[1] + 1:
+            first = run[0]
+        elif run:
+            yield run
+        run = first, last
+    if run:
+        yield run
 
 
-def _may_lead_a_numeral(vocabulary: Vocabulary, rows: slice) -> Array:
-    is_link = np.fromiter(map(_NUMERAL_LINKS.__contains__, vocabulary.norms[rows]), bool)
-    return np.asarray(is_link | (vocabulary.flags[rows] & (flags.NUMBER | flags.NUMBER_WORD) > 0))
-
-
-def _may_be_in_a_numeral(vocabulary: Vocabulary, rows: slice) -> Array:
-    is_currency = np.fromiter(map(CURRENCIES.__contains__, vocabulary.norms[rows]), bool)
-    return np.asarray(is_currency | vocabulary.column(_may_lead_a_numeral)[rows])
+def _numerals_in(vocabulary: Vocabulary, rows: list[int], marks: list[int]) -> list[Respelling]:
+    words = []
+    for row in rows:
+        # The norm of `twenty` is 20 already, but only the word can start `twenty five`.
+        is_word = vocabulary.flags.item(row) & flags.NUMBER_WORD
+        words.append(vocabulary.spellings[row].lower() if is_word else vocabulary.norms[row])
+    return [(first, last, [digits]) for first, last, digits in numerals(words)]

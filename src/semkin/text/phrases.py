@@ -1,18 +1,18 @@
 """Finding the phrases of a taxonomy's lexicon, such as `heart attack`, among tokens.
 
-The phrases lie in a trie over their lemmas, which is walked from every token at once, a level at a
-time. From the left, the longest phrase wins.
+The phrases lie in a trie over their lemmas, which is walked from each token. From the left, the
+longest phrase wins.
 """
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from semkin.engine.arrays import Array, distinct, places_of
+from semkin.engine.kernels.dispatch import In, Kernel, Written, inlined, unsigned
 from semkin.engine.storage.array_file import Section, section
 from semkin.engine.storage.strings import StringIndex, pack_strings, picked
-from semkin.engine.term_matrix import places_in
 from semkin.taxonomy.knowledge_base import KnowledgeBase
 from semkin.text import english, flags
 from semkin.text.stop_words import default_stop_words
@@ -40,27 +40,34 @@ def phrases_of(knowledge: KnowledgeBase, is_literal: bool = False) -> "Phrases":
 
 def phrase_tables(knowledge: KnowledgeBase, is_literal: bool = False) -> Mapping[str, Array]:
     name = "literal-phrases" if is_literal else "phrases"
-    return derived_by_reading(knowledge, name, lambda: _trie(knowledge, is_literal))
+    return derived_by_reading(knowledge, name, lambda: _trie_arrays(knowledge, is_literal))
+
+
+class _Trie(NamedTuple):
+    """A trie over the lemmas of each phrase's words, which are numbered as its *parts*.
+
+    Node `p` is the path of part `p` alone. Edge `e`, which is `node << 32 | part`, leads to node
+    `part_count + e`, where the lexicon's word `entries[e]` ends unless that is -1.
+    """
+
+    edges: Array
+    entries: Array
+    may_open: Array
+    """A Bloom filter of the first two parts of each phrase, which spares most searches."""
+    part_count: int
 
 
 class Phrases:
-    """A trie over the lemmas of each phrase's parts.
-
-    Node `p` is the path of part `p` alone. Edge `e`, which is `node << 32 | part`, leads to node
-    `len(parts) + e`, where the word `entries[e]` ends unless that is -1.
-    """
-
     def __init__(self, knowledge: KnowledgeBase, is_literal: bool) -> None:
         arrays = phrase_tables(knowledge, is_literal)
         self._keys = knowledge.lexicon().keys
         self._parts = StringIndex(Section(arrays, "parts"))
-        self._edges = arrays["edges"]
-        self._entries = arrays["entries"]
         self._singles = np.append(arrays["singles"], -1)
-        # A Bloom filter of the first two parts of each phrase spares most searches.
-        openings = self._edges[: self._edges.searchsorted(len(self._parts) << 32)]
-        self._may_open = np.zeros(_FILTER_SIZE, bool)
-        self._may_open[_slots(openings >> 32, openings & 0xFFFFFFFF)] = True
+        edges = arrays["edges"]
+        openings = edges[: edges.searchsorted(len(self._parts) << 32)]
+        may_open = np.zeros(_FILTER_SIZE, bool)
+        may_open[_slot(openings >> 32, openings & 0xFFFFFFFF)] = True
+        self._trie = _Trie(edges, arrays["entries"], may_open, len(self._parts))
 
     def entries_of(self, terms: Sequence[str]) -> Array:
         """The lexicon's word for each term, or -1. The lemma `sofa` finds the label `Sofas`."""
@@ -73,46 +80,63 @@ class Phrases:
         return self._parts.find_all(vocabulary.lemmas[rows], 1)
 
     def find(self, tokens: "Tokens") -> PhraseSpans:
-        # The end of a text is no part, so no phrase runs past it.
-        parts = tokens.vocabulary.column(self._parts_of_rows).take(tokens.types)
-        firsts = places_of(self._may_open.take(_slots(parts[:-1], parts[1:])))
-        firsts = firsts[parts[firsts] >= 0]
-        lengths = np.zeros(len(firsts), np.int64)
-        entries = np.zeros(len(firsts), np.int32)
-        live = np.arange(len(firsts))  # The starts that are still on a path of the trie.
-        nodes = parts[firsts].astype(np.int64)
-        length = 2
-        while len(live):
-            edges = places_in(self._edges, nodes << 32 | parts[firsts[live] + (length - 1)])
-            live = live[edges >= 0]
-            edges = edges[edges >= 0]
-            ends_here = self._entries[edges] >= 0
-            lengths[live[ends_here]] = length
-            entries[live[ends_here]] = self._entries[edges[ends_here]]
-            nodes = edges + len(self._parts)
-            length += 1
-        found = places_of(lengths)
-        found = found[_without_overlaps(firsts[found], firsts[found] + lengths[found])]
-        return PhraseSpans(firsts[found], firsts[found] + lengths[found] - 1, entries[found])
+        parts = tokens.vocabulary.column(self._parts_of_rows)
+        firsts, lasts = np.empty((2, len(tokens) // 2), np.int64)
+        found = PhraseSpans(firsts, lasts, np.empty(len(firsts), np.int32))
+        count = _find_phrases(self._trie, parts, tokens.types, found, steps=4 * len(tokens))
+        return PhraseSpans(*(column[:count].copy() for column in found))
 
 
-def _without_overlaps(starts: Array, stops: Array) -> Array:
-    """A mask of the spans to keep, from the left."""
-    kept = np.ones(len(starts), bool)
-    overlaps = places_of(starts[1:] < np.maximum.accumulate(stops)[:-1]) + 1
-    free = 0
-    for place in overlaps.tolist():
-        if kept[place - 1]:
-            free = stops[place - 1]
-        kept[place] = starts[place] >= free
-    return kept
+@inlined
+def _slot(first: Any, second: Any) -> Any:
+    """Where the Bloom filter has its bit for two parts. It takes numbers or arrays."""
+    return (first * 40_503 + second) & (_FILTER_SIZE - 1)
 
 
-def _slots(firsts: Array, seconds: Array) -> Array:
-    return np.asarray((firsts * 40_503 + seconds) & (_FILTER_SIZE - 1))
+@inlined
+def _edge(edges: In, node: int, part: int) -> int:
+    """The position of the edge from a node by a part, or -1: a binary search."""
+    wanted = node << 32 | part
+    low = 0
+    high = len(edges)
+    while low < high:
+        middle = (low + high) >> 1
+        if edges[middle] < wanted:
+            low = middle + 1
+        else:
+            high = middle
+    return low if low < len(edges) and edges[low] == wanted else -1
 
 
-def _trie(knowledge: KnowledgeBase, is_literal: bool) -> dict[str, Array]:
+@Kernel
+def _find_phrases(trie: _Trie, part_of_row: In, types: In, found: Written[PhraseSpans]) -> int:
+    """List the phrases among some tokens, and count them. The last token must be no part."""
+    edges, entries, may_open, part_count = trie
+    firsts, lasts, found_entries = found
+    count = 0
+    first = 0
+    while first + 1 < len(types):
+        node = int(part_of_row[unsigned(types[unsigned(first)])])
+        place = first + 1
+        part = part_of_row[unsigned(types[unsigned(place)])]
+        last = first
+        if may_open[unsigned(_slot(node, part))] and node >= 0:
+            edge = _edge(edges, node, part)
+            while edge >= 0:
+                if entries[edge] >= 0:
+                    last = place
+                    found_entries[count] = entries[edge]
+                place += 1
+                edge = _edge(edges, part_count + edge, part_of_row[types[place]])
+        if last > first:
+            firsts[count] = first
+            lasts[count] = last
+            count += 1
+        first = last + 1
+    return count
+
+
+def _trie_arrays(knowledge: KnowledgeBase, is_literal: bool) -> dict[str, Array]:
     """The arrays of `Phrases`, from the lexicon's names as the reader cuts them."""
     from semkin.text.reader import Reader
 

@@ -23,7 +23,7 @@ from semkin.engine.threads import in_order, thread_count
 from semkin.taxonomy.knowledge_base import KnowledgeBase
 from semkin.text import flags
 from semkin.text.capitals import choose_readings
-from semkin.text.compounds import close_compounds, open_words
+from semkin.text.compounds import close_affixes, close_compounds, open_words
 from semkin.text.cutting import NumberedPieces, numbered_pieces, pieces_of
 from semkin.text.dictionary import Dictionary, dictionary_of, language_source
 from semkin.text.numbers import join_numerals
@@ -155,8 +155,10 @@ class Reader:
             choose_readings(tokens)
         if present & (flags.NUMBER_WORD | flags.SEVERAL_WORDS):
             join_numerals(tokens)
-        if present & flags.AFTER_HYPHEN or not self.keeps_parts:
-            close_compounds(tokens, self.keeps_parts)
+        if not self.keeps_parts:
+            close_compounds(tokens)
+        elif present & flags.AFTER_HYPHEN:
+            close_affixes(tokens)
 
 
 def _drop_breaks(tokens: Tokens, every: bool) -> None:
@@ -174,4 +176,4 @@ def _drop_breaks(tokens: Tokens, every: bool) -> None:
         goes_on &= is_unfinished | ~is_numbered
         places = places[goes_on & (before & flags.BREAK == 0) & (after & flags.PUNCTUATION == 0)]
         tokens.mark(places + 1, flags.STARTS_LINE)
-    tokens.replace(places, places, np.zeros_like(places), tokens.types[:0])
+    tokens.drop(places)

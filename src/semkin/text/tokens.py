@@ -1,11 +1,11 @@
 """The tokens of a batch of texts, as arrays."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from semkin.engine.arrays import Array, owners, places_of, run_positions, starts_of
+from semkin.engine.arrays import Array, owners, places_of
 from semkin.engine.forks import cached_property
 from semkin.engine.kernels.splitting import splice
 from semkin.text.capitals import personal_names, telling_capitals
@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 Respelling = tuple[int, int, list[str]]
 """The first and the last of some tokens of a run, and the words to put in their place."""
+Rule = Callable[[Vocabulary, list[int], list[int]], list[Respelling]]
+"""Gives the respellings within a run of tokens, from their types and their marks."""
 
 
 class _Edit(NamedTuple):
@@ -31,11 +33,14 @@ class _Edit(NamedTuple):
     firsts: Array
     lasts: Array
     counts: Array
+    size: int
+    """How many tokens there are afterwards."""
 
     def applied(self, old: Array, new: Array) -> Array:
-        growth = len(new) - int((self.lasts - self.firsts + 1).sum())
-        out = np.empty(len(old) + growth, old.dtype)
-        splice(old, *self, new.astype(old.dtype), out, steps=5 * len(self.firsts) + len(old) // 50)
+        """The values `old` of the tokens before the edit, with `new` for those that it put in."""
+        firsts, lasts, counts, size = self
+        out = np.empty(size, old.dtype)
+        splice(old, firsts, lasts, counts, new, out, steps=5 * len(firsts) + size // 50)
         return out
 
 
@@ -148,34 +153,37 @@ class Tokens:
         self.marks[places] |= bits
         self.flags[places] |= bits
 
-    def replace(self, firsts: Array, lasts: Array, counts: Array, types: Array) -> None:
-        """Put so many tokens of these types in the place of each of some rising runs."""
-        if not len(firsts):
-            return
-        edit = _Edit(*(np.ascontiguousarray(part, np.int64) for part in (firsts, lasts, counts)))
-        marks = np.full(len(types), SAME_WORD, np.uint8)
-        is_filled = edit.counts > 0
-        marks[starts_of(edit.counts)[:-1][is_filled]] = self.marks[edit.firsts[is_filled]]
-        self.types = edit.applied(self.types, types)
-        self.marks = edit.applied(self.marks, marks)
-        self.flags = edit.applied(self.flags, self.vocabulary.flags[types] | marks)
+    def drop(self, places: Array) -> None:
+        if len(places):
+            edit = _Edit(places, places, np.zeros_like(places), len(self) - len(places))
+            self._apply(edit, self.types[:0], self.marks[:0])
+
+    def respell(self, runs: Iterable[tuple[int, int]], rule: Rule) -> None:
+        """Change some rising runs, each given by its first and last token, as a rule says."""
+        types = self.types.data
+        marks = self.marks.data
+        known: dict[bytes, list[Respelling]] = {}
+        changes: list[int] = []
+        new_words: list[str] = []
+        new_marks: list[int] = []
+        size = len(self)
+        for start, end in runs:
+            run = slice(start, end + 1)
+            key = types[run].tobytes() + marks[run].tobytes()
+            if key not in known:
+                known[key] = rule(self.vocabulary, types[run].tolist(), marks[run].tolist())
+            for first, last, words in known[key]:
+                changes += start + first, start + last, len(words)
+                new_words += words
+                new_marks += marks[start + first], *[SAME_WORD] * (len(words) - 1)
+                size += len(words) - (last - first + 1)
+        if changes:
+            firsts, lasts, counts = np.array(changes).reshape(-1, 3).T.copy()
+            edit = _Edit(firsts, lasts, counts, size)
+            self._apply(edit, self.vocabulary.rows(new_words), np.array(new_marks, np.uint8))
+
+    def _apply(self, edit: _Edit, new_types: Array, new_marks: Array) -> None:
+        self.types = edit.applied(self.types, new_types)
+        self.marks = edit.applied(self.marks, new_marks)
+        self.flags = self.vocabulary.flags.take(self.types) | self.marks
         self._edits.append(edit)
-
-    def respell(self, firsts: Array, lasts: Array, words: list[list[str]], choices: Array) -> None:
-        """Put the words `words[choices[i]]` in the place of run `i`."""
-        if len(firsts):
-            types = self.vocabulary.rows([word for some in words for word in some])
-            entries, counts = run_positions(_starts_of_lists(words), choices)
-            self.replace(firsts, lasts, counts, types[entries])
-
-    def respell_runs(self, firsts: Array, choices: Array, found: list[list[Respelling]]) -> None:
-        """Make the changes `found[choices[i]]` in the run that starts at `firsts[i]`."""
-        if changes := [change for some in found for change in some]:
-            chosen, counts = run_positions(_starts_of_lists(found), choices)
-            spans = np.array([(first, last) for first, last, _ in changes])[chosen]
-            spans += firsts.repeat(counts)[:, None]
-            self.respell(spans[:, 0], spans[:, 1], [words for _, _, words in changes], chosen)
-
-
-def _starts_of_lists(lists: Sequence[Sequence[object]]) -> Array:
-    return starts_of(np.fromiter(map(len, lists), np.int64, len(lists)))

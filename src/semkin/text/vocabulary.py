@@ -12,8 +12,9 @@ from typing import Any
 import numpy as np
 
 from semkin.engine.arrays import Array, GrowingArray, places_of
-from semkin.engine.numbering import numbers_in
-from semkin.engine.storage.strings import picked
+from semkin.engine.kernels.string_lookup import Utf8Strings
+from semkin.engine.numbering import Numbering
+from semkin.engine.storage.strings import GrowingStrings, picked
 from semkin.engine.term_matrix import term_keys
 from semkin.text import flags
 from semkin.text.capitals import NO_DOUBT, second_reading
@@ -55,7 +56,8 @@ class Vocabulary:
         """In lower case and in the usual spelling: `colors` for `Colours`, `25` for `XXV`."""
         self._flags = GrowingArray(np.int32)
         self._forms = GrowingArray(np.int32)
-        self._row_of: dict[str, int] = {}
+        self._row_of = Numbering[str]()
+        self._encoded_norms = GrowingStrings()
         self._row_of_term: dict[tuple[str, int], int] = {}
         self._columns: dict[Column, Any] = {}
         self._doubts = GrowingArray(np.uint8)
@@ -90,6 +92,14 @@ class Vocabulary:
         return self._seconds.values
 
     @property
+    def encoded_norms(self) -> Utf8Strings:
+        """The norms, for kernels."""
+        done = len(self._encoded_norms)
+        if done < len(self.norms):
+            self._encoded_norms.extend(self.norms[done:])
+        return self._encoded_norms.values
+
+    @property
     def lemmas(self) -> list[str]:
         """The commonest base form. Outside English, that of an unlisted word is its stem."""
         found: list[str] = self.column(_lemmas)
@@ -121,7 +131,10 @@ class Vocabulary:
 
     def rows(self, spellings: Sequence[str]) -> Array:
         """The row of each of these tokens. New ones are analysed together."""
-        return numbers_in(self._row_of, spellings, self._add_words)
+        rows, new = self._row_of.numbers(spellings, len(self.spellings))
+        if new:
+            self._add_words(new)
+        return rows
 
     def rows_of_terms(self, terms: Sequence[tuple[str, int]]) -> Array:
         """The row of each term that stands for several tokens, given with its flags."""
@@ -142,7 +155,7 @@ class Vocabulary:
         self.norms += norms
         self.spellings += spellings
 
-    def _add_words(self, spellings: list[str]) -> Array:
+    def _add_words(self, spellings: list[str]) -> None:
         first = len(self)
         norms, bits, forms, notable = self._analysed(spellings)
         self._append(spellings, norms, bits, forms)
@@ -153,7 +166,6 @@ class Vocabulary:
             self.flags[first:][is_ignored] |= flags.IGNORED
         if notable and self.dictionary.is_english:
             self._add_second_readings([first + place for place in notable])
-        return np.arange(first, first + len(spellings), dtype=np.int32)
 
     def _add_second_readings(self, candidates: list[int]) -> None:
         rows = []

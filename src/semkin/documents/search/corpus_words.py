@@ -5,18 +5,15 @@ word's standard spelling in lower case. A *form* is a norm with its term, and is
 phrase must match: `jams` and `jammed` are two forms of the term `jam`.
 """
 
-from collections.abc import Mapping, Sequence
-from itertools import count
-from operator import ne
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from semkin.documents.search.lookups import WordTable
 from semkin.engine.arrays import Array, distinct, places_of, run_positions, starts_of
 from semkin.engine.forks import cached_property
 from semkin.engine.kernels.indexing import CONTENT, MINOR_STOP_WORD, STOP_WORD, Texts
-from semkin.engine.numbering import numbered
+from semkin.engine.numbering import Numbering
 from semkin.engine.storage.array_file import Section, section
 from semkin.engine.storage.narrowing import widened
 from semkin.engine.storage.strings import StringIndex, pack_strings, picked
@@ -79,21 +76,27 @@ class CorpusWords:
         return Texts(self.starts, self.tokens, self.term_of_form, self.kind_of_term)
 
     @cached_property
-    def _term_of_word(self) -> Array:
-        """A row for the stems and a row for the stop words. The last column is for no word."""
-        table = np.full((2, len(self.words) + 1), -1, np.int32)
-        rows = (self.kind_of_term != CONTENT).view(np.uint8)
-        table[rows, self.word_of_term] = np.arange(len(rows))
-        return table
+    def term_of_stem(self) -> Array:
+        """For each word, and then for -1: the term that has it as its stem, or -1."""
+        return self._term_of_word(self.kind_of_term == CONTENT)
 
     @cached_property
-    def table(self) -> WordTable:
-        return WordTable(*self.words.table, self._term_of_word[0])
+    def _term_of_stop_word(self) -> Array:
+        return self._term_of_word(self.kind_of_term != CONTENT)
 
-    def terms_of(self, stems: Sequence[str], are_stopped: Array | bool = False) -> Array:
+    def _term_of_word(self, is_wanted: Array) -> Array:
+        table = np.full(len(self.words) + 1, -1, np.int32)
+        terms = places_of(is_wanted)
+        table[self.word_of_term[terms]] = terms
+        return table
+
+    def term_of(self, word: int, is_stopped: bool) -> int:
+        """The term of a stem or of a stop word, given by its position in `words`. -1 has none."""
+        return int((self._term_of_stop_word if is_stopped else self.term_of_stem).item(word))
+
+    def terms_of(self, stems: Sequence[str], are_stopped: Iterable[bool]) -> list[int]:
         """The term of each stem, or of each stop word, or -1."""
-        rows = np.asarray(are_stopped).view(np.uint8)
-        return np.asarray(self._term_of_word[rows, self.words.find_all(stems, 1)])
+        return list(map(self.term_of, self.words.find_each(stems), are_stopped))
 
     def terms_of_norm(self, word: int) -> list[int]:
         """The terms of the forms with this norm. `us` may have two, and a mere stem has none."""
@@ -120,22 +123,17 @@ class CorpusWords:
         Each part has a table of positions in `forms`, and tokens that index that table. `sizes`
         says how many tokens each text has.
         """
-        stems, _, words = numbered([forms.stems])
-        norms = stems.astype(np.int64)
-        # Most norms are their own stems.
-        others = places_of(np.fromiter(map(ne, forms.norms, forms.stems), bool, len(stems)))
-        spellings = picked(forms.norms, others)
-        number_of = dict.fromkeys(spellings, -1)
-        number_of |= {word: at for at, word in enumerate(words) if word in number_of}
-        new = [word for word, number in number_of.items() if number < 0]
-        number_of |= zip(new, count(len(words)))
-        words += new
-        norms[others] = list(map(number_of.__getitem__, spellings))
+        numbering = Numbering[str]()
+        stems, words = numbering.numbers(forms.stems, 0)
+        norms, other_words = numbering.numbers(forms.norms, len(words))
+        words += other_words
 
         # A term is a stem and whether it is a stop word, and a form is a norm and a term.
         term_codes, terms = distinct(stems + len(words) * forms.are_stopped)
         is_stopped, word_of_term = divmod(term_codes, max(len(words), 1))
-        form_codes, renumbered = np.unique(norms << 32 | terms, return_inverse=True)
+        form_codes, renumbered = np.unique(
+            norms.astype(np.int64) << 32 | terms, return_inverse=True
+        )
 
         starts = starts_of(sizes)
         tokens = np.empty(starts[-1], np.int32)

@@ -18,7 +18,7 @@ from semkin.documents.search.entry_lists import (
     EntryLists,
     room_for_entries,
 )
-from semkin.documents.search.lookups import IRREGULAR, STRONG, NewEntries, expand_words
+from semkin.documents.search.lookups import IRREGULAR, LEVELS, STRONG, NewEntries, expand_words
 from semkin.documents.search.relative_stems import NO_RELATIVES, RelativeStems
 from semkin.documents.search.respellings import SPELLING_WEIGHT, Respellings
 from semkin.documents.search.runs import Runs
@@ -49,10 +49,8 @@ class Expansions:
         """For the row of a typo, the word that it was taken for."""
         self.terms: list[int] = []
         """Each row's own term, or that of the word that was meant, or -1."""
-        self.are_content: list[bool] = []
+        self.are_content = GrowingArray(np.uint8)
         """Whether each row is enough to make a hit."""
-        self.content_mask = GrowingArray(np.uint8)
-        """`are_content` as an array, for kernels."""
         self.further_lists: dict[int, int] = {}
         """For the few rows that have other readings or other spellings, the list of those."""
         self._index = runs.index
@@ -69,29 +67,29 @@ class Expansions:
         knowledge = self._index.knowledge
         return knowledge.remembered(RelativeStems, lambda: RelativeStems(knowledge))
 
+    def is_content(self, row: int) -> bool:
+        return bool(self.are_content.values.item(row))
+
     def usual(self, vocabulary: Vocabulary, rows: slice) -> Array:
         """Expand new rows, and give the number of the list that each looks for outside quotes."""
         stopped = self._index.stopped
         bits = vocabulary.flags[rows].tolist()
-        terms = self._words.terms_of(vocabulary.stems[rows], vocabulary.flags[rows] & stopped > 0)
+        self.terms += self._words.terms_of(
+            vocabulary.stems[rows], [own & stopped > 0 for own in bits]
+        )
         minor = () if self._is_plain else MINOR_WORDS
         is_content = [
             not own & (stopped | flags.PUNCTUATION) and norm not in minor
             for own, norm in zip(bits, vocabulary.norms[rows], strict=True)
         ]
-        self.terms += terms.tolist()
-        self.are_content += is_content
+        self.are_content.extend(is_content)
         if self._is_plain:
             self._lexicon_words += [-1] * len(bits)
         else:
-            self.content_mask.extend(is_content)
-            self.respellings.add_rows(rows)
-            entries = self._relatives.entries(vocabulary, rows).tolist()
-            words = zip(entries, is_content, bits, strict=True)
-            self._lexicon_words += [
-                entry if counts and not own & _NO_SYNONYMS else -1 for entry, counts, own in words
-            ]
-            self._add_further_lists(rows, bits)
+            words = self._relatives.lexicon_words(vocabulary, rows)
+            for word, counts, own in zip(words, is_content, bits, strict=True):
+                self._lexicon_words.append(word if counts and not own & _NO_SYNONYMS else -1)
+            self._add_further_lists(rows, bits, is_content)
         own_terms = [
             term if counts else -1
             for term, counts in zip(self.terms[rows], is_content, strict=True)
@@ -108,7 +106,8 @@ class Expansions:
         table = self._relatives if self._relative_weight else NO_RELATIVES
         found = room_for_entries(len(terms), table.most + 1)
         expand_words(
-            self._words.table,
+            self._words.words.table,
+            self._words.term_of_stem,
             self.runs.weights,
             table.table,
             table.stems,
@@ -121,19 +120,17 @@ class Expansions:
         )
         return found
 
-    def _add_further_lists(self, rows: slice, bits: list[int]) -> None:
+    def _add_further_lists(self, rows: slice, bits: list[int], is_content: list[bool]) -> None:
         """Find the other readings, the other spellings and the typos among some rows."""
         vocabulary = self.vocabulary
         seams = vocabulary.dictionary.seams[vocabulary.forms[rows]].tolist()
         further: dict[int, list[Entry]] = {}
         closed = []
         unknown = []
-        for row, own, seam in zip(count(rows.start), bits, seams):
+        for row, own, seam, counts in zip(count(rows.start), bits, seams, is_content):
             if own & (_MAY_HAVE_TWO_READINGS | flags.NEGATION):
                 further[row] = self._other_readings(row, self.terms[row])
-            is_unknown = (
-                self.are_content[row] and self._lexicon_words[row] < 0 and not own & _IS_LISTED
-            )
+            is_unknown = counts and self._lexicon_words[row] < 0 and not own & _IS_LISTED
             if is_unknown or seam:
                 closed.append(row)
             if is_unknown:
@@ -148,7 +145,7 @@ class Expansions:
     def _other_readings(self, row: int, own: int) -> list[Entry]:
         """The corpus's terms that are spelt as this word is: `US` for `us`, `aid` for `AIDS`."""
         terms = self._terms_of_norm(row)
-        is_content = self.are_content[row]
+        is_content = self.is_content(row)
         if self.vocabulary.norms[row] not in MINOR_WORDS:
             terms = [t for t in terms if t != own and self._words.kind_of_term[t] == CONTENT]
             if not is_content:  # Only in a corpus that mostly writes it so.
@@ -209,7 +206,7 @@ class Expansions:
         as much as another spelling. In long queries these cost much and rank no better.
         """
         if rows not in self._for_short_queries:
-            own = [self.terms[row] for row in rows if self.are_content[row]]
+            own = [self.terms[row] for row in rows if self.is_content(row)]
             most = sum(self.runs.weight(term) for term in own if term >= 0) or math.inf
             found = self._related_phrases(
                 phrase if phrase >= 0 else self._lexicon_words[rows[0]], most
@@ -232,7 +229,7 @@ class Expansions:
         if entry < 0 or not self._relative_weight:
             return []
         knowledge = self._index.knowledge
-        found = relatives.relatives_of(knowledge, np.array([entry]), STRONG / 255)
+        found = relatives.relatives_of(knowledge, np.array([entry]), STRONG / LEVELS)
         names = knowledge.lexicon().keys.take(found.entries)
         related = []
         for name, strength, link in zip(

@@ -125,24 +125,31 @@ class InvertedIndex:
         """
         words = self.words
         starts, texts, _, _ = self.postings
-        posted = [term for term in terms if words.kind_of_term[term] != STOP_WORD]
-        lists = sorted((texts[starts[term] : starts[term + 1]] for term in posted), key=len)
-        candidates = lists[0] if lists else np.arange(len(self), dtype=np.int32)
-        found, counts = np.empty((2, len(candidates)), np.int32)
+        postings = [texts[starts.item(term) : starts.item(term + 1)] for term in terms]
+        # Stop words have no postings, and if all are such, any text may have the run.
+        postings = sorted(filter(len, postings), key=len) or [np.arange(len(self), dtype=np.int32)]
+        rarest = postings[0]
+        next_rarest = postings[min(1, len(postings) - 1)]
+        key_of_form = words.word_of_form if norms else words.term_of_form
+        keys = np.array(norms or terms, np.int32)
+        found = np.empty(len(rarest), np.int32)
+        counts = np.empty(len(rarest), np.int32)
         size = count_runs(
             words.starts,
             words.tokens,
-            words.word_of_form if norms else words.term_of_form,
-            *(
-                np.array(norms or terms, np.int32),
-                candidates,
-                lists[1] if lists[1:] else candidates,
-            ),
+            key_of_form,
+            keys,
+            rarest,
+            next_rarest,
             found,
             counts,
-            steps=len(candidates) * (len(words.tokens) // len(self) + 1),
+            steps=len(rarest) * self._mean_token_count,
         )
         return found[:size], counts[:size]
+
+    @cached_property
+    def _mean_token_count(self) -> int:
+        return len(self.words.tokens) // len(self) + 1
 
 
 def term_weights(count: int, frequencies: Array, uses: Array, parameters: Parameters) -> Array:

@@ -1,41 +1,37 @@
-"""Kernels that look up a query's words, their relatives and their parts among a corpus's words.
+"""Kernels that look for the relatives and the compounds of a query's words in a corpus's words.
 
-They read the hash table of a `StringIndex`, so that no string is made for a word that is not there.
+They read the hash table of `CorpusWords.words`, so no string is made for a word that is not there.
 """
 
 import math
 from typing import NamedTuple
 
 from semkin.engine.arrays import Array
-from semkin.engine.kernels.dispatch import In, Kernel, Out, Written, inlined, unsigned
+from semkin.engine.kernels.dispatch import In, Kernel, Out, Written, inlined
 from semkin.engine.kernels.ranking import RELATED, RESPELT, TYPED
+from semkin.engine.kernels.string_lookup import (
+    HashTable,
+    Utf8Strings,
+    bytes_of,
+    find,
+    find_joined,
+)
+from semkin.text.flags import ATTACHED
 
+LEVELS = 255
+"""A relative's strength is stored as a whole number up to this, its *level*."""
 STRONG = 115
-"""Of 255. A weaker relative stands in only for a word of which the corpus has no other trace."""
+"""A relative below this level stands in only for a word of which the corpus has no other trace."""
 IRREGULAR = 3
 """The link from `mouse` to `mice`, and that of a word to its own term."""
-
-
-class WordTable(NamedTuple):
-    """A `StringIndex` of a corpus's norms and stems, and the term that each has as a stem."""
-
-    crc_table: Array
-    bucket_starts: Array
-    entries: Array
-    starts: Array
-    text: Array
-    terms: Array
-
-
-class Spellings(NamedTuple):
-    """String `i` has the bytes from `starts[i]` to before the NUL at `starts[i + 1] - 1`."""
-
-    starts: Array
-    text: Array
+_ZERO, _NINE = b"09"
 
 
 class Relatives(NamedTuple):
-    """For each word of a lexicon: its relatives' stems, their strength of 255, and their link."""
+    """Word `w` of a lexicon has the relatives from `starts[w]` to `starts[w + 1]`, strongest first.
+
+    Each has the position of its stem among all the stems, a level and a link.
+    """
 
     starts: Array
     stems: Array
@@ -44,6 +40,8 @@ class Relatives(NamedTuple):
 
 
 class NewEntries(NamedTuple):
+    """The entries of some words, end to end: see `entry_lists.Entry`."""
+
     ends: Array
     """Where each word's entries end."""
     terms: Array
@@ -52,42 +50,13 @@ class NewEntries(NamedTuple):
     links: Array
 
 
-@inlined
-def _find(words: WordTable, head: In, tail: In) -> int:
-    """The word that is spelt as these two runs of bytes together, or -1."""
-    crc_table, bucket_starts, entries, starts, text, _ = words
-    crc = 0xFFFFFFFF
-    for byte in head:
-        crc = crc_table[(crc ^ byte) & 0xFF] ^ (crc >> 8)
-    for byte in tail:
-        crc = crc_table[(crc ^ byte) & 0xFF] ^ (crc >> 8)
-    bucket = ~crc & (len(bucket_starts) - 2)
-    for slot in range(bucket_starts[bucket], bucket_starts[bucket + 1]):
-        word = int(entries[slot])
-        start = int(starts[word])
-        if starts[word + 1] - start - 1 == len(head) + len(tail):
-            differs = 0
-            for offset in range(len(head)):
-                differs |= text[unsigned(start + offset)] ^ head[offset]
-            for offset in range(len(tail)):
-                differs |= text[unsigned(start + len(head) + offset)] ^ tail[offset]
-            if not differs:
-                return word
-    return -1
-
-
-@inlined
-def _bytes_of(spellings: Spellings, number: int) -> In:
-    starts, text = spellings
-    return text[starts[number] : starts[number + 1] - 1]
-
-
 @Kernel
 def expand_words(
-    words: WordTable,
+    words: HashTable,
+    term_of_stem: In,
     weights: In,
     relatives: Relatives,
-    stems: Spellings,
+    stems: Utf8Strings,
     relative_weight: float,
     own_terms: In,
     own_weights: In,
@@ -100,7 +69,6 @@ def expand_words(
     """
     starts, relative_stems, levels, links = relatives
     ends, found_terms, found_weights, found_roles, found_links = found
-    term_of_word = words[5]
     count = 0
     for place in range(len(own_terms)):
         own = own_terms[place]
@@ -116,68 +84,55 @@ def expand_words(
         for cell in range(starts[word], starts[word + 1] if word >= 0 else 0):
             if levels[cell] < STRONG and count > first:
                 break
-            stem = _bytes_of(stems, relative_stems[cell])
-            term = term_of_word[_find(words, stem, stem[:0])]
+            term = term_of_stem[find(words, bytes_of(stems, relative_stems[cell]))]
             if term >= 0 and term != own:
+                share = relative_weight * levels[cell] / LEVELS
                 found_terms[count] = term
-                found_weights[count] = (
-                    relative_weight * levels[cell] / 255 * min(weights[term], most)
-                )
+                found_weights[count] = share * min(weights[term], most)
                 found_roles[count] = RESPELT if links[cell] == IRREGULAR else RELATED
                 found_links[count] = links[cell]
                 count += 1
         ends[place] = count
 
 
-@Kernel
-def find_seams(words: WordTable, closed: Spellings, numbers: In, places: Out, seams: Out) -> int:
-    """List each way to cut one of some strings into two of the corpus's words, and count them."""
-    count = 0
-    for place in range(len(numbers)):
-        whole = _bytes_of(closed, numbers[place])
-        for seam in range(1, len(whole)):
-            if (
-                _find(words, whole[seam:], whole[:0]) >= 0
-                and _find(words, whole[:seam], whole[:0]) >= 0
-            ):
-                places[count] = place
-                seams[count] = seam
-                count += 1
-    return count
+@inlined
+def _has_digit(spelling: In) -> bool:
+    found = False
+    for byte in spelling:
+        found |= _ZERO <= byte <= _NINE
+    return found
 
 
 @Kernel
 def find_compounds(
-    words: WordTable,
-    norms: Spellings,
-    stems: Spellings,
+    words: HashTable,
+    norms: Utf8Strings,
+    stems: Utf8Strings,
     are_content: In,
     rows: In,
     marks: In,
-    attached: int,
     firsts: Out,
 ) -> int:
     """List the tokens that may make a compound with the next, and count them.
 
-    Those are where the corpus has the two as one word, and where either has a digit and no space
-    parts them.
+    They may if the corpus has the two as one word, or if no space parts them and either has a
+    digit. `norms`, `stems` and `are_content` have a value for each row of the vocabulary.
     """
     count = 0
     for first in range(len(rows) - 1):
         left = rows[first]
         right = rows[first + 1]
-        is_attached = marks[first + 1] & attached > 0
+        is_attached = marks[first + 1] & ATTACHED > 0
+        # Two content words may have a space between them. One with a stop word may not.
         if are_content[left] + are_content[right] + is_attached < 2:
             continue
-        head = _bytes_of(norms, left)
-        tail = _bytes_of(norms, right)
-        is_found = _find(words, head, tail) >= 0 or _find(words, head, _bytes_of(stems, right)) >= 0
-        if is_attached and not is_found:
-            for byte in head:
-                is_found |= 48 <= byte <= 57
-            for byte in tail:
-                is_found |= 48 <= byte <= 57
-        if is_found:
+        head = bytes_of(norms, left)
+        tail = bytes_of(norms, right)
+        if (
+            (is_attached and (_has_digit(head) or _has_digit(tail)))
+            or find_joined(words, head, tail) >= 0
+            or find_joined(words, head, bytes_of(stems, right)) >= 0
+        ):
             firsts[count] = first
             count += 1
     return count

@@ -80,7 +80,7 @@ class QueryReader:
         lists[_OF_WORD::KINDS] = tokens.vocabulary.column(expansions.usual).take(tokens.types)
 
         rows = tokens.types.tolist()
-        is_content = list(map(expansions.are_content.__getitem__, rows))
+        is_content = expansions.are_content.values.take(tokens.types).tolist()
         bounds = [0, len(rows)] if len(texts) == 1 else tokens.starts.tolist()
         starts = np.array([KINDS * bound for bound in bounds])
         reading = Reading(tokens, expansions, starts, lists, {}, operators, {})
@@ -116,7 +116,7 @@ class QueryReader:
         expansions = reading.expansions
         tokens = reading.tokens
         for first, last in expansions.respellings.compounds_in(
-            tokens, expansions.content_mask.values
+            tokens, expansions.are_content.values
         ):
             key = tokens.marks.item(last) & flags.ATTACHED, *rows[first : last + 1]
             if key not in self._compounds:
@@ -142,7 +142,7 @@ def _other_spellings(expansions: Expansions, rows: list[int], is_attached: bool)
     else:
         return EMPTY
     own = [-1 if row in expansions.corrections else expansions.terms[row] for row in rows]
-    typed = [term for term, row in zip(own, rows, strict=True) if expansions.are_content[row]]
+    typed = [term for term, row in zip(own, rows, strict=True) if expansions.is_content(row)]
     entries = (respellings.entries(terms, typed) for terms in ways if terms != own)
     return expansions.lists.add([entry for some in entries for entry in some])
 

@@ -1,5 +1,7 @@
 """Taking a hit's score apart, word by word."""
 
+import numpy as np
+
 from semkin.documents.corpus import Corpus
 from semkin.documents.search.entry_lists import LINKS, Entry
 from semkin.documents.search.hits import Hit
@@ -91,7 +93,7 @@ class Reasons:
         tokens = self._reader.read([text])
         words = places_of(tokens.flags & flags.PUNCTUATION == 0)
         stems = picked(tokens.vocabulary.stems, tokens.types[words])
-        own = index.words.terms_of(stems, tokens.flags[words] & index.stopped > 0)
+        own = np.array(index.words.terms_of(stems, tokens.flags[words] & index.stopped > 0))
         starts, ends = (offsets[words].tolist() for offsets in tokens.offsets)
         uses = []
         for term in terms:

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from semkin.documents.search.lookups import IRREGULAR, Relatives, Spellings
+from semkin.documents.search.lookups import IRREGULAR, LEVELS, Relatives
 from semkin.engine.arrays import Array, places_of
+from semkin.engine.kernels.string_lookup import Utf8Strings
 from semkin.engine.numbering import numbered
 from semkin.engine.storage.array_file import section
 from semkin.engine.storage.strings import pack_strings, picked
@@ -19,14 +20,13 @@ from semkin.text.vocabulary import Vocabulary
 
 LINKS = (*relatives.LINKS, "")
 """The last is `lookups.IRREGULAR`."""
-_LEVELS = 255
 
 
 class RelativeStems:
     def __init__(self, knowledge: KnowledgeBase) -> None:
         self._knowledge = knowledge
         tables = relative_stem_tables(knowledge)
-        self.stems = Spellings(tables["stems/starts"].astype(np.int64), tables["stems/text"])
+        self.stems = Utf8Strings(tables["stems/starts"].astype(np.int64), tables["stems/text"])
         self.table = Relatives(
             *(tables[name] for name in ("starts", "relatives", "levels", "links"))
         )
@@ -34,27 +34,26 @@ class RelativeStems:
         """The most relatives that a word has."""
         self._entry_of_form = tables.get("entry_of_form")
 
-    def entries(self, vocabulary: Vocabulary, rows: slice) -> Array:
-        """The lexicon's word for each row: its norm if that is one, and else its lemma."""
+    def lexicon_words(self, vocabulary: Vocabulary, rows: slice) -> list[int]:
+        """The lexicon's word for each row: its norm if that is one, else its lemma, else -1."""
+        keys = self._knowledge.lexicon().keys
         if self._entry_of_form is not None:
-            entries: Array = self._entry_of_form[vocabulary.forms[rows]]
-            seconds = places_of(vocabulary.flags[rows] & flags.ACRONYM).tolist()
-            for place in seconds:
-                entries[place] = self._knowledge.lexicon().keys.find(
-                    vocabulary.norms[rows.start + place]
-                )
-            return entries
-        entries = self._knowledge.lexicon().keys.find_all(vocabulary.norms[rows], 1)
+            words: list[int] = self._entry_of_form.take(vocabulary.forms[rows]).tolist()
+            for place, bits in enumerate(vocabulary.flags[rows].tolist()):
+                if bits & flags.ACRONYM:  # It has no form of its own: `AIDS` is no plural.
+                    words[place] = keys.find(vocabulary.norms[rows.start + place])
+            return words
+        entries = keys.find_all(vocabulary.norms[rows], 1)
         missing = places_of(entries < 0)
         lemmas = picked(vocabulary.lemmas, rows.start + missing)
         entries[missing] = phrases_of(self._knowledge).entries_of(lemmas)
-        return entries
+        return list(entries.tolist())
 
 
 class _NoRelatives:
     """For plain BM25, which then needs no table."""
 
-    stems = Spellings(np.zeros(1, np.int64), np.zeros(0, np.uint8))
+    stems = Utf8Strings(np.zeros(1, np.int64), np.zeros(0, np.uint8))
     table = Relatives(*(np.zeros(2, dtype) for dtype in (np.int32, np.int32, np.uint8, np.uint8)))
     most = 0
 
@@ -78,13 +77,13 @@ def _tables(knowledge: KnowledgeBase) -> dict[str, Array]:
         lemmas[word] = lemma
     # Each cell has a word, the name of one of its relatives, a level and a link.
     cells = [
-        (word, name, _LEVELS, IRREGULAR)
+        (word, name, LEVELS, IRREGULAR)
         for word, lemma in enumerate(lemmas)
         if dictionary.irregular_forms(lemma)
         for name in (lemma, *dictionary.irregular_forms(lemma))
     ]
     found = relatives.relatives_of(knowledge, np.arange(len(keys)))
-    levels = (found.strengths * _LEVELS).round().astype(np.int64)
+    levels = (found.strengths * LEVELS).round().astype(np.int64)
     columns = found.places, found.entries, levels, found.links
     for word, other, level, link in zip(*(column.tolist() for column in columns), strict=True):
         if " " not in keys[other]:

@@ -67,8 +67,9 @@ def texts_allowed(query: Query, index: InvertedIndex, reader: Reader) -> Array:
             continue
         # An excluded word takes its inflections along, and its closed spelling.
         stems = picked(tokens.vocabulary.stems, tokens.types[places])
-        terms = words.terms_of(stems, tokens.flags[places] & index.stopped > 0).tolist()
-        closed = words.terms_of(["".join([*tokens.norms(places[:-1]), stems[-1]])]).tolist()
+        terms = words.terms_of(stems, tokens.flags[places] & index.stopped > 0)
+        closed_stem = "".join(tokens.norms(places[:-1])) + stems[-1]
+        closed = words.terms_of([closed_stem], [False])
         for run in (terms, closed):
             if min(run) >= 0:
                 has_it[index.texts_with(run)[0]] = True

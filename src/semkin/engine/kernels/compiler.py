@@ -12,11 +12,11 @@ import numba
 import numpy as np
 from numba.extending import overload, register_jitable
 
-from semkin.engine.kernels import dispatch, heaps
+from semkin.engine.kernels import dispatch, heaps, string_lookup
 
 _registering = threading.Lock()
 # Numba notices a change only in a kernel's own file, and these shape its machine code too.
-_SHARED_FILES = __file__, dispatch.__file__, heaps.__file__
+_SHARED_FILES = __file__, dispatch.__file__, heaps.__file__, string_lookup.__file__
 _SHARED_SOURCE = zlib.crc32(b"".join(Path(file).read_bytes() for file in _SHARED_FILES))
 
 

@@ -6,14 +6,15 @@ cost about as much. No job then takes more than twice its best time.
 A kernel takes one-dimensional contiguous arrays, plain numbers, and named tuples of these, which
 it unpacks before its loops. An array that it writes to is annotated `Out`, and such a tuple
 `Written[...]`. It checks no bounds. It calls only `like`, `linear`, `unsigned`, and helpers marked
-`@inlined` in its own file or in `heaps.py`, since Numba's cache notices no change elsewhere.
+`@inlined` in its own file, in `heaps.py` or in `string_lookup.py`, since Numba's cache notices no
+change elsewhere.
 """
 
 import os
 from collections.abc import Callable
 from typing import Annotated, Any, TypeAlias, TypeVar
 
-import numpy as np
+from numpy import ndarray
 
 Value = TypeVar("Value")
 Written: TypeAlias = Annotated[Value, "written"]
@@ -65,7 +66,8 @@ class Kernel:
     def __init__(self, function: Callable[..., Any]) -> None:
         self.function = function
         self._steps_taken = 0
-        self._compiled: dict[tuple[Any, ...], Callable[..., Any]] = {}
+        self._versions: list[tuple[list[Any], Callable[..., Any]]] = []
+        """The kinds of arguments that it has been compiled for, each with its entry point."""
 
     def compiles(self, steps: int) -> bool:
         """Count `steps` as taken, and say whether to take them in compiled code."""
@@ -82,36 +84,44 @@ class Kernel:
         return self.function(*_views(arguments))
 
     def run_compiled(self, *arguments: Any) -> Any:
-        kinds = _kinds(arguments)
-        entry_point = self._compiled.get(kinds)
-        if entry_point is not None:
-            return entry_point(*arguments)
+        kinds: list[Any] = []
+        _add_kinds(arguments, kinds)
+        for known_kinds, entry_point in self._versions:
+            if known_kinds == kinds:
+                return entry_point(*arguments)
         from semkin.engine.kernels.compiler import compile_kernel
 
         compiled: Any = compile_kernel(self.function, arguments)
         # Numba takes a writable array for a read-only one in a plain tuple, but not a named one.
         result = compiled(*[tuple(a) if isinstance(a, tuple) else a for a in arguments])
         # Numba has now checked arguments of these kinds, which takes longer than a small job.
-        (self._compiled[kinds],) = (version.entry_point for version in compiled.overloads.values())
+        (version,) = compiled.overloads.values()
+        self._versions.append((kinds, version.entry_point))
         return result
 
 
 def _views(arguments: tuple[Any, ...]) -> list[Any]:
-    """Memory views yield Python numbers, which are quicker than NumPy's and never wrap."""
-    return [
-        a.data if isinstance(a, np.ndarray) else _views(a) if isinstance(a, tuple) else a
-        for a in arguments
-    ]
+    """The arguments, with a memory view for each array.
 
-
-def _kinds(arguments: tuple[Any, ...]) -> tuple[Any, ...]:
-    """All that compiled code assumes of its arguments. Strides tell whether an array is flat."""
-    kinds: list[Any] = []
+    Views yield Python's numbers, which are quicker than NumPy's and never wrap.
+    """
+    views = []
     for argument in arguments:
-        if isinstance(argument, np.ndarray):
-            kinds += argument.dtype, argument.strides
+        if isinstance(argument, ndarray):
+            argument = argument.data
         elif isinstance(argument, tuple):
-            kinds += _kinds(argument)
+            argument = _views(argument)
+        views.append(argument)
+    return views
+
+
+def _add_kinds(arguments: tuple[Any, ...], kinds: list[Any]) -> None:
+    """List all that compiled code assumes of its arguments. Strides tell if an array is flat."""
+    for argument in arguments:
+        if isinstance(argument, ndarray):
+            kinds.append(argument.dtype)
+            kinds.append(argument.strides)
+        elif isinstance(argument, tuple):
+            _add_kinds(argument, kinds)
         else:
             kinds.append(type(argument))
-    return tuple(kinds)

@@ -143,6 +143,7 @@ def count_runs(
 
     Only the texts in both of two rising lists are looked at.
     """
+    first_key = keys[0]
     found = 0
     place = 0
     for text in few:
@@ -158,7 +159,9 @@ def count_runs(
             continue
         count = 0
         for token in range(starts[text], starts[text + 1] - len(keys) + 1):
-            length = 0
+            if key_of_form[unsigned(tokens[unsigned(token)])] != first_key:
+                continue
+            length = 1
             while length < len(keys) and key_of_form[tokens[token + length]] == keys[length]:
                 length += 1
             count += length == len(keys)

@@ -9,15 +9,15 @@ from zlib import crc32
 
 import numpy as np
 
-from semkin.engine.arrays import Array, ranges, starts_of
+from semkin.engine.arrays import Array, GrowingArray, ranges, starts_of
 from semkin.engine.forks import cached_property
-from semkin.engine.kernels.string_lookup import find_strings
+from semkin.engine.kernels.string_lookup import HashTable, Utf8Strings, find_halves, find_strings
 from semkin.engine.threads import run_slices
 from semkin.engine.typos import TypoFinder
 
 # Lone surrogates reach us from undecodable command-line arguments and file names.
 _ERRORS = "surrogatepass"
-_FEWEST_FOUND_AT_ONCE = 12
+_FEWEST_FOUND_AT_ONCE = 5
 _FOUND_IN_A_TASK = 1 << 15
 # Gathering bytes pays for many short strings only.
 _FEWEST_TAKEN_AT_ONCE = 48
@@ -164,7 +164,7 @@ class StringIndex(Strings):
                 joined = terminated(texts, part)
                 queries = np.frombuffer(joined.translate(folding) if folding else joined, np.uint8)
                 stops = np.empty(part.stop - part.start, np.int64)
-                if find_strings.run_compiled(queries, *self.table, stops, found[part]):
+                if find_strings.run_compiled(self.table, queries, stops, found[part]):
                     return
             found[part] = [self.find(text) for text in texts[part]]
 
@@ -174,23 +174,47 @@ class StringIndex(Strings):
             run_slices(find_part, len(texts), _FOUND_IN_A_TASK, workers)
         return found
 
+    def halves(self, words: Sequence[str]) -> Array:
+        """A row for each way to cut one of some words in two of these strings, from the left.
+
+        It holds the word's place, and the positions of its first and its last part.
+        """
+        queries = np.frombuffer(terminated(words, slice(0, len(words))), np.uint8)
+        halves = np.empty(3 * len(queries), np.int32)
+        count = find_halves(self.table, queries, halves, steps=30 * len(queries))
+        return halves[:count].reshape(-1, 3)
+
     @cached_property
-    def table(self) -> tuple[Array, Array, Array, Array, Array]:
+    def table(self) -> HashTable:
         """What a kernel needs to look strings up."""
-        arrays = self._arrays
-        return (
-            _crc_table(),
-            arrays["bucket_starts"],
-            arrays["entries"],
-            arrays["starts"],
-            arrays["text"],
-        )
+        names = HashTable._fields[1:]
+        return HashTable(_crc_table(), *(self._arrays[name] for name in names))
 
     def find_each(self, texts: Sequence[str]) -> list[int]:
         """`find_all` on one thread, as a list."""
         if len(texts) < _FEWEST_FOUND_AT_ONCE:
             return list(map(self.find, texts))
         return list(self.find_all(texts, 1).tolist())
+
+
+class GrowingStrings:
+    """A list of strings that is added to, and that kernels read as `values`. None has a NUL."""
+
+    def __init__(self) -> None:
+        self._starts = GrowingArray(np.int64)
+        self._text = GrowingArray(np.uint8)
+        self._starts.extend([0])
+        self.values = Utf8Strings(self._starts.values, self._text.values)
+
+    def __len__(self) -> int:
+        return len(self._starts.values) - 1
+
+    def extend(self, strings: Sequence[str]) -> None:
+        text = np.frombuffer("\0".join([*strings, ""]).encode("utf-8", _ERRORS), np.uint8)
+        (ends,) = (text == 0).nonzero()
+        self._starts.extend(ends + (len(self._text.values) + 1))
+        self._text.extend(text)
+        self.values = Utf8Strings(self._starts.values, self._text.values)
 
 
 @cache

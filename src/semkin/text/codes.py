@@ -1,0 +1,151 @@
+"""Closing up codes, so that `KX-TS108W` and `KXTS108W` are one word, and `USB-C` and `USB C` too.
+
+A *chain* is a run of tokens with no space between them, and a *segment* is what stands between two
+of its hyphens or slashes. The kinds of two segments decide whether they are parts of one code.
+"""
+
+import numpy as np
+
+from semkin.engine.arrays import Array, places_of
+from semkin.engine.kernels.dispatch import In, Kernel, Out
+from semkin.text import english, flags
+from semkin.text.cutting import cut
+from semkin.text.flags import ATTACHED, NO_WORD
+from semkin.text.tokens import Respelling, Tokens
+from semkin.text.vocabulary import Vocabulary
+
+# The kinds of token and of segment. A fragment has a few letters that make no word: `USB`, `Wal`.
+_WORD, _SHORT_WORD, _FRAGMENT, _LETTER, _DIGITS, _MIXED, _OTHER = range(7)
+
+_LONGEST_FRAGMENT = 4
+_DIGITS_IN_A_SERIAL = 9
+"""More than a date has."""
+_BETWEEN_CODES = frozenset({"to", "and"})
+"""As in `HDMI-to-VGA`."""
+_IS_LISTED = flags.KNOWN | flags.STOP_WORD | flags.NEGATION
+
+
+def close_codes(tokens: Tokens) -> None:
+    """Take the hyphens and slashes out of codes, and cut them as if they never had any."""
+    kinds = tokens.vocabulary.column(_kinds).take(tokens.types)
+    is_linked = tokens.marks & ATTACHED
+    letters = places_of(kinds == _LETTER)
+    for place in letters[kinds[letters - 1] == _FRAGMENT].tolist():  # USB C
+        if not _opens_initials(tokens, place):
+            is_linked[place] = True
+    linked = places_of(is_linked)
+    firsts, lasts = np.empty((2, len(linked)), np.int64)
+    count = _doubtful_chains(linked, kinds, tokens.marks, firsts, lasts, steps=5 * len(linked))
+    tokens.respell(zip(firsts[:count].tolist(), lasts[:count].tolist(), strict=True), _codes_in)
+
+
+def _opens_initials(tokens: Tokens, place: int) -> bool:
+    """Whether a single capital follows the letter at this place, as in `Akzo N V` or `N. V.`."""
+    following = tokens.spellings(slice(place + 1, place + 3))
+    word = following[1] if following[0] == "." else following[0]
+    return len(word) == 1 and word.isupper()
+
+
+@Kernel
+def _doubtful_chains(linked: In, kinds: In, marks: In, firsts: Out, lasts: Out) -> int:
+    """List the first and the last token of each chain that may hold a code, and count them.
+
+    Most chains are words with hyphens, or numbers with their units, and are passed over. `linked`
+    has the places of the tokens that are in one chain with the token before.
+    """
+    count = 0
+    first = 0
+    is_doubtful = False
+    for entry in range(len(linked)):
+        place = linked[entry]
+        if entry == 0 or linked[entry - 1] < place - 1:
+            first = place - 1
+            is_doubtful = False
+        left = kinds[place - 1]
+        has_seam = marks[place] != ATTACHED
+        if has_seam and (left == _FRAGMENT or (left != _WORD and kinds[place] != _WORD)):
+            is_doubtful = True
+        is_last = entry + 1 == len(linked) or linked[entry + 1] > place + 1
+        if is_last and is_doubtful:
+            firsts[count] = first
+            lasts[count] = place
+            count += 1
+    return count
+
+
+def _codes_in(vocabulary: Vocabulary, rows: list[int], marks: list[int]) -> list[Respelling]:
+    """The first token, the last token and the closed spelling's tokens of each code in a chain."""
+    kind_of = vocabulary.column(_kinds)
+    starts: list[int] = []
+    segments: list[str] = []
+    kinds: list[int] = []
+    for place, row in enumerate(rows):
+        kind = kind_of.item(row)
+        if place and marks[place] == ATTACHED:
+            segments[-1] += vocabulary.spellings[row]
+            kinds[-1] = _OTHER if _OTHER in (kind, kinds[-1]) else _MIXED
+        else:
+            starts.append(place)
+            segments.append(vocabulary.spellings[row])
+            kinds.append(kind)
+    starts.append(len(rows))
+
+    is_serial = len(kinds) > 2 and set(kinds) == {_DIGITS}
+    is_serial = is_serial and sum(map(len, segments)) >= _DIGITS_IN_A_SERIAL
+    codes = []
+    first = 0
+    for last, kind in enumerate(kinds):
+        if last + 1 < len(kinds):
+            has_slash = marks[starts[last + 1]] & flags.AFTER_SLASH > 0
+            is_in_code = _MIXED in kinds[first : last + 2]
+            is_short = len(segments[last + 1]) <= _LONGEST_FRAGMENT
+            is_range = last == first and kind == _DIGITS and segments[last + 1][0].isdigit()
+            joins = not is_range and _joins(kind, kinds[last + 1], is_in_code, is_short, has_slash)
+            if is_serial or joins:
+                continue
+        if last > first:
+            closed = "".join(segments[first : last + 1])
+            codes.append((starts[first], starts[last + 1] - 1, cut(closed)[0]))
+        first = last + 1
+    return codes
+
+
+def _joins(left: int, right: int, is_in_code: bool, is_short: bool, has_slash: bool) -> bool:
+    """Whether two segments of these kinds are parts of one code."""
+    if _OTHER in (left, right) or left == _WORD:
+        return False
+    if right == _WORD:
+        return left == _FRAGMENT and is_short and not has_slash  # Wal-Mart
+    if has_slash:  # DSC-W150/B, and not 2GB/16GB
+        return is_in_code and is_short and right != _MIXED
+    if is_in_code or _FRAGMENT in (left, right):
+        return True
+    return left in (_LETTER, _SHORT_WORD) and right == _DIGITS  # B-12
+
+
+def _kinds(vocabulary: Vocabulary, rows: slice) -> Array:
+    is_english = vocabulary.dictionary.is_english
+    words = zip(
+        vocabulary.spellings[rows],
+        vocabulary.norms[rows],
+        vocabulary.flags[rows].tolist(),
+        strict=True,
+    )
+    return np.array([_kind(*word, is_english) for word in words], np.uint8)
+
+
+def _kind(spelling: str, norm: str, bits: int, is_english: bool) -> int:
+    if bits & NO_WORD or norm in _BETWEEN_CODES or not spelling.isalnum():
+        return _OTHER
+    if not spelling.isalpha():
+        return _DIGITS if spelling.isdigit() else _MIXED
+    length = len(spelling)
+    if length > _LONGEST_FRAGMENT:
+        return _WORD
+    if length == 1 and not bits & flags.STOP_WORD:
+        return _LETTER
+    # Outside English there is no telling a word from a fragment.
+    is_word = bits & _IS_LISTED or norm in english.PREFIXES or (not is_english and length > 2)
+    if not is_word:
+        return _FRAGMENT
+    return _SHORT_WORD if length < _LONGEST_FRAGMENT else _WORD

@@ -1,0 +1,89 @@
+"""The two words that an unknown word joins: `smartwatch`, `nonstick`, `tshirts`."""
+
+from semkin.engine.arrays import places_of
+from semkin.text import english, flags
+from semkin.text.dictionary import COMPOUND_PART, RARE_PART, Dictionary
+
+_SHORTEST_PART = 3
+_SHORTEST_AFTER_A_PREFIX = 4
+_PREFIXES = tuple(sorted(english.PREFIXES))
+_NOUN_ENDINGS = {"stic": "sia", "tic": "sis", "ic": "ia", "al": "um"}
+"""Those of some Greek and Latin adjectives, and those of their nouns."""
+
+Parts = dict[int, list[str]]
+"""The parts of some words, by their places in a list."""
+
+
+def parts_of(words: list[str], dictionary: Dictionary) -> Parts:
+    """The parts of each word that has any. A later rule here overrides an earlier one."""
+    parts = _prefixed(words, dictionary) | _joining_two(words, dictionary)
+    for place in list(parts):
+        if _has_a_listed_noun(words[place], dictionary):
+            del parts[place]
+    return parts | _listed_apart(words, dictionary)
+
+
+def _prefixed(words: list[str], dictionary: Dictionary) -> Parts:
+    """Those that put a prefix before a word: `ebike`, `nonstick`. The longest prefix wins."""
+    parts: Parts = {}
+    if not dictionary.is_english:
+        return parts
+    for place, word in enumerate(words):
+        if not word.startswith(_PREFIXES):
+            continue
+        for prefix in filter(word.startswith, _PREFIXES):
+            rest = word.removeprefix(prefix)
+            bits = dictionary.flags.item(dictionary.forms.find(rest))
+            is_word = bits & (flags.KNOWN | flags.STOP_WORD) == flags.KNOWN
+            if is_word and len(rest) >= _SHORTEST_AFTER_A_PREFIX:
+                parts[place] = [prefix, rest]
+    return parts
+
+
+def _joining_two(words: list[str], dictionary: Dictionary) -> Parts:
+    """Those that join two common words: `chatbot`, but not `Marfan`. The leftmost seam wins."""
+    traits = dictionary.traits
+    parts: Parts = {}
+    cuts = set()
+    for place, first_form, last_form in dictionary.forms.halves(words).tolist():
+        first_traits = traits.item(first_form)
+        last_traits = traits.item(last_form)
+        if not first_traits & last_traits & COMPOUND_PART:
+            continue
+        first = dictionary.forms[first_form]
+        last = dictionary.forms[last_form]
+        if min(len(first), len(last)) < _SHORTEST_PART:
+            continue
+        cuts.add((place, len(first)))
+        is_short = len(first) == _SHORTEST_PART
+        is_doubtful = first_traits & RARE_PART or (is_short and last_traits & RARE_PART)
+        # An `s` that may open the last word is no plural: `dipswitches` holds no witches.
+        takes_an_initial = first.endswith("s") and (place, len(first) - 1) in cuts
+        if not (is_doubtful or takes_an_initial):
+            parts.setdefault(place, [first, last])
+    return parts
+
+
+def _has_a_listed_noun(word: str, dictionary: Dictionary) -> bool:
+    """Whether a word is the adjective of one: `hypoplastic` goes with `hypoplasia`."""
+    return any(
+        word.removesuffix(ending) + noun_ending in dictionary.forms
+        for ending, noun_ending in _NOUN_ENDINGS.items()
+        if word.endswith(ending)
+    )
+
+
+def _listed_apart(words: list[str], dictionary: Dictionary) -> Parts:
+    """Those that the lexicon writes apart, also in the plural: `tshirts`."""
+    lexicon = dictionary.lexicon
+    readings = [(place, "s") for place, word in enumerate(words) if word.endswith("s")]
+    readings += [(place, "") for place in range(len(words))]
+    closed = [words[place].removesuffix(ending) for place, ending in readings]
+    parts = {}
+    for reading in places_of(lexicon.are_written_apart(closed)).tolist():
+        place, ending = readings[reading]
+        for entry in lexicon.written_apart(closed[reading]):
+            key = lexicon.keys[entry]
+            if "." not in key:
+                parts[place] = (key + ending).split()
+    return parts
