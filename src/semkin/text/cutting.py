@@ -121,7 +121,7 @@ def numbered_pieces(texts: Sequence[str]) -> NumberedPieces:
     most = 2 << (len(text) // 128).bit_length()
     while True:
         starts = np.empty(most, np.int64)
-        table = splitting.PieceTable(np.zeros(2 * most, np.int32), starts, spellings)
+        table = splitting.PieceTable(np.zeros(4 * most, np.int64), starts, spellings)
         found, distinct = splitting.number_pieces.run_compiled(
             text, _BYTE_KINDS, _SEED, table, numbers, joiners
         )

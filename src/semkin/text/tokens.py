@@ -185,5 +185,5 @@ class Tokens:
     def _apply(self, edit: _Edit, new_types: Array, new_marks: Array) -> None:
         self.types = edit.applied(self.types, new_types)
         self.marks = edit.applied(self.marks, new_marks)
-        self.flags = self.vocabulary.flags.take(self.types) | self.marks
+        self.flags = edit.applied(self.flags, self.vocabulary.flags.take(new_types) | new_marks)
         self._edits.append(edit)

@@ -12,8 +12,17 @@ SEPARATOR = 0xFF
 """It follows each text, and each distinct piece. No UTF-8 has this byte."""
 
 
+_TAIL_BYTES = 7
+_TAIL_MASK = (1 << 8 * _TAIL_BYTES) - 1
+_FNV_PRIME = 16777619
+
+
 class PieceTable(NamedTuple):
-    """A hash table of the distinct pieces. A slot holds a piece's number, or 0."""
+    """A hash table of the distinct pieces, with linear probing.
+
+    A slot is two numbers: a piece's *key*, or 0, and the piece's number. The key is its last
+    `_TAIL_BYTES` bytes and its length, so that a short piece needs no other comparison.
+    """
 
     slots: Array
     starts: Array
@@ -29,11 +38,13 @@ def _joins(text: In, kinds: In, place: int) -> bool:
 
 
 @inlined
-def _end_of_piece(text: In, kinds: In, start: int) -> int:
-    """Punctuation around a word is cut off, so that `(cat),` makes no new piece of `cat`."""
+def _end_of_piece(text: In, kinds: In, start: int, stop: int) -> int:
+    """Where the piece ends that has at least the bytes from `start` to `stop`.
+
+    Punctuation around a word is cut off, so that `(cat),` makes no new piece of `cat`.
+    """
     if kinds[text[start]] == OPENER and kinds[text[start + 1]] == ALPHANUMERIC:
         return start + 1
-    stop = start + 1
     while True:
         while kinds[text[unsigned(stop)]] > JOINER:
             stop += 1
@@ -51,6 +62,25 @@ def _end_of_piece(text: In, kinds: In, start: int) -> int:
     return stop if core > start + 1 and kinds[text[unsigned(core - 2)]] == PERIOD else core
 
 
+@inlined
+def _with_byte(code: int, tail: int, byte: int) -> tuple[int, int]:
+    """A piece's hash (FNV-1a) and its last bytes, after one more byte."""
+    return (code ^ byte) * _FNV_PRIME, tail << 8 | byte
+
+
+@inlined
+def _is_spelt(table: PieceTable, number: int, text: In, start: int, length: int) -> bool:
+    """Whether a known piece has the bytes from `start` on. Their keys are the same."""
+    _, starts, spellings = table
+    first = starts[unsigned(number)]
+    if starts[unsigned(number + 1)] - first - 1 != length:
+        return False
+    differs = 0
+    for offset in range(length - _TAIL_BYTES):
+        differs |= spellings[unsigned(first + offset)] ^ text[unsigned(start + offset)]
+    return not differs
+
+
 @Kernel
 def number_pieces(
     text: In, kinds: In, seed: int, table: Written[PieceTable], numbers: Out, joiners: Out
@@ -60,8 +90,10 @@ def number_pieces(
     A piece that is cut off after a hyphen or a slash has that byte in `joiners`, which starts at 0.
 
     It gives the counts of all pieces and of the distinct ones, or -1 if the table is too small.
+    It must run compiled, where a hash wraps around at 64 bits.
     """
     slots, starts, spellings = table
+    slot_mask = len(slots) - 2  # A slot starts at an even place.
     starts[0] = 0
     starts[1] = 1
     spellings[0] = SEPARATOR
@@ -82,25 +114,28 @@ def number_pieces(
             found += 1
             start += 1
             continue
-        length = (start + 1 if kind < END_OF_TEXT else _end_of_piece(text, kinds, start)) - start
 
-        code = seed
-        for offset in range(length):
-            code = (code ^ text[unsigned(start + offset)]) * 16777619 & 0xFFFFFFFF
-        slot = (code ^ code >> 15) & (len(slots) - 1)
+        # Most pieces are letters before a space, and are hashed in the pass that finds their end.
+        code, tail = _with_byte(seed, 0, text[unsigned(start)])
+        stop = start + 1
+        while kind == ALPHANUMERIC and kinds[text[unsigned(stop)]] == ALPHANUMERIC:
+            code, tail = _with_byte(code, tail, text[unsigned(stop)])
+            stop += 1
+        if kind > END_OF_TEXT and kinds[text[unsigned(stop)]] > END_OF_TEXT:
+            end = _end_of_piece(text, kinds, start, stop)
+            while stop < end:
+                code, tail = _with_byte(code, tail, text[unsigned(stop)])
+                stop += 1
+        length = stop - start
+
+        key = (tail & _TAIL_MASK) | min(length, _TAIL_BYTES + 1) << 8 * _TAIL_BYTES
+        slot = (code ^ code >> 21) & slot_mask
         while slots[unsigned(slot)]:
-            number = slots[unsigned(slot)]
-            first = starts[unsigned(number)]
-            if starts[unsigned(number + 1)] - first - 1 == length:
-                offset = 0
-                while (
-                    offset < length
-                    and spellings[unsigned(first + offset)] == text[unsigned(start + offset)]
-                ):
-                    offset += 1
-                if offset == length:
-                    break
-            slot = (slot + 1) & (len(slots) - 1)
+            if slots[unsigned(slot)] == key and (
+                length <= _TAIL_BYTES or _is_spelt(table, slots[unsigned(slot + 1)], text, start, length)
+            ):
+                break
+            slot = (slot + 2) & slot_mask
 
         if not slots[unsigned(slot)]:
             if distinct + 1 == len(starts):
@@ -110,11 +145,12 @@ def number_pieces(
                 spellings[first + offset] = text[start + offset]
             spellings[first + length] = SEPARATOR
             starts[distinct + 1] = first + length + 1
-            slots[slot] = distinct
+            slots[unsigned(slot)] = key
+            slots[unsigned(slot + 1)] = distinct
             distinct += 1
-        numbers[unsigned(found)] = slots[unsigned(slot)]
+        numbers[unsigned(found)] = slots[unsigned(slot + 1)]
         found += 1
-        start += length
+        start = stop + (kinds[text[unsigned(stop)]] == SPACE)
     return found, distinct
 
 
