@@ -45,6 +45,11 @@ class Dictionary:
         self.seams = arrays["seams"]
         """Where people may put a space in a compound, as in `key board`. 0 for nowhere."""
 
+    def lemma_of(self, word: str) -> str:
+        """The commonest base form of a listed word. Any other word is its own."""
+        form = self.forms.find(word)
+        return self.forms[self.lemmas.item(form)] if form >= 0 else word
+
     def irregular_forms(self, lemma: str) -> list[str]:
         """The forms of a lemma that no stemmer leads back to it."""
         return self._irregular_forms.get(lemma, [])

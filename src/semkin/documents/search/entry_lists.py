@@ -1,7 +1,7 @@
 """Numbered lists of the terms that queries look for, as arrays that the kernel reads."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -20,49 +20,56 @@ EMPTY = 0
 
 
 class Entry(NamedTuple):
+    """A term that a query looks for, and what a text's impact for it is multiplied by."""
+
     term: int
     weight: float
     role: int
+    """One of those in `engine/kernels/ranking.py`."""
     link: int = OWN
+    """A position in `LINKS`."""
 
 
 class EntryLists:
+    """Lists of `Entry`, end to end in a growing array for each of its fields."""
+
     def __init__(self) -> None:
         self._starts = GrowingArray(np.int64)
         self._columns = [GrowingArray(dtype) for dtype in _DTYPES]
-        self._starts.extend([0, 0])
         self.ready_count = 0
         """How many entries the ranker has seen, and so has the impacts of."""
+        self._append([0, 0], [()] * len(_DTYPES))
 
     def __getitem__(self, number: int) -> list[Entry]:
-        span = slice(*self._starts.values[number : number + 2].tolist())
-        return list(map(Entry, *(column.values[span].tolist() for column in self._columns)))
-
-    @property
-    def entries(self) -> Entries:
-        terms, weights, roles, _ = self._columns
-        return Entries(self._starts.values, terms.values, weights.values, roles.values)
+        start, stop = self._starts.values[number : number + 2].tolist()
+        return list(map(Entry, *(column.values[start:stop].tolist() for column in self._columns)))
 
     def add(self, entries: Sequence[Entry]) -> int:
-        """The number that this list gets."""
+        """Add a list, and give its number."""
         if not entries:
             return EMPTY
-        for column, values in zip(self._columns, zip(*entries, strict=True), strict=True):
-            column.extend(values)
-        self._starts.extend([len(self._columns[0])])
-        return len(self._starts) - 2
+        self._append([len(self.entries.terms) + len(entries)], zip(*entries, strict=True))
+        return len(self.entries.starts) - 2
 
-    def add_many(self, found: NewEntries) -> Array:
-        """The number of each word's list."""
-        first = len(self._starts) - 1
-        size = found.ends.item(-1)
-        self._starts.extend(found.ends + len(self._columns[0]))
-        for column, values in zip(self._columns, found[1:], strict=True):
-            column.extend(values[:size])
-        return np.arange(first, first + len(found.ends), dtype=np.int32)
+    def add_many(self, found: NewEntries) -> range:
+        """Add a list for each word, and give their numbers."""
+        first = len(self.entries.starts) - 1
+        ends, *columns = found
+        size = ends.item(-1)
+        self._append(ends + len(self.entries.terms), [column[:size] for column in columns])
+        return range(first, first + len(ends))
+
+    def _append(self, ends: Array | list[int], columns: Iterable[Any]) -> None:
+        self._starts.extend(ends)
+        for column, values in zip(self._columns, columns, strict=True):
+            column.extend(values)
+        terms, weights, roles, _ = self._columns
+        self.entries: Entries = Entries(
+            self._starts.values, terms.values, weights.values, roles.values
+        )
 
 
 def room_for_entries(word_count: int, most: int) -> NewEntries:
-    """For so many words, each with so many entries at most."""
-    columns = (np.empty(word_count * most, dtype) for dtype in _DTYPES)
+    """Empty arrays for so many words, each with so many entries at most."""
+    columns = [np.empty(word_count * most, dtype) for dtype in _DTYPES]
     return NewEntries(np.empty(word_count, np.int64), *columns)

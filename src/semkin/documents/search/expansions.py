@@ -2,38 +2,42 @@
 
 A word looks for its own term, for those of its synonyms and other spellings, or, if it is a typo,
 for that of the word that was meant. Each distinct word is a *row* of the reader's vocabulary, and
-is expanded once into a numbered list of `Entry`. Queries then hold only the lists' numbers.
+is expanded once into numbered lists of `Entry`. Queries then hold only the lists' numbers.
 """
-
-import math
-from itertools import count
 
 import numpy as np
 
 from semkin.documents.search.corpus_words import MINOR_WORDS
-from semkin.documents.search.entry_lists import (
-    EMPTY,
-    TYPO,
-    Entry,
-    EntryLists,
-    room_for_entries,
-)
-from semkin.documents.search.lookups import IRREGULAR, LEVELS, STRONG, NewEntries, expand_words
-from semkin.documents.search.relative_stems import NO_RELATIVES, RelativeStems
-from semkin.documents.search.respellings import SPELLING_WEIGHT, Respellings
+from semkin.documents.search.entry_lists import EMPTY, TYPO, Entry, EntryLists, room_for_entries
+from semkin.documents.search.lookups import NewEntries, expand_words
+from semkin.documents.search.query_words import QueryWord, correct_typos, query_words
+from semkin.documents.search.relative_stems import NO_RELATIVES, relative_stems_of
+from semkin.documents.search.respellings import Respellings
 from semkin.documents.search.runs import Runs
 from semkin.engine.arrays import Array, GrowingArray
-from semkin.engine.forks import cached_property
 from semkin.engine.kernels.indexing import CONTENT
-from semkin.engine.kernels.ranking import MINOR, RELATED, RESPELT, TYPED
-from semkin.text import flags, relatives
-from semkin.text.typos import any_edit, words_meant
+from semkin.engine.kernels.ranking import MINOR, RELATED, TYPED
+from semkin.text import flags
 from semkin.text.vocabulary import Vocabulary
 
+# Each token of a query has a slot for a list of each of these kinds.
+OF_WORD = 0
+"""Its own term, and those of its relatives."""
+FURTHER = 1
+"""Its other readings and its other spellings."""
+IF_SHORT = 2
+"""What it looks for only in a short query."""
+OF_PHRASE = 3
+"""The relatives of a phrase that starts with it."""
+OF_COMPOUND = 4
+"""The other spellings of a compound that starts with it."""
+SLOTS = 5
+
 MINOR_WEIGHT = 0.5
-_LONGEST_ACRONYM = 6
 _NO_SYNONYMS = flags.GIVEN_NAME | flags.SIGN | flags.PUNCTUATION
-_MAY_HAVE_TWO_READINGS = flags.ACRONYM | flags.AMBIGUOUS | flags.STOP_WORD | flags.IGNORED
+_MAY_HAVE_TWO_READINGS = (
+    flags.ACRONYM | flags.AMBIGUOUS | flags.STOP_WORD | flags.IGNORED | flags.NEGATION
+)
 _IS_LISTED = flags.KNOWN | flags.NUMBER | _NO_SYNONYMS
 
 
@@ -45,205 +49,125 @@ class Expansions:
         self.vocabulary = vocabulary
         self.lists = EntryLists()
         self.respellings = Respellings(runs, vocabulary)
-        self.corrections: dict[int, str] = {}
-        """For the row of a typo, the word that it was taken for."""
-        self.terms: list[int] = []
-        """Each row's own term, or that of the word that was meant, or -1."""
+        self.words: list[QueryWord] = []
+        """One for each row."""
         self.are_content = GrowingArray(np.uint8)
-        """Whether each row is enough to make a hit."""
-        self.further_lists: dict[int, int] = {}
-        """For the few rows that have other readings or other spellings, the list of those."""
+        """Each word's `is_content`, for kernels."""
+        self.typos: set[int] = set()
+        """The rows that have a correction."""
+        self._slots = GrowingArray(np.int32)
         self._index = runs.index
-        self._words = runs.index.words
         self._is_plain = runs.parameters.is_plain
-        self._relative_weight = runs.parameters.relative_weight
-        self._lexicon_words: list[int] = []
-        """Each row's word in the lexicon, if its relatives count, or else -1."""
-        self._new_typos: list[int] = []
-        self._for_short_queries: dict[tuple[int, ...], int] = {}
+        self._relative_weight = float(runs.parameters.relative_weight)
 
-    @cached_property
-    def _relatives(self) -> RelativeStems:
-        knowledge = self._index.knowledge
-        return knowledge.remembered(RelativeStems, lambda: RelativeStems(knowledge))
+    def slots_of(self, rows: Array) -> Array:
+        """A row of `SLOTS` lists for each of some rows, with those that need no context filled."""
+        if len(self.words) < len(self.vocabulary):
+            self._add_rows(slice(len(self.words), len(self.vocabulary)))
+        return self._slots.values.reshape(-1, SLOTS).take(rows, axis=0)
 
-    def is_content(self, row: int) -> bool:
-        return bool(self.are_content.values.item(row))
+    def _add_rows(self, rows: slice) -> None:
+        words = query_words(self._index, self.vocabulary, rows, not self._is_plain)
+        self.words += words
+        self.are_content.extend([word.is_content for word in words])
+        slots = np.zeros((len(words), SLOTS), np.int32)
+        if not self._is_plain:
+            self._find_in_lexicon(words, rows)
+            further = self._further_entries(words, rows)
+            for place, entries in further.items():
+                slots[place, FURTHER] = self.lists.add(entries)
+            unknown = [word for place, word in enumerate(words) if not further.get(place)]
+            correct_typos(
+                list(filter(_is_unknown, unknown)), self._index, self.vocabulary.dictionary
+            )
 
-    def usual(self, vocabulary: Vocabulary, rows: slice) -> Array:
-        """Expand new rows, and give the number of the list that each looks for outside quotes."""
-        stopped = self._index.stopped
-        bits = vocabulary.flags[rows].tolist()
-        self.terms += self._words.terms_of(
-            vocabulary.stems[rows], [own & stopped > 0 for own in bits]
-        )
-        minor = () if self._is_plain else MINOR_WORDS
-        is_content = [
-            not own & (stopped | flags.PUNCTUATION) and norm not in minor
-            for own, norm in zip(bits, vocabulary.norms[rows], strict=True)
-        ]
-        self.are_content.extend(is_content)
-        if self._is_plain:
-            self._lexicon_words += [-1] * len(bits)
+        terms = np.array([word.term if word.is_content else -1 for word in words], np.int32)
+        lexicon_words = [word.lexicon_word for word in words]
+        found = self.expanded(terms, self.runs.weights.take(terms), lexicon_words)
+        for place, word in enumerate(words):
+            if word.correction:
+                self.typos.add(rows.start + place)
+                own_entry = found.ends[place - 1] if place else 0
+                found.links[own_entry] = TYPO
+        slots[:, OF_WORD] = self.lists.add_many(found)
+        self._slots.extend(slots.ravel())
+
+    def _find_in_lexicon(self, words: list[QueryWord], rows: slice) -> None:
+        found = relative_stems_of(self._index.knowledge).lexicon_words(self.vocabulary, rows)
+        for word, lexicon_word in zip(words, found, strict=True):
+            if word.is_content and not word.flags & _NO_SYNONYMS:
+                word.lexicon_word = lexicon_word
+
+    def expanded(self, terms: Array, most_weights: Array, lexicon_words: list[int]) -> NewEntries:
+        """The entries of words that have these terms and are these words of the lexicon.
+
+        No relative of a word weighs more than its value in `most_weights`, unless that is 0.
+        """
+        relatives = NO_RELATIVES
+        if self._relative_weight:
+            relatives = relative_stems_of(self._index.knowledge).relatives
         else:
-            words = self._relatives.lexicon_words(vocabulary, rows)
-            for word, counts, own in zip(words, is_content, bits, strict=True):
-                self._lexicon_words.append(word if counts and not own & _NO_SYNONYMS else -1)
-            self._add_further_lists(rows, bits, is_content)
-        own_terms = [
-            term if counts else -1
-            for term, counts in zip(self.terms[rows], is_content, strict=True)
-        ]
-        found = self._expanded(np.array(own_terms, np.int32), None, self._lexicon_words[rows])
-        for row in self._new_typos:
-            first_entry = found.ends[row - rows.start - 1] if row > rows.start else 0
-            found.links[first_entry] = TYPO
-        self._new_typos.clear()
-        return self.lists.add_many(found)
-
-    def _expanded(self, terms: Array, weights: Array | None, entries: list[int]) -> NewEntries:
-        """The entries of words that have these terms and are these words of the lexicon."""
-        table = self._relatives if self._relative_weight else NO_RELATIVES
-        found = room_for_entries(len(terms), table.most + 1)
+            lexicon_words = [-1] * len(terms)
+        found = room_for_entries(len(terms), relatives.most + 1)
         expand_words(
-            self._words.words.table,
-            self._words.term_of_stem,
+            self._index.words.words.table,
+            self._index.words.term_of_stem,
             self.runs.weights,
-            table.table,
-            table.stems,
-            float(self._relative_weight),
+            relatives,
+            self._relative_weight,
             terms,
-            self.runs.weights[terms] if weights is None else weights,
-            np.array(entries if table.most else [-1] * len(terms), np.int32),
+            most_weights,
+            np.array(lexicon_words, np.int32),
             found,
             steps=60 * len(terms),
         )
         return found
 
-    def _add_further_lists(self, rows: slice, bits: list[int], is_content: list[bool]) -> None:
-        """Find the other readings, the other spellings and the typos among some rows."""
-        vocabulary = self.vocabulary
-        seams = vocabulary.dictionary.seams[vocabulary.forms[rows]].tolist()
+    def _further_entries(self, words: list[QueryWord], rows: slice) -> dict[int, list[Entry]]:
+        """The other readings and the other spellings of some words, by their places."""
+        seams = self.vocabulary.dictionary.seams.take(self.vocabulary.forms[rows]).tolist()
         further: dict[int, list[Entry]] = {}
         closed = []
-        unknown = []
-        for row, own, seam, counts in zip(count(rows.start), bits, seams, is_content):
-            if own & (_MAY_HAVE_TWO_READINGS | flags.NEGATION):
-                further[row] = self._other_readings(row, self.terms[row])
-            is_unknown = counts and self._lexicon_words[row] < 0 and not own & _IS_LISTED
-            if is_unknown or seam:
-                closed.append(row)
-            if is_unknown:
-                unknown.append(row)
-        for row, terms in self.respellings.of_words(closed):
-            further.setdefault(row, []).extend(self.respellings.entries(terms, [self.terms[row]]))
-        for row, entries in further.items():
-            if entries:
-                self.further_lists[row] = self.lists.add(entries)
-        self._correct_typos([row for row in unknown if row not in self.further_lists])
+        for place, word in enumerate(words):
+            if word.flags & _MAY_HAVE_TWO_READINGS:
+                further[place] = self._other_readings(word)
+            if seams[place] or _is_unknown(word):
+                closed.append(place)
+        for position, terms in self.respellings.of_words([words[place].norm for place in closed]):
+            place = closed[position]
+            entries = self.respellings.entries(terms, [words[place].term])
+            further.setdefault(place, []).extend(entries)
+        return further
 
-    def _other_readings(self, row: int, own: int) -> list[Entry]:
+    def _other_readings(self, word: QueryWord) -> list[Entry]:
         """The corpus's terms that are spelt as this word is: `US` for `us`, `aid` for `AIDS`."""
-        terms = self._terms_of_norm(row)
-        is_content = self.is_content(row)
-        if self.vocabulary.norms[row] not in MINOR_WORDS:
-            terms = [t for t in terms if t != own and self._words.kind_of_term[t] == CONTENT]
-            if not is_content:  # Only in a corpus that mostly writes it so.
+        terms = self._terms_of_norm(word)
+        if word.norm not in MINOR_WORDS:
+            kinds = self._index.words.kind_of_term
+            terms = [term for term in terms if term != word.term and kinds[term] == CONTENT]
+            # A stop word stands for another word only in a corpus that mostly writes it so.
+            if not word.is_content and word.term >= 0:
                 frequencies = self._index.frequencies
-                terms = [t for t in terms if own < 0 or frequencies[t] >= frequencies[own]]
-        share = self._relative_weight if is_content else MINOR_WEIGHT
-        role = RELATED if is_content else MINOR
+                terms = [term for term in terms if frequencies[term] >= frequencies[word.term]]
+        share = self._relative_weight if word.is_content else MINOR_WEIGHT
+        role = RELATED if word.is_content else MINOR
         return [Entry(term, share * self.runs.weight(term), role) for term in terms]
 
-    def _terms_of_norm(self, row: int) -> list[int]:
-        return self._words.terms_of_norm(self._words.words.find(self.vocabulary.norms[row]))
-
-    def _correct_typos(self, unknown: list[int]) -> None:
-        """Give each typo among some rows the term and the lexicon's word that were meant."""
-        vocabulary = self.vocabulary
-        words = self._words
-        rows = [row for row in unknown if not _is_code(vocabulary.spellings[row])]
-        if not rows:
-            return
-        term_of_norm = words.term_of_norm.data
-        frequencies = self._index.frequencies.data
-        numbers = words.words.find_each([vocabulary.norms[row] for row in rows])
-        rows = [row for row, word in zip(rows, numbers, strict=True) if term_of_norm[word] < 0]
-        if not rows:
-            return
-
-        def uses(word: int) -> int:
-            return frequencies[term_of_norm[word]] if term_of_norm[word] >= 0 else 0
-
-        typed = [vocabulary.norms[row] for row in rows]
-        meant = words_meant(typed, words.words, any_edit, uses, allows_two_edits=True)
-        for row, word in zip(rows, meant.tolist(), strict=True):
-            term = term_of_norm[word]
-            if term >= 0 and self.terms[row] in (-1, term) and words.kind_of_term[term] == CONTENT:
-                norm = self.corrections[row] = words.words[word]
-                dictionary = vocabulary.dictionary
-                form = dictionary.forms.find(norm)
-                lemma = dictionary.forms[int(dictionary.lemmas[form])] if form >= 0 else norm
-                self.terms[row] = term
-                self._lexicon_words[row] = self._index.knowledge.lexicon().keys.find(lemma)
-                self._new_typos.append(row)
+    def _terms_of_norm(self, word: QueryWord) -> list[int]:
+        corpus_words = self._index.words
+        return corpus_words.terms_of_norm(corpus_words.words.find(word.norm))
 
     def literal(self, row: int) -> int:
-        """What a word looks for if only its own term will do, be that a stop word."""
-        if self.vocabulary.flags[row] & flags.PUNCTUATION:
+        """The list that a word looks for if only its own term will do, be that a stop word."""
+        word = self.words[row]
+        if word.flags & flags.PUNCTUATION:
             return EMPTY
-        own = self.terms[row]
-        is_typed = own >= 0 and row not in self.corrections
-        terms = (
-            self.runs.term([term]) for term in ([own] if is_typed else self._terms_of_norm(row))
-        )
+        is_as_typed = word.term >= 0 and not word.correction
+        own_terms = [word.term] if is_as_typed else self._terms_of_norm(word)
+        terms = [self.runs.term([term]) for term in own_terms]
         return self.lists.add([Entry(term, self.runs.weight(term), TYPED) for term in terms])
 
-    def for_short_queries(self, rows: tuple[int, ...], phrase: int = -1) -> int:
-        """What a word, or a phrase of the lexicon, also looks for in a short query.
 
-        That is `high blood pressure` for `hypertension` and the reverse, and `mouse` for `mice`
-        as much as another spelling. In long queries these cost much and rank no better.
-        """
-        if rows not in self._for_short_queries:
-            own = [self.terms[row] for row in rows if self.is_content(row)]
-            most = sum(self.runs.weight(term) for term in own if term >= 0) or math.inf
-            found = self._related_phrases(
-                phrase if phrase >= 0 else self._lexicon_words[rows[0]], most
-            )
-            if phrase >= 0:
-                related = self._expanded(np.array([-1], np.int32), np.array([most]), [phrase])
-                singles = self.lists[int(self.lists.add_many(related)[0])]
-                found += [entry for entry in singles if entry.term not in own]
-            else:
-                usual = self.lists[self.vocabulary.column(self.usual)[rows[0]]]
-                for entry in usual:
-                    if entry.role == RESPELT and entry.link == IRREGULAR:
-                        rest = SPELLING_WEIGHT / self._relative_weight - 1
-                        found.append(entry._replace(weight=rest * entry.weight))
-            self._for_short_queries[rows] = self.lists.add(found)
-        return self._for_short_queries[rows]
-
-    def _related_phrases(self, entry: int, most: float) -> list[Entry]:
-        """The phrases of the corpus that are close in meaning to one of the lexicon's words."""
-        if entry < 0 or not self._relative_weight:
-            return []
-        knowledge = self._index.knowledge
-        found = relatives.relatives_of(knowledge, np.array([entry]), STRONG / LEVELS)
-        names = knowledge.lexicon().keys.take(found.entries)
-        related = []
-        for name, strength, link in zip(
-            names, found.strengths.tolist(), found.links.tolist(), strict=True
-        ):
-            if (
-                " " in name
-                and (term := self.runs.term(self.respellings.terms_of(name.split()))) >= 0
-            ):
-                weight = self._relative_weight * strength * min(self.runs.weight(term), most)
-                related.append(Entry(term, weight, RELATED, link))
-        return related
-
-
-def _is_code(word: str) -> bool:
-    """Whether its capitals mark a word as a code, as in `mRNA` and `TFRC`. That is no typo."""
-    return not (word[1:].islower() or (word.isupper() and len(word) > _LONGEST_ACRONYM))
+def _is_unknown(word: QueryWord) -> bool:
+    """Whether neither the dictionary nor the taxonomy has a word that could make a hit."""
+    return word.is_content and word.lexicon_word < 0 and not word.flags & _IS_LISTED

@@ -30,13 +30,17 @@ _ZERO, _NINE = b"09"
 class Relatives(NamedTuple):
     """Word `w` of a lexicon has the relatives from `starts[w]` to `starts[w + 1]`, strongest first.
 
-    Each has the position of its stem among all the stems, a level and a link.
+    Each has a level, a link, and the position of its stem in `stem_starts` and `stem_text`.
     """
 
     starts: Array
     stems: Array
     levels: Array
     links: Array
+    stem_starts: Array
+    stem_text: Array
+    most: int
+    """The most relatives that a word has."""
 
 
 class NewEntries(NamedTuple):
@@ -56,7 +60,6 @@ def expand_words(
     term_of_stem: In,
     weights: In,
     relatives: Relatives,
-    stems: Utf8Strings,
     relative_weight: float,
     own_terms: In,
     own_weights: In,
@@ -67,7 +70,7 @@ def expand_words(
 
     A rare relative is worth no more than `own_weights` says that the typed word is.
     """
-    starts, relative_stems, levels, links = relatives
+    starts, stems, levels, links, stem_starts, stem_text, _ = relatives
     ends, found_terms, found_weights, found_roles, found_links = found
     count = 0
     for place in range(len(own_terms)):
@@ -84,7 +87,8 @@ def expand_words(
         for cell in range(starts[word], starts[word + 1] if word >= 0 else 0):
             if levels[cell] < STRONG and count > first:
                 break
-            term = term_of_stem[find(words, bytes_of(stems, relative_stems[cell]))]
+            stem = bytes_of((stem_starts, stem_text), stems[cell])
+            term = term_of_stem[find(words, stem)]
             if term >= 0 and term != own:
                 share = relative_weight * levels[cell] / LEVELS
                 found_terms[count] = term

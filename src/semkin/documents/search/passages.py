@@ -14,34 +14,40 @@ _SPACE = re.compile(r"\s+")
 
 
 class Use(NamedTuple):
+    """Where a text has one of the query's terms, in characters."""
+
     start: int
     end: int
     term: int
 
 
-def best_passage(text: str, found: list[Use], weights: Mapping[int, float]) -> Span:
-    """The earliest stretch with the heaviest set of terms, and then with them closest together."""
-    best = (0.0, 0)
-    core = (0, 0)
+def best_passage(text: str, uses: list[Use], weights: Mapping[int, float]) -> Span:
+    """The earliest stretch with the heaviest set of terms, and then with them closest together.
+
+    A window slides over the uses, which must be in order.
+    """
+    best_merit = (0.0, 0)
+    best = (0, 0)
     first = 0
     inside: Counter[int] = Counter()
-    for use in found:
+    for last, use in enumerate(uses):
         inside[use.term] += 1
-        while found[first] is not use and (
-            inside[found[first].term] > 1 or use.end - found[first].start > PASSAGE_LENGTH
+        # The window sheds a use that it has again, or that makes it too long.
+        while first < last and (
+            inside[uses[first].term] > 1 or use.end - uses[first].start > PASSAGE_LENGTH
         ):
-            inside[found[first].term] -= 1
+            inside[uses[first].term] -= 1
             first += 1
         weight = round(sum(weights[term] for term, count in inside.items() if count), 9)
-        merit = weight, found[first].start - use.end if inside.total() > 1 else 0
-        if merit > best:
-            best = merit
-            core = (found[first].start, use.end)
-    return _widened(text, *core)
+        length = use.end - uses[first].start if first < last else 0
+        if (weight, -length) > best_merit:
+            best_merit = weight, -length
+            best = uses[first].start, use.end
+    return _widened(text, *best)
 
 
 def _widened(text: str, start: int, end: int) -> Span:
-    """To the full length, from the start of a sentence if one is near, and between words."""
+    """A span at the full length, from the start of a sentence if one is near, and between words."""
     if len(text) <= PASSAGE_LENGTH:
         return 0, len(text)
     spare = max(PASSAGE_LENGTH - (end - start), 0)
@@ -52,6 +58,8 @@ def _widened(text: str, start: int, end: int) -> Span:
     else:
         space = _SPACE.search(text, earliest, start) if earliest else None
         start = space.end() if space else earliest
-    last = max(start + PASSAGE_LENGTH, end)
-    spaces = [space.start() for space in _SPACE.finditer(text, end, last + 1)]
-    return start, len(text) if last >= len(text) else spaces[-1] if spaces else last
+    latest = max(start + PASSAGE_LENGTH, end)
+    if latest >= len(text):
+        return start, len(text)
+    spaces = [space.start() for space in _SPACE.finditer(text, end, latest + 1)]
+    return start, max(spaces, default=latest)

@@ -1,13 +1,23 @@
-"""From queries as typed to the lists of terms that they look for."""
+"""From queries as typed to the lists of terms that they look for.
+
+`expansions.py` gives each word the lists that it has in any query. This module adds those that
+depend on the query: for quoted words, for compounds of several tokens, and for short queries.
+"""
 
 from collections.abc import Sequence
-from itertools import compress, count, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
-import numpy as np
-
+from semkin.documents.search import short_queries
 from semkin.documents.search.entry_lists import EMPTY
-from semkin.documents.search.expansions import Expansions
+from semkin.documents.search.expansions import (
+    FURTHER,
+    IF_SHORT,
+    OF_COMPOUND,
+    OF_PHRASE,
+    OF_WORD,
+    Expansions,
+)
 from semkin.documents.search.inverted_index import InvertedIndex
 from semkin.documents.search.parameters import Parameters
 from semkin.documents.search.runs import Runs
@@ -17,25 +27,19 @@ from semkin.text import flags
 from semkin.text.compounds import is_same_when_closed
 from semkin.text.tokens import Tokens
 
-_MOST_WORDS_IN_A_SHORT_QUERY = 4
 _MOST_POSTINGS_OF_RUNS = 1 << 24
-_MOST_PAIRS_REMEMBERED = 1 << 18
-
-# Each token has a list of each kind. The last two may be for several tokens, from this one on.
-_OF_WORD, _FURTHER, _IF_SHORT, _OF_PHRASE, _OF_COMPOUND = range(KINDS := 5)
+_MOST_LISTS_REMEMBERED = 1 << 18
 
 
-class Reading(NamedTuple):
-    """Some queries."""
-
+class ExpandedQueries(NamedTuple):
     tokens: Tokens
     expansions: Expansions
-    starts: Array
-    """Where each query's lists start."""
-    lists: Array
-    """`KINDS` numbers for each token."""
-    last_tokens: dict[int, int]
-    """By position in `lists`, the last token of each list that is for several."""
+    starts: list[int]
+    """Where each query's tokens start, and where the last one's stop."""
+    slots: Array
+    """A row for each token, with the number of a list in each of its `SLOTS`."""
+    last_tokens: dict[tuple[int, int], int]
+    """The last token of each phrase and compound, by its first token and its slot."""
     operators: dict[int, Query]
     """By position, the queries that have any."""
     corrections: dict[str, str]
@@ -52,99 +56,137 @@ class QueryReader:
         self._is_plain = parameters.is_plain
         self._weights = weights
         self._expansions: Expansions | None = None
-        self._compounds: dict[tuple[int, ...], int] = {}
-        """The list for the other spellings of each run of rows."""
+        self._known_lists: dict[tuple[int, ...], int] = {}
+        """The list for a slot and some rows. A compound's key also says if a space parts them."""
 
-    def _expansions_for(self, tokens: Tokens) -> Expansions:
-        known = self._expansions
-        self._expansions = None  # Until it is whole again: an interruption would leave it uneven.
-        if len(self._compounds) > _MOST_PAIRS_REMEMBERED:
-            self._compounds = {}
-        is_current = known is not None and known.vocabulary is tokens.vocabulary
-        if known is not None and is_current and known.runs.size < _MOST_POSTINGS_OF_RUNS:
-            return known
-        self._compounds = {}
-        return Expansions(Runs(self._index, self._parameters, self._weights), tokens.vocabulary)
-
-    def read(self, queries: Sequence[str]) -> Reading:
-        texts = list(queries)
-        operators = {}
-        for place in compress(count(), map(may_have_operator, queries)):
-            query = parsed(queries[place])
-            if query.phrases or query.excluded:
-                operators[place] = query
-                texts[place] = query.wanted
+    def read(self, queries: Sequence[str]) -> ExpandedQueries:
+        texts, operators = _without_exclusions(queries)
         tokens = self.reader.read(texts)
-        expansions = self._expansions_for(tokens)
-        lists = np.zeros(KINDS * len(tokens), np.int32)
-        lists[_OF_WORD::KINDS] = tokens.vocabulary.column(expansions.usual).take(tokens.types)
+        expansions = self._take_expansions(tokens)
+        starts = [0, len(tokens)] if len(texts) == 1 else tokens.starts.tolist()
+        slots = expansions.slots_of(tokens.types)
+        expanded = ExpandedQueries(tokens, expansions, starts, slots, {}, operators, {})
 
-        rows = tokens.types.tolist()
         is_content = expansions.are_content.values.take(tokens.types).tolist()
-        bounds = [0, len(rows)] if len(texts) == 1 else tokens.starts.tolist()
-        starts = np.array([KINDS * bound for bound in bounds])
-        reading = Reading(tokens, expansions, starts, lists, {}, operators, {})
-        short = []
+        short: list[range] = []
         literal: list[int] = []
-        for place, (first, stop) in enumerate(pairwise(bounds)):
+        for position, (first, stop) in enumerate(pairwise(starts)):
             size = sum(is_content[first:stop])
-            if place in operators and operators[place].phrases:
-                literal += _quoted(tokens, operators[place], range(first, stop), is_content)
+            if position in operators and operators[position].phrases:
+                literal += _quoted(tokens, operators[position], range(first, stop), is_content)
             elif not size:  # Stop words count in full if a query has no other.
                 literal += range(first, stop)
-            if 0 < size <= _MOST_WORDS_IN_A_SHORT_QUERY:
+            if 0 < size <= short_queries.MOST_WORDS:
                 short.append(range(first, stop))
         for place in literal:
-            lists[KINDS * place] = expansions.literal(rows[place])
+            slots[place, OF_WORD] = expansions.literal(tokens.types.item(place))
+            slots[place, FURTHER] = EMPTY
             is_content[place] = False
+
         if not self._is_plain:
-            literal_places = set(literal)
-            further = expansions.further_lists
-            for place in compress(count(), map(further.__contains__, rows)):
-                if place not in literal_places:
-                    lists[KINDS * place + _FURTHER] = further[rows[place]]
-            self._add_compounds(reading, rows, literal_places)
+            rows = tokens.types.tolist()
+            self._add_compounds(expanded, rows, set(literal))
             if short:
-                _add_for_short_queries(reading, rows, is_content, short)
-            if not expansions.corrections.keys().isdisjoint(rows):
-                _note_typos(reading, rows, is_content)
+                self._add_for_short_queries(expanded, rows, is_content, short)
+            if not expansions.typos.isdisjoint(rows):
+                _note_typos(expanded, rows, is_content)
         self._expansions = expansions
-        return reading
+        return expanded
 
-    def _add_compounds(self, reading: Reading, rows: list[int], literal: set[int]) -> None:
-        """Look for the corpus's other spellings of words in a row: `smartwatch`, `KXTS108W`."""
-        expansions = reading.expansions
-        tokens = reading.tokens
-        for first, last in expansions.respellings.compounds_in(
-            tokens, expansions.are_content.values
+    def _take_expansions(self, tokens: Tokens) -> Expansions:
+        """Those of earlier queries, unless they are of another vocabulary or have grown too large.
+
+        `read` puts them back when it is done, since an interruption would leave them uneven.
+        """
+        known = self._expansions
+        self._expansions = None
+        if (
+            known is not None
+            and known.vocabulary is tokens.vocabulary
+            and known.runs.size < _MOST_POSTINGS_OF_RUNS
+            and len(self._known_lists) < _MOST_LISTS_REMEMBERED
         ):
-            key = tokens.marks.item(last) & flags.ATTACHED, *rows[first : last + 1]
-            if key not in self._compounds:
-                self._compounds[key] = _other_spellings(expansions, list(key[1:]), bool(key[0]))
-            if self._compounds[key] != EMPTY and not literal.issuperset((first, last)):
-                reading.lists[KINDS * first + _OF_COMPOUND] = self._compounds[key]
-                reading.last_tokens[KINDS * first + _OF_COMPOUND] = last
+            return known
+        self._known_lists = {}
+        return Expansions(Runs(self._index, self._parameters, self._weights), tokens.vocabulary)
+
+    def _add_compounds(self, queries: ExpandedQueries, rows: list[int], literal: set[int]) -> None:
+        """Look for the corpus's other spellings of words in a row: `smartwatch`, `KXTS108W`."""
+        expansions = queries.expansions
+        tokens = queries.tokens
+        known = self._known_lists
+        are_content = expansions.are_content.values
+        for first, last in expansions.respellings.compounds_in(tokens, are_content):
+            parts = rows[first : last + 1]
+            is_attached = tokens.marks.item(last) & flags.ATTACHED > 0
+            key = OF_COMPOUND, is_attached, *parts
+            if key not in known:
+                known[key] = _list_of_compound(expansions, parts, is_attached)
+            if known[key] != EMPTY and not literal.issuperset((first, last)):
+                queries.slots[first, OF_COMPOUND] = known[key]
+                queries.last_tokens[first, OF_COMPOUND] = last
+
+    def _add_for_short_queries(
+        self, queries: ExpandedQueries, rows: list[int], is_content: list[bool], short: list[range]
+    ) -> None:
+        """`short` has the places of each short query's tokens."""
+        expansions = queries.expansions
+        known = self._known_lists
+        places = {place for query in short for place in query if is_content[place]}
+        key: tuple[int, ...]
+        for place in places:
+            key = IF_SHORT, rows[place]
+            if key not in known:
+                known[key] = short_queries.list_of_word(expansions, rows[place])
+            queries.slots[place, IF_SHORT] = known[key]
+        if len(places) <= len(short):  # One word makes no phrase.
+            return
+        phrases = (column.tolist() for column in queries.tokens.phrases)
+        for first, last, lexicon_word in zip(*phrases, strict=True):
+            if last in places:
+                parts = rows[first : last + 1]
+                key = OF_PHRASE, *parts
+                if key not in known:
+                    known[key] = short_queries.list_of_phrase(expansions, parts, lexicon_word)
+                queries.slots[first, OF_PHRASE] = known[key]
+                queries.last_tokens[first, OF_PHRASE] = last
 
 
-def _other_spellings(expansions: Expansions, rows: list[int], is_attached: bool) -> int:
-    """The list of the compound that has these rows."""
-    vocabulary = expansions.vocabulary
+def _without_exclusions(queries: Sequence[str]) -> tuple[list[str], dict[int, Query]]:
+    """The text that each query looks for, and by position those that have operators."""
+    texts = list(queries)
+    operators = {}
+    for position, text in enumerate(texts):
+        if may_have_operator(text):
+            query = parsed(text)
+            if query.phrases or query.excluded:
+                operators[position] = query
+                texts[position] = query.wanted
+    return texts, operators
+
+
+def _list_of_compound(expansions: Expansions, rows: list[int], is_attached: bool) -> int:
+    """The number of a new list of the other spellings of the compound that has these rows."""
     respellings = expansions.respellings
-    *leading, last = (vocabulary.norms[row] for row in rows)
-    lead = "".join(leading)
+    words = [expansions.words[row] for row in rows]
+    lead = "".join(word.norm for word in words[:-1])
+    last = words[-1].norm
     closed = lead + last
     if closed.isdigit() or not closed.isalnum():
         return EMPTY
     if is_attached and not closed.isalpha():
         ways = respellings.of_code(closed)
-    elif is_attached or is_same_when_closed(lead, last, vocabulary.dictionary):
+    elif is_attached or is_same_when_closed(lead, last, expansions.vocabulary.dictionary):
         ways = [respellings.terms_of([closed])]
     else:
         return EMPTY
-    own = [-1 if row in expansions.corrections else expansions.terms[row] for row in rows]
-    typed = [term for term, row in zip(own, rows, strict=True) if expansions.is_content(row)]
-    entries = (respellings.entries(terms, typed) for terms in ways if terms != own)
-    return expansions.lists.add([entry for some in entries for entry in some])
+    own_terms = [-1 if word.correction else word.term for word in words]
+    typed = [term for term, word in zip(own_terms, words, strict=True) if word.is_content]
+    entries = []
+    for terms in ways:
+        if terms != own_terms:
+            entries += respellings.entries(terms, typed)
+    return expansions.lists.add(entries)
 
 
 def _quoted(tokens: Tokens, query: Query, places: range, is_content: list[bool]) -> list[int]:
@@ -157,38 +199,15 @@ def _quoted(tokens: Tokens, query: Query, places: range, is_content: list[bool])
     return found
 
 
-def _add_for_short_queries(
-    reading: Reading, rows: list[int], is_content: list[bool], queries: list[range]
-) -> None:
-    expansions = reading.expansions
-    places = [place for query in queries for place in query if is_content[place]]
-    for place in places:
-        reading.lists[KINDS * place + _IF_SHORT] = expansions.for_short_queries((rows[place],))
-    if len(places) > len(queries):
-        wanted = set(places)
-        for first, last, entry in zip(
-            *(part.tolist() for part in reading.tokens.phrases), strict=True
-        ):
-            if last in wanted:
-                phrase = tuple(rows[first : last + 1])
-                reading.lists[KINDS * first + _OF_PHRASE] = expansions.for_short_queries(
-                    phrase, entry
-                )
-                reading.last_tokens[KINDS * first + _OF_PHRASE] = last
-
-
-def _note_typos(reading: Reading, rows: list[int], is_content: list[bool]) -> None:
-    """Part of a compound that the corpus spells otherwise is no typo."""
-    corrections = reading.expansions.corrections
-    respelt = {
-        place
-        for position, last in reading.last_tokens.items()
-        if position % KINDS == _OF_COMPOUND
-        for place in range(position // KINDS, last + 1)
-    }
-    for place in compress(count(), map(corrections.__contains__, rows)):
-        if place in respelt:
-            reading.lists[KINDS * place] = EMPTY
-        elif is_content[place]:
-            spelling = reading.tokens.vocabulary.spellings[rows[place]]
-            reading.corrections[spelling] = corrections[rows[place]]
+def _note_typos(queries: ExpandedQueries, rows: list[int], is_content: list[bool]) -> None:
+    """Fill in the corrections. Part of a compound that the corpus spells otherwise is no typo."""
+    respelt: set[int] = set()
+    for (first, slot), last in queries.last_tokens.items():
+        if slot == OF_COMPOUND:
+            respelt.update(range(first, last + 1))
+    for place, row in enumerate(rows):
+        word = queries.expansions.words[row]
+        if word.correction and place in respelt:
+            queries.slots[place, OF_WORD] = EMPTY
+        elif word.correction and is_content[place]:
+            queries.corrections[word.spelling] = word.correction

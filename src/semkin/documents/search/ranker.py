@@ -10,9 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from semkin.documents.search.expansions import SLOTS
 from semkin.documents.search.inverted_index import InvertedIndex
 from semkin.documents.search.parameters import DEFAULT, RERANKED, Parameters
-from semkin.documents.search.queries import KINDS, QueryReader, Reading
+from semkin.documents.search.queries import ExpandedQueries, QueryReader
 from semkin.documents.search.syntax import Query, texts_allowed
 from semkin.engine.arrays import Array, Csr
 from semkin.engine.kernels.indexing import fill_impacts
@@ -21,6 +22,14 @@ from semkin.engine.memory import allocate
 from semkin.engine.threads import progress_bar, run_slices, slices
 
 _EVERY_TEXT = np.zeros(0, bool)
+_NO_VECTORS = Vectors(
+    starts=np.zeros(0, np.int64),
+    tokens=np.zeros(0, np.int32),
+    term_of_form=np.zeros(0, np.int32),
+    kind_of_term=np.zeros(0, np.uint8),
+    values=np.zeros(0, np.uint8),
+    shrinking=np.zeros(0, np.float32),
+)
 _POSITION = np.dtype(np.int64)
 _SCORE = np.dtype(np.float64)
 _TEXTS_IN_A_BLOCK = 1 << 14
@@ -28,6 +37,7 @@ _STEPS_IN_A_TASK = 1 << 21
 _QUERIES_AT_ONCE = 1 << 13
 _SPARE_TERMS = 256
 _FEW_TERMS = 32
+_TERMS_IN_A_QUERY = 8
 
 
 class Ranked(NamedTuple):
@@ -84,7 +94,7 @@ class Ranker:
         counts = np.diff(starts).astype(np.float64)
         # A dot product would wake BLAS's threads, which then spin on the cores that we need.
         self._steps_of_term = int(np.square(counts).sum() / max(counts.sum(), 1)) + 10
-        self._steps_of_query = 2 * depth * len(self._vectors.tokens) // self._count
+        self._steps_of_reranking = 2 * depth * len(self._vectors.tokens) // self._count
 
     @property
     def reader(self) -> QueryReader:
@@ -114,23 +124,29 @@ class Ranker:
                 advance(part.stop - part.start)
         return found
 
-    def read(self, queries: Sequence[str]) -> Reading:
+    def read(self, queries: Sequence[str]) -> ExpandedQueries:
         """Read queries, and see that the terms that they look for have their impacts."""
-        reading = self.reader.read(queries)
-        lists = reading.expansions.lists
-        terms = lists.entries.terms[lists.ready_count :]
-        if len(terms):
-            new = terms[self._lacks_impacts.take(terms, mode="clip")]
-            if len(new):
-                new = np.unique(new) if len(new) > _FEW_TERMS else new
-                index = self.index
-                columns = index.lengths, self._saturation, self.postings.data
-                fill_impacts(
-                    index.postings, new, *columns, steps=3 * len(new) * self._steps_of_term
-                )
-                self._lacks_impacts[new] = False
-            lists.ready_count += len(terms)
-        return reading
+        expanded = self.reader.read(queries)
+        lists = expanded.expansions.lists
+        if lists.ready_count < len(lists.entries.terms):
+            self._fill_impacts(lists.entries.terms[lists.ready_count :])
+            lists.ready_count = len(lists.entries.terms)
+        return expanded
+
+    def _fill_impacts(self, terms: Array) -> None:
+        # A run's term lies past the index's own, and is clipped to the last place.
+        new = terms[self._lacks_impacts.take(terms, mode="clip")]
+        if len(new) > _FEW_TERMS:
+            new = np.unique(new)
+        fill_impacts(
+            self.index.postings,
+            new,
+            self.index.lengths,
+            self._saturation,
+            self.postings.data,
+            steps=3 * len(new) * self._steps_of_term,
+        )
+        self._lacks_impacts[new] = False
 
     def narrowed(self, allowed: Array | None, query: Query) -> Array | None:
         """The mask of the allowed texts that a query's operators let through."""
@@ -140,41 +156,46 @@ class Ranker:
         return mask if allowed is None else mask & allowed
 
     def _fill(
-        self, reading: Reading, allowed: Array | None, found: Ranked, workers: int | None
+        self, queries: ExpandedQueries, allowed: Array | None, found: Ranked, workers: int | None
     ) -> None:
-        found.corrections.update(reading.corrections)
+        """Write each query's hits into its row of `found`."""
+        found.corrections.update(queries.corrections)
         count = len(found.positions)
-        if count == 1 and not reading.operators:
-            self._rank(reading, slice(0, 1), allowed, found)
+        if count == 1 and not queries.operators:
+            self._rank(queries, slice(0, 1), allowed, found)
             return
-        step = _STEPS_IN_A_TASK // (8 * self._steps_of_term + self._steps_of_query) + 1
-        if len(reading.operators) < count:
-            run_slices(lambda part: self._rank(reading, part, allowed, found), count, step, workers)
-        for row, query in reading.operators.items():  # Each needs a mask of its own.
+        steps_of_query = _TERMS_IN_A_QUERY * self._steps_of_term + self._steps_of_reranking
+        step = _STEPS_IN_A_TASK // steps_of_query + 1
+        if len(queries.operators) < count:
+            run_slices(lambda part: self._rank(queries, part, allowed, found), count, step, workers)
+        for row, query in queries.operators.items():  # Each needs a mask of its own.
             found.positions[row] = -1
             found.scores[row] = np.nan
-            self._rank(reading, slice(row, row + 1), self.narrowed(allowed, query), found)
+            self._rank(queries, slice(row, row + 1), self.narrowed(allowed, query), found)
 
-    def _rank(self, reading: Reading, part: slice, allowed: Array | None, found: Ranked) -> None:
-        starts = reading.starts[part.start : part.stop + 1]
-        runs = reading.expansions.runs
+    def _rank(
+        self, queries: ExpandedQueries, part: slice, allowed: Array | None, found: Ranked
+    ) -> None:
+        starts = queries.starts[part.start : part.stop + 1]
+        runs = queries.expansions.runs
         size = min(max(found.positions.shape[1], self._reranking.depth), self._count)
         scratch, room = self._workspace(self._width + len(runs.members), size)
-        steps = 2 * (starts.item(-1) - starts.item(0)) // KINDS * self._steps_of_term
+        steps = 2 * (starts[-1] - starts[0]) * self._steps_of_term
+        steps += (part.stop - part.start) * self._steps_of_reranking
         rank_texts(
             self.postings,
             runs.postings,
             self._vectors,
             self._reranking,
-            reading.expansions.lists.entries,
-            starts,
-            reading.lists,
+            queries.expansions.lists.entries,
+            np.array([SLOTS * start for start in starts]),
+            queries.slots.ravel(),
             _EVERY_TEXT if allowed is None else allowed,
             scratch,
             room,
-            found.positions[part].reshape(-1),
-            found.scores[part].reshape(-1),
-            steps=steps + (part.stop - part.start) * self._steps_of_query,
+            found.positions[part].ravel(),
+            found.scores[part].ravel(),
+            steps=steps,
         )
         self._idle.append((scratch, room))  # Not after an interruption, which leaves it dirty.
 
@@ -190,18 +211,14 @@ class Ranker:
             pass
         # Memory that is never written costs nothing.
         width += _SPARE_TERMS
-        by_term = (
-            np.zeros(width, dtype) for dtype in (np.float64, np.int8, np.int32, np.int32, np.int64)
+        scratch = Scratch(
+            sums=np.zeros(min(self._count, _TEXTS_IN_A_BLOCK), np.float32),
+            weights=np.zeros(width),
+            roles=np.zeros(width, np.int8),
+            followers=np.zeros(width, np.int32),
+            stamps=np.zeros(width, np.int32),
+            lanes=np.zeros(width, np.int64),
         )
-        scratch = Scratch(np.zeros(min(self._count, _TEXTS_IN_A_BLOCK), np.float32), *by_term)
         terms, firsts, stops, ends = np.empty((4, width), np.int64)
-        heap = np.empty(size, np.int64), np.empty(size)
-        return scratch, Room(terms, firsts, stops, ends, *heap, np.empty(LANES))
-
-
-_NO_VECTORS = Vectors(
-    *(
-        np.zeros(0, dtype)
-        for dtype in (np.int64, np.int32, np.int32, np.uint8, np.uint8, np.float32)
-    )
-)
+        texts = np.empty(size, np.int64)
+        return scratch, Room(terms, firsts, stops, ends, texts, np.empty(size), np.empty(LANES))

@@ -1,12 +1,15 @@
-"""Taking a hit's score apart, word by word."""
+"""Taking a hit's score apart, word by word.
+
+Each term that the query looks for adds its weight times the text's impact. The text is read again
+to see where it has those terms, and what is left of the score is the reranker's bonus.
+"""
 
 import numpy as np
 
 from semkin.documents.corpus import Corpus
 from semkin.documents.search.entry_lists import LINKS, Entry
-from semkin.documents.search.hits import Hit
+from semkin.documents.search.hits import Hit, Span
 from semkin.documents.search.passages import Use, best_passage
-from semkin.documents.search.queries import KINDS
 from semkin.documents.search.ranker import Ranker
 from semkin.engine.arrays import places_of
 from semkin.engine.storage.strings import picked
@@ -23,15 +26,15 @@ class Reasons:
     def __init__(self, ranker: Ranker, query: str) -> None:
         self._ranker = ranker
         self._reader = ranker.index.new_reader()
-        reading = ranker.read([query])
-        self._runs = reading.expansions.runs
-        tokens = reading.tokens
-        starts, ends = tokens.offsets
+        expanded = ranker.read([query])
+        self._runs = expanded.expansions.runs
+        starts, ends = expanded.tokens.offsets
         sought: list[tuple[str, Entry]] = []
-        for position in places_of(reading.lists).tolist():
-            first = position // KINDS
-            word = query[starts[first] : ends[reading.last_tokens.get(position, first)]]
-            sought += [(word, entry) for entry in reading.expansions.lists[reading.lists[position]]]
+        for first, slot in np.argwhere(expanded.slots).tolist():
+            last = expanded.last_tokens.get((first, slot), first)
+            word = query[starts[first] : ends[last]]
+            entries = expanded.expansions.lists[expanded.slots[first, slot]]
+            sought += [(word, entry) for entry in entries]
         self._askers: dict[int, tuple[str, str]] = {}
         """For each term, the word of the query that asks for it, and the link between the two."""
         self._weights: dict[int, float] = {}
@@ -52,19 +55,13 @@ class Reasons:
             word, link = self._askers[term]
             matches.append(Match(word, spelt.get(term, word), scale * share, link))
         bonus = words - sum(match.score for match in matches)
-        marks: list[tuple[int, int]] = []
-        for use in shown:
-            if marks and use.start - start < marks[-1][1]:  # A phrase overlaps its words.
-                marks[-1] = marks[-1][0], max(marks[-1][1], use.end - start)
-            else:
-                marks.append((use.start - start, use.end - start))
         return Hit(
             id=corpus.ids[position],
             score=words + encoder,
             passage=text[start:end],
             start=start,
             is_cut_short=bool(text[end:].strip()),
-            marks=tuple(marks),
+            marks=_marks(shown, start),
             matches=tuple(sorted(matches, key=lambda match: -match.score)),
             bonus=bonus if bonus > _ROUNDING * words else 0.0,
             encoder=encoder,
@@ -102,3 +99,16 @@ class Reasons:
                 if own[first : first + len(run)].tolist() == list(run):
                     uses.append(Use(starts[first], ends[first + len(run) - 1], term))
         return sorted(uses)
+
+
+def _marks(uses: list[Use], origin: int) -> tuple[Span, ...]:
+    """The spans of some uses, counted from `origin`. A phrase and its words make one."""
+    marks: list[Span] = []
+    for use in uses:
+        start = use.start - origin
+        end = use.end - origin
+        if marks and start < marks[-1][1]:
+            start, earlier_end = marks.pop()
+            end = max(end, earlier_end)
+        marks.append((start, end))
+    return tuple(marks)

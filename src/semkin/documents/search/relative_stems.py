@@ -1,18 +1,22 @@
-"""The stems of each word's relatives, ready to be looked up in any corpus."""
+"""The stems of each word's relatives, ready to be looked up in any corpus.
 
-from collections.abc import Mapping
+A relative is a synonym or a derived word from `text/relatives.py`, or an irregular form such as
+`mice`. The embedded WordNet's table is made at build time, so that a query stems none of them.
+"""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 import numpy as np
 
 from semkin.documents.search.lookups import IRREGULAR, LEVELS, Relatives
 from semkin.engine.arrays import Array, places_of
-from semkin.engine.kernels.string_lookup import Utf8Strings
 from semkin.engine.numbering import numbered
 from semkin.engine.storage.array_file import section
 from semkin.engine.storage.strings import pack_strings, picked
 from semkin.taxonomy.knowledge_base import KnowledgeBase
 from semkin.text import flags, relatives
-from semkin.text.dictionary import dictionary_of, language_source
+from semkin.text.dictionary import Dictionary, dictionary_of, language_source
 from semkin.text.phrases import phrases_of
 from semkin.text.stems import stems
 from semkin.text.version import derived_by_reading
@@ -22,17 +26,37 @@ LINKS = (*relatives.LINKS, "")
 """The last is `lookups.IRREGULAR`."""
 
 
+NO_RELATIVES = Relatives(
+    starts=np.zeros(1, np.int32),
+    stems=np.zeros(0, np.int32),
+    levels=np.zeros(0, np.uint8),
+    links=np.zeros(0, np.uint8),
+    stem_starts=np.zeros(1, np.uint32),
+    stem_text=np.zeros(0, np.uint8),
+    most=0,
+)
+"""For plain BM25, which then needs no table."""
+
+
+def relative_stems_of(knowledge: KnowledgeBase) -> "RelativeStems":
+    return knowledge.remembered(RelativeStems, lambda: RelativeStems(knowledge))
+
+
 class RelativeStems:
     def __init__(self, knowledge: KnowledgeBase) -> None:
         self._knowledge = knowledge
         tables = relative_stem_tables(knowledge)
-        self.stems = Utf8Strings(tables["stems/starts"].astype(np.int64), tables["stems/text"])
-        self.table = Relatives(
-            *(tables[name] for name in ("starts", "relatives", "levels", "links"))
+        self.relatives = Relatives(
+            starts=tables["starts"],
+            stems=tables["relatives"],
+            levels=tables["levels"],
+            links=tables["links"],
+            stem_starts=tables["stems/starts"],
+            stem_text=tables["stems/text"],
+            most=int(np.diff(tables["starts"]).max(initial=0)),
         )
-        self.most = int(np.diff(tables["starts"]).max(initial=0))
-        """The most relatives that a word has."""
         self._entry_of_form = tables.get("entry_of_form")
+        """Only an English wordnet has it: the lexicon's word for each form of the dictionary."""
 
     def lexicon_words(self, vocabulary: Vocabulary, rows: slice) -> list[int]:
         """The lexicon's word for each row: its norm if that is one, else its lemma, else -1."""
@@ -50,59 +74,57 @@ class RelativeStems:
         return list(entries.tolist())
 
 
-class _NoRelatives:
-    """For plain BM25, which then needs no table."""
-
-    stems = Utf8Strings(np.zeros(1, np.int64), np.zeros(0, np.uint8))
-    table = Relatives(*(np.zeros(2, dtype) for dtype in (np.int32, np.int32, np.uint8, np.uint8)))
-    most = 0
-
-
-NO_RELATIVES = _NoRelatives()
-
-
 def relative_stem_tables(knowledge: KnowledgeBase) -> Mapping[str, Array]:
     return derived_by_reading(knowledge, "relative-stems", lambda: _tables(knowledge), True)
 
 
-def _tables(knowledge: KnowledgeBase) -> dict[str, Array]:
-    dictionary = dictionary_of(language_source(knowledge))
-    keys = list(knowledge.lexicon().keys)
-    forms = dictionary.find(keys)
-    lemmas = keys.copy()
-    listed = places_of(forms >= 0)
-    for word, lemma in zip(
-        listed, dictionary.forms.take(dictionary.lemmas[forms[listed]]), strict=True
-    ):
-        lemmas[word] = lemma
-    # Each cell has a word, the name of one of its relatives, a level and a link.
-    cells = [
-        (word, name, LEVELS, IRREGULAR)
-        for word, lemma in enumerate(lemmas)
-        if dictionary.irregular_forms(lemma)
-        for name in (lemma, *dictionary.irregular_forms(lemma))
-    ]
-    found = relatives.relatives_of(knowledge, np.arange(len(keys)))
-    levels = (found.strengths * LEVELS).round().astype(np.int64)
-    columns = found.places, found.entries, levels, found.links
-    for word, other, level, link in zip(*(column.tolist() for column in columns), strict=True):
-        if " " not in keys[other]:
-            names = keys[other].replace(".", ""), *dictionary.irregular_forms(keys[other])
-            cells += [(word, name, level, link) for name in names]
+class _Cell(NamedTuple):
+    """A word of the lexicon, and one spelling of one of its relatives."""
 
-    stem_numbers, _, all_stems = numbered([stems([cell[1] for cell in cells], dictionary.language)])
-    words, levels, links = (np.array([cell[at] for cell in cells], np.int64) for at in (0, 2, 3))
+    word: int
+    relative: str
+    level: int
+    link: int
+
+
+def _tables(knowledge: KnowledgeBase) -> dict[str, Array]:
+    """The arrays of `Relatives`, with one cell for each distinct stem of a word's relatives."""
+    dictionary = dictionary_of(language_source(knowledge))
+    keys = knowledge.lexicon().keys
+    cells = list(_cells(knowledge, dictionary))
+    relative_stems = stems([cell.relative for cell in cells], dictionary.language)
+    stem_numbers, _, all_stems = numbered([relative_stems])
+    words = np.array([cell.word for cell in cells], np.int64)
     # A word's cells are in order of strength, so the first with each stem is the one to keep.
-    kept = np.sort(np.unique(words << 32 | stem_numbers, return_index=True)[1])
-    kept = kept[words[kept].argsort(kind="stable")]
+    _, firsts = np.unique(words << 32 | stem_numbers, return_index=True)
+    kept = firsts[np.lexsort((firsts, words[firsts]))]
     tables = {
         **section("stems", pack_strings(all_stems)),
         "starts": words[kept].searchsorted(np.arange(len(keys) + 1)).astype(np.int32),
         "relatives": stem_numbers[kept],
-        "levels": levels[kept].astype(np.uint8),
-        "links": links[kept].astype(np.uint8),
+        "levels": np.array([cell.level for cell in cells], np.uint8)[kept],
+        "links": np.array([cell.link for cell in cells], np.uint8)[kept],
     }
     if knowledge.is_wordnet and dictionary.is_english:
-        own = np.append(knowledge.lexicon().keys.find_all(list(dictionary.forms), 1), -1)
-        tables["entry_of_form"] = np.where(own >= 0, own, own[dictionary.lemmas]).astype(np.int32)
+        entries = np.append(keys.find_all(list(dictionary.forms), 1), -1)
+        of_lemmas = entries[dictionary.lemmas]
+        tables["entry_of_form"] = np.where(entries >= 0, entries, of_lemmas).astype(np.int32)
     return tables
+
+
+def _cells(knowledge: KnowledgeBase, dictionary: Dictionary) -> Iterator[_Cell]:
+    """Each word's own irregular forms, and then its relatives of one word, with theirs."""
+    keys = list(knowledge.lexicon().keys)
+    for word, key in enumerate(keys):
+        lemma = dictionary.lemma_of(key)
+        if irregular_forms := dictionary.irregular_forms(lemma):
+            for form in (lemma, *irregular_forms):
+                yield _Cell(word, form, LEVELS, IRREGULAR)
+    found = relatives.relatives_of(knowledge, np.arange(len(keys)))
+    levels = (found.strengths * LEVELS).round().astype(np.int64)
+    columns = found.places, found.entries, levels, found.links
+    for word, relative, level, link in zip(*(column.tolist() for column in columns), strict=True):
+        key = keys[relative]
+        if " " not in key:
+            for form in (key.replace(".", ""), *dictionary.irregular_forms(key)):
+                yield _Cell(word, form, level, link)

@@ -67,26 +67,29 @@ class Respellings:
                 spans[first] = last
         return list(spans.items())
 
-    def of_words(self, rows: list[int]) -> list[tuple[int, list[int]]]:
-        """The ways in which the corpus may write some rows apart: a row, and the terms."""
-        norms = self._vocabulary.norms
-        rows = [row for row in rows if _SHORTEST_COMPOUND <= len(norms[row]) <= LONGEST_COMPOUND]
-        if not rows:
+    def of_words(self, norms: list[str]) -> list[tuple[int, list[int]]]:
+        """The ways in which the corpus may write some words apart: a word's place, and terms."""
+        places = [
+            place
+            for place, norm in enumerate(norms)
+            if _SHORTEST_COMPOUND <= len(norm) <= LONGEST_COMPOUND
+        ]
+        if not places:
             return []
         words = self._words.words
         ways = []
-        for place, first_word, last_word in words.halves([norms[row] for row in rows]).tolist():
-            row = rows[place]
+        for position, first_word, last_word in words.halves([norms[at] for at in places]).tolist():
+            place = places[position]
             first = words[first_word]
             last = words[last_word]
             is_ending = len(last) < _SHORTEST_PART and len(first) > _LONGEST_CODE
-            if is_ending and norms[row].isalpha():
+            if is_ending and norms[place].isalpha():
                 continue
             if is_same_when_closed(first, last, self._dictionary):
-                ways.append((row, self._terms_of_words([first_word, last_word], last)))
-        for row in rows:
-            if not norms[row].isalpha():
-                ways += [(row, terms) for terms in self._in_three_parts(norms[row])]
+                ways.append((place, self._terms_of_words([first_word, last_word], last)))
+        for place in places:
+            if not norms[place].isalpha():
+                ways += [(place, terms) for terms in self._in_three_parts(norms[place])]
         return ways
 
     def of_code(self, code: str) -> list[list[int]]:

@@ -28,10 +28,7 @@ class Runs:
         self._texts = GrowingArray(np.int32)
         self._impacts = GrowingArray(np.float32)
         self._starts.extend([0])
-
-    @property
-    def postings(self) -> Csr:
-        return Csr(self._starts.values, self._texts.values, self._impacts.values)
+        self.postings = Csr(self._starts.values, self._texts.values, self._impacts.values)
 
     def term(self, terms: Sequence[int]) -> int:
         """The term that has the postings of these in a row, or -1 if no text has them."""
@@ -46,9 +43,11 @@ class Runs:
 
     @property
     def size(self) -> int:
-        return len(self._texts)
+        """How many postings all runs have."""
+        return len(self.postings.indices)
 
     def _added(self, run: tuple[int, ...]) -> int:
+        """Find a run's postings, work out BM25's impacts and weight, and give it a term."""
         texts, uses = self.index.texts_with(run)
         if not len(texts):
             return -1
@@ -59,6 +58,7 @@ class Runs:
         self._texts.extend(texts)
         self._impacts.extend(counts / (counts + k1 * (1 - b + b * lengths / mean_length)))
         self._starts.extend([len(self._texts)])
+        self.postings = Csr(self._starts.values, self._texts.values, self._impacts.values)
         totals = np.array([len(texts)]), np.array([uses.sum()])
         self._weights += term_weights(len(self.index), *totals, self.parameters).tolist()
         self.members.append(run)

@@ -1,16 +1,18 @@
 """The two operators of a query: "a phrase" that must occur, and a -word that must not."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from semkin.documents.search.inverted_index import InvertedIndex
-from semkin.engine.arrays import Array
+from semkin.engine.arrays import Array, places_of
 from semkin.engine.storage.strings import picked
 from semkin.text import flags
 from semkin.text.cutting import Span
 from semkin.text.reader import Reader
+from semkin.text.tokens import Tokens
 
 MOST_WORDS_BESIDE_OPERATORS = 10
 """A longer query is pasted prose, whose quotation marks and dashes are only punctuation."""
@@ -21,10 +23,13 @@ _OPERATOR = re.compile(
     |(?<!\w)["“”„](?P<phrase>[^"“”„]*)["“”„]""",
     re.VERBOSE,
 )
-may_have_operator = re.compile(r'["“”„]|-(?<!\S-)').search
+may_have_operator = re.compile(r'["“”„-](?<!\S-)').search
+"""A quick test that spares most queries `parsed`."""
 
 
 class Query(NamedTuple):
+    """A query, taken apart by its operators."""
+
     wanted: str
     """The query, with spaces in the place of what it excludes."""
     spans: list[Span]
@@ -42,36 +47,50 @@ def parsed(query: str) -> Query:
     found = list(_OPERATOR.finditer(query))
     spans = [operator.span("phrase") for operator in found if operator["phrase"]]
     excluded = [operator["excluded"] or operator["excluded_phrase"] for operator in found]
-    wanted = _OPERATOR.sub(lambda part: part[0] if part["phrase"] else " " * len(part[0]), query)
-    return Query(wanted, spans, list(filter(None, excluded)))
+    return Query(_OPERATOR.sub(_blank_if_excluded, query), spans, list(filter(None, excluded)))
+
+
+def _blank_if_excluded(operator: re.Match[str]) -> str:
+    return operator[0] if operator["phrase"] else " " * len(operator[0])
 
 
 def texts_allowed(query: Query, index: InvertedIndex, reader: Reader) -> Array:
     """A mask of the texts that have a query's phrases, and nothing that it excludes."""
-    words = index.words
     tokens = reader.read([*query.phrases, *query.excluded])
     allowed = np.ones(len(index), bool)
-    for text in range(len(tokens.sources)):
-        places = np.arange(tokens.starts[text], tokens.starts[text + 1])
-        places = places[tokens.flags[places] & flags.PUNCTUATION == 0]
+    for position, (first, stop) in enumerate(pairwise(tokens.starts.tolist())):
+        places = first + places_of(tokens.flags[first:stop] & flags.PUNCTUATION == 0)
         if not len(places):
             continue
-        has_it = np.zeros(len(index), bool)
-        norms = words.words.find_each(tokens.norms(places))
-        if min(norms) >= 0:
-            readings = map(words.terms_of_norm, norms)
-            certain = [terms[0] for terms in readings if len(terms) == 1]
-            has_it[index.texts_with(certain, norms)[0]] = True
-        if text < len(query.spans):
-            allowed &= has_it
-            continue
-        # An excluded word takes its inflections along, and its closed spelling.
-        stems = picked(tokens.vocabulary.stems, tokens.types[places])
-        terms = words.terms_of(stems, tokens.flags[places] & index.stopped > 0)
-        closed_stem = "".join(tokens.norms(places[:-1])) + stems[-1]
-        closed = words.terms_of([closed_stem], [False])
-        for run in (terms, closed):
-            if min(run) >= 0:
-                has_it[index.texts_with(run)[0]] = True
-        allowed &= ~has_it
+        has_phrase = _has_phrase(index, tokens.norms(places))
+        if position < len(query.spans):
+            allowed &= has_phrase
+        else:
+            allowed &= ~(has_phrase | _has_other_form(index, tokens, places))
     return allowed
+
+
+def _has_phrase(index: InvertedIndex, norms: list[str]) -> Array:
+    """A mask of the texts that have these very words in a row."""
+    mask = np.zeros(len(index), bool)
+    words = index.words.words.find_each(norms)
+    if min(words) >= 0:
+        readings = map(index.words.terms_of_norm, words)
+        certain_terms = [terms[0] for terms in readings if len(terms) == 1]
+        texts, _ = index.texts_with(certain_terms, words)
+        mask[texts] = True
+    return mask
+
+
+def _has_other_form(index: InvertedIndex, tokens: Tokens, places: Array) -> Array:
+    """A mask of the texts that have these tokens in any inflection, or written as one word."""
+    stems = picked(tokens.vocabulary.stems, tokens.types[places])
+    apart = index.words.terms_of(stems, tokens.flags[places] & index.stopped > 0)
+    closed_stem = "".join(tokens.norms(places[:-1])) + stems[-1]
+    closed = index.words.terms_of([closed_stem], [False])
+    mask = np.zeros(len(index), bool)
+    for terms in (apart, closed):
+        if min(terms) >= 0:
+            texts, _ = index.texts_with(terms)
+            mask[texts] = True
+    return mask

@@ -132,7 +132,8 @@ def number_pieces(
         slot = (code ^ code >> 21) & slot_mask
         while slots[unsigned(slot)]:
             if slots[unsigned(slot)] == key and (
-                length <= _TAIL_BYTES or _is_spelt(table, slots[unsigned(slot + 1)], text, start, length)
+                length <= _TAIL_BYTES
+                or _is_spelt(table, slots[unsigned(slot + 1)], text, start, length)
             ):
                 break
             slot = (slot + 2) & slot_mask

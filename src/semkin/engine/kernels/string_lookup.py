@@ -32,7 +32,7 @@ class HashTable(NamedTuple):
 
 
 @inlined
-def bytes_of(strings: Utf8Strings, position: int) -> In:
+def bytes_of(strings: tuple[In, In], position: int) -> In:
     starts, text = strings
     return text[starts[position] : starts[position + 1] - 1]
 

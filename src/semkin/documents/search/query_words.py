@@ -1,0 +1,83 @@
+"""What each distinct word of the queries is to a corpus: its term, and whether it is a typo."""
+
+from dataclasses import dataclass
+
+from semkin.documents.search.corpus_words import MINOR_WORDS
+from semkin.documents.search.inverted_index import InvertedIndex
+from semkin.engine.kernels.indexing import CONTENT
+from semkin.text import flags
+from semkin.text.dictionary import Dictionary
+from semkin.text.typos import any_edit, words_meant
+from semkin.text.vocabulary import Vocabulary
+
+_LONGEST_ACRONYM = 6
+
+
+@dataclass(slots=True)
+class QueryWord:
+    """A row of the queries' vocabulary."""
+
+    spelling: str
+    norm: str
+    flags: int
+    term: int
+    """Its term in the corpus, or that of the word that was meant, or -1."""
+    is_content: bool
+    """Whether it is enough to make a hit."""
+    lexicon_word: int = -1
+    """Its word in the taxonomy's lexicon, if its relatives count."""
+    correction: str = ""
+    """For a typo, the word that it was taken for."""
+
+
+def query_words(
+    index: InvertedIndex, vocabulary: Vocabulary, rows: slice, has_minor_words: bool
+) -> list[QueryWord]:
+    corpus_words = index.words
+    no_content = index.stopped | flags.PUNCTUATION
+    minor_words = MINOR_WORDS if has_minor_words else ()
+    words = []
+    for spelling, norm, bits, stem in zip(
+        vocabulary.spellings[rows],
+        vocabulary.norms[rows],
+        vocabulary.flags[rows].tolist(),
+        corpus_words.words.find_each(vocabulary.stems[rows]),
+        strict=True,
+    ):
+        term = corpus_words.term_of(stem, bits & index.stopped > 0)
+        is_content = not bits & no_content and norm not in minor_words
+        words.append(QueryWord(spelling, norm, bits, term, is_content))
+    return words
+
+
+def correct_typos(unknown: list[QueryWord], index: InvertedIndex, dictionary: Dictionary) -> None:
+    """Take for a typo each of some words that the corpus lacks, if it has one that is close."""
+    corpus_words = index.words.words
+    term_of_norm = index.words.term_of_norm
+    suspects = [
+        word
+        for word in unknown
+        if not _is_code(word.spelling) and term_of_norm.item(corpus_words.find(word.norm)) < 0
+    ]
+    if not suspects:
+        return
+
+    def text_count(corpus_word: int) -> int:
+        term = term_of_norm.item(corpus_word)
+        return int(index.frequencies.item(term)) if term >= 0 else 0
+
+    typed = [word.norm for word in suspects]
+    meant = words_meant(typed, corpus_words, any_edit, text_count, allows_two_edits=True)
+    for word, corpus_word in zip(suspects, meant.tolist(), strict=True):
+        term = term_of_norm.item(corpus_word)
+        # A word whose stem the corpus has may only be corrected to a form of that stem.
+        if term >= 0 and word.term in (-1, term) and index.words.kind_of_term[term] == CONTENT:
+            word.term = term
+            word.correction = corpus_words[corpus_word]
+            lemma = dictionary.lemma_of(word.correction)
+            word.lexicon_word = index.knowledge.lexicon().keys.find(lemma)
+
+
+def _is_code(word: str) -> bool:
+    """Whether its capitals mark a word as a code, as in `mRNA` and `TFRC`. That is no typo."""
+    return not (word[1:].islower() or (word.isupper() and len(word) > _LONGEST_ACRONYM))

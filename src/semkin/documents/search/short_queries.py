@@ -1,0 +1,70 @@
+"""What the words of a short query also look for: related phrases, and irregular forms in full.
+
+That is `high blood pressure` for `hypertension` and the reverse, and `mouse` for `mice` as much as
+another spelling. In long queries these cost much and rank no better.
+"""
+
+import math
+
+import numpy as np
+
+from semkin.documents.search.entry_lists import Entry
+from semkin.documents.search.expansions import OF_WORD, Expansions
+from semkin.documents.search.lookups import IRREGULAR, LEVELS, STRONG
+from semkin.documents.search.respellings import SPELLING_WEIGHT
+from semkin.engine.kernels.ranking import RELATED, RESPELT
+from semkin.text.relatives import relatives_of
+
+MOST_WORDS = 4
+"""Of a short query, stop words aside."""
+
+
+def list_of_word(expansions: Expansions, row: int) -> int:
+    """The number of a new list of what a row also looks for."""
+    word = expansions.words[row]
+    entries = _related_phrases(expansions, word.lexicon_word, _weight_of(expansions, [word.term]))
+    usual_list = expansions.slots_of(np.array([row])).item(OF_WORD)
+    for entry in expansions.lists[usual_list]:
+        if entry.role == RESPELT and entry.link == IRREGULAR:
+            # It has a relative's weight already, and gets the rest of a spelling's.
+            rest = SPELLING_WEIGHT / expansions.runs.parameters.relative_weight - 1
+            entries.append(entry._replace(weight=rest * entry.weight))
+    return expansions.lists.add(entries)
+
+
+def list_of_phrase(expansions: Expansions, rows: list[int], lexicon_word: int) -> int:
+    """The number of a new list of the relatives of a phrase, which these rows spell."""
+    words = [expansions.words[row] for row in rows]
+    own_terms = [word.term for word in words if word.is_content]
+    most = _weight_of(expansions, own_terms)
+    entries = _related_phrases(expansions, lexicon_word, most)
+    related = expansions.expanded(np.array([-1], np.int32), np.array([most]), [lexicon_word])
+    (related_list,) = expansions.lists.add_many(related)
+    entries += [entry for entry in expansions.lists[related_list] if entry.term not in own_terms]
+    return expansions.lists.add(entries)
+
+
+def _weight_of(expansions: Expansions, terms: list[int]) -> float:
+    """What the typed terms weigh, and so a relative at most. With none, there is no bound."""
+    return sum(expansions.runs.weight(term) for term in terms if term >= 0) or math.inf
+
+
+def _related_phrases(expansions: Expansions, lexicon_word: int, most: float) -> list[Entry]:
+    """The phrases of the corpus that are close in meaning to one of the lexicon's words."""
+    runs = expansions.runs
+    share = runs.parameters.relative_weight
+    if lexicon_word < 0 or not share:
+        return []
+    knowledge = runs.index.knowledge
+    relatives = relatives_of(knowledge, np.array([lexicon_word]), STRONG / LEVELS)
+    names = knowledge.lexicon().keys.take(relatives.entries)
+    entries = []
+    for name, strength, link in zip(
+        names, relatives.strengths.tolist(), relatives.links.tolist(), strict=True
+    ):
+        term = runs.term(expansions.respellings.terms_of(name.split())) if " " in name else -1
+        if term >= 0:
+            entries.append(
+                Entry(term, share * strength * min(runs.weight(term), most), RELATED, link)
+            )
+    return entries
