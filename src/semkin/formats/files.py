@@ -25,13 +25,14 @@ class Frame(Protocol):
 
 FRAME_NAME = "the data frame"
 STANDARD_INPUT = "-"
+BLOCK_BYTES = 1 << 18
 MAX_UNPACKED_BYTES = 2 << 30
 # Real text packs about 5 to 50 times. The ratio stops a bomb long before the size limit would.
 MAX_PACKING_RATIO = 500
 ALWAYS_UNPACKED_BYTES = 256 << 20
 
 _DECOMPRESSORS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
-_BLOCK_BYTES = 1 << 18
+_PACKED_SUFFIXES = (*_DECOMPRESSORS, ".zip")
 _HEAD_BYTES = 1 << 16
 _BINARY_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1\x15")
 _check: ContextVar[Callable[[StrPath], None]] = ContextVar("check", default=lambda path: None)
@@ -54,6 +55,12 @@ def check_input(path: StrPath) -> None:
 
 def is_frame(given: object) -> TypeGuard[Frame]:
     return hasattr(type(given), "columns")
+
+
+def is_plain_file(path: StrPath) -> bool:
+    """Whether the path names a file on disk that needs no unpacking, and not a pipe."""
+    file = Path(path)
+    return path != STANDARD_INPUT and file.suffix.lower() not in _PACKED_SUFFIXES and file.is_file()
 
 
 def is_parquet_folder(path: StrPath) -> bool:
@@ -91,8 +98,8 @@ def read_blocks(path: StrPath) -> Iterator[bytes]:
     suffix = PurePath(path).suffix.lower()
     unpacked_bytes = 0
     with reporting(path), _open(path, suffix) as stream:
-        packed_bytes = Path(path).stat().st_size if suffix in (*_DECOMPRESSORS, ".zip") else None
-        while block := stream.read(_BLOCK_BYTES):
+        packed_bytes = Path(path).stat().st_size if suffix in _PACKED_SUFFIXES else None
+        while block := stream.read(BLOCK_BYTES):
             unpacked_bytes += len(block)
             if packed_bytes is not None:
                 check_unpacked_size(path, packed_bytes, unpacked_bytes)

@@ -6,12 +6,17 @@ A file that is not Unicode is read in the code page that chardetng, Firefox's de
 import codecs
 import io
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import NamedTuple
+from itertools import chain, pairwise
+from typing import NamedTuple, TypeVar
 
 from semkin.errors import FileError, InputError, SemkinWarning
+
+_Result = TypeVar("_Result")
+_Blocks = Callable[[], Iterable[bytes]]
+"""Starts a pass over a file's bytes."""
 
 _named: ContextVar[str | None] = ContextVar("encoding", default=None)
 # The mark of UTF-32 starts with that of UTF-16, so it comes first.
@@ -28,6 +33,10 @@ _WIDER_CODE_PAGES = {"gbk": "gb18030", "shift_jis": "cp932", "euc_kr": "cp949", 
 
 class NotTextError(FileError):
     """A file holds a picture, a program or the like."""
+
+
+class _WrongEncodingError(FileError):
+    """Some bytes stand for no character in the encoding that was tried."""
 
 
 class Decoded(NamedTuple):
@@ -62,6 +71,8 @@ def assume_encoding(encoding: str | None) -> Iterator[None]:
         raise InputError(
             f"unknown encoding {encoding!r:.60}; give a name such as cp1250, cp932 or mac-roman"
         ) from None
+    if name in ("utf-16", "utf-32"):  # A byte-order mark overrules this.
+        name += "-le"
     token = _named.set(name or _named.get())
     try:
         yield
@@ -84,56 +95,127 @@ def unicode_encoding(data: bytes) -> str:
 
 
 def is_binary(text: str) -> bool:
+    return _are_too_many_nuls(text.count("\0"), len(text))
+
+
+def _are_too_many_nuls(nul_count: int, length: int) -> bool:
     """Whether there are more NULs than the few with which some exports pad a cell."""
-    return text.count("\0") > 1 + len(text) // 100
+    return nul_count > 1 + length // 100
 
 
 def decoded(data: bytes, source: str) -> Decoded:
     """The text, with no byte-order mark, no closing Ctrl-Z, and `\\n` for every line end."""
-    code_page = None
+    text, _, code_page = read_in_its_encoding(lambda: [data], source, "".join)
+    return Decoded(text, code_page)
+
+
+def read_in_its_encoding(
+    blocks: _Blocks, source: str, read: Callable[[Iterable[str]], _Result]
+) -> tuple[_Result, str, str | None]:
+    """Give all of a file's text to `read`, in pieces, and start again if it is not Unicode.
+
+    Returns what `read` made of it, the encoding, and that again if it is a code page.
+    """
+    encoding = unicode_encoding(next(iter(blocks()), b""))
     try:
-        text = data.decode(unicode_encoding(data))
-    except UnicodeError:
-        if b"\0" in data:
+        pieces = decoded_pieces(blocks(), encoding, source)
+        return read(_refusing_binary(pieces, source)), encoding, None
+    except _WrongEncodingError:
+        if any(b"\0" in block for block in blocks()):
             raise _not_text(source) from None
-        code_page = _named.get() or _detected_code_page(data, source)
+    code_page = _named.get() or _detected_code_page(blocks, source)
+    return read(decoded_pieces(blocks(), code_page, source)), code_page, code_page
+
+
+def decoded_pieces(
+    blocks: Iterable[bytes], encoding: str, source: str, errors: str = "strict"
+) -> Iterator[str]:
+    """The text of each block, as `decoded` describes it. A piece may end within a line."""
+    characters = codecs.getincrementaldecoder(encoding)(errors)
+    line_ends = io.IncrementalNewlineDecoder(None, translate=True)
+    line = 1
+    for block, next_block in pairwise(chain(blocks, [b""])):
+        is_last = not next_block
         try:
-            text = data.decode(code_page)
+            piece = characters.decode(block, is_last)
         except UnicodeDecodeError as error:
-            line = data.count(b"\n", 0, error.start) + 1
-            problem = f"is not text in {code_page}; `encoding=` names another"
-            raise FileError.at(source, problem, line) from None
-    if is_binary(text):
+            line += error.object.count(b"\n", 0, error.start)
+            problem = f"is not text in {encoding}; `encoding=` names another"
+            raise _WrongEncodingError.at(source, problem, line) from None
+        if is_last:
+            piece = piece.removesuffix("\x1a")
+        else:
+            line += block.count(b"\n")
+        yield line_ends.decode(piece, is_last)
+
+
+def whole_lines(pieces: Iterable[str], least_length: int = 1) -> Iterator[str]:
+    """The same text in blocks that end at line ends. Pieces are joined up to `least_length`."""
+    waiting: list[str] = []
+    waiting_length = 0
+    for piece in pieces:
+        end = piece.rfind("\n") + 1
+        if end and waiting_length + end >= least_length:
+            yield "".join([*waiting, piece[:end]])
+            waiting = [piece[end:]]
+            waiting_length = len(piece) - end
+        else:
+            waiting.append(piece)
+            waiting_length += len(piece)
+    if waiting_length:
+        yield "".join(waiting)
+
+
+def _refusing_binary(pieces: Iterable[str], source: str) -> Iterator[str]:
+    """Pass the pieces on, and after the last raise an error if together they are no text."""
+    nul_count = 0
+    length = 0
+    for piece in pieces:
+        if "\0" in piece:  # Looking is many times quicker than counting.
+            nul_count += piece.count("\0")
+        length += len(piece)
+        yield piece
+    if _are_too_many_nuls(nul_count, length):
         raise _not_text(source)
-    newlines = io.IncrementalNewlineDecoder(None, translate=True)
-    return Decoded(newlines.decode(text.removesuffix("\x1a"), final=True), code_page)
 
 
 def _not_text(source: str) -> FileError:
     return NotTextError.at(source, "is not a text file, or needs `encoding=utf-16-le`")
 
 
-def _detected_code_page(data: bytes, source: str) -> str:
-    from chardetng_py import detect
+def _detected_code_page(blocks: _Blocks, source: str) -> str:
+    from chardetng_py import EncodingDetector
 
+    detector = EncodingDetector()
+    for block in blocks():
+        detector.feed(block, last=False)
+    detector.feed(b"", last=True)
     # A French domain favours the Western code page, where a file is too short to tell.
-    name = codecs.lookup(detect(data, tld=b"fr")).name
-    _refuse_mixed(data, name, source)
+    name = codecs.lookup(detector.guess(tld=b"fr", allow_utf8=False)).name
+    _refuse_mixed(blocks(), name, source)
     return _WIDER_CODE_PAGES.get(name, name)
 
 
-def _refuse_mixed(data: bytes, code_page: str, source: str) -> None:
+def _refuse_mixed(blocks: Iterable[bytes], code_page: str, source: str) -> None:
     """Refuse a file with rows in UTF-8 and rows that are not, which no one encoding reads."""
-    lines = data.decode("utf-8", "replace").split("\n")
-    broken = [number for number, line in enumerate(lines, 1) if "\ufffd" in line]
-    intact = sum(not line.isascii() for line in lines) - len(broken)
+    as_utf8 = whole_lines(decoded_pieces(blocks, "utf-8", source, errors="replace"))
+    lines = chain.from_iterable(text.removesuffix("\n").split("\n") for text in as_utf8)
+    first_broken_line = None
+    broken_count = 0
+    utf8_count = 0
+    for number, line in enumerate(lines, 1):
+        if "\ufffd" in line:
+            first_broken_line = first_broken_line or number
+            broken_count += 1
+        elif not line.isascii():
+            utf8_count += 1
     # In other scripts than the Western one, a short row can be valid UTF-8 by chance.
-    if intact > (0 if code_page == "cp1252" else len(broken) // 2):
+    if utf8_count > (0 if code_page == "cp1252" else broken_count // 2):
         problem = (
             "is not UTF-8, though other lines are; type its accented letters again, "
             "or name the whole file's code page with `encoding=`"
         )
-        raise FileError.at(source, problem, broken[0])
+        raise FileError.at(source, problem, first_broken_line)
 
 
 def report_code_page(files: str, code_page: str | None) -> None:

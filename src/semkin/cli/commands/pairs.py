@@ -92,7 +92,7 @@ def run(args: argparse.Namespace) -> None:
     lacking = {column: naming.missing(sample[column], sample) for column in columns}
 
     def scored() -> Iterator[list[Column]]:
-        with progress_bar(table.most_rows() if args.progress else 0, args.progress) as advance:
+        with progress_bar(table.most_rows(), args.progress) as advance:
             for rows in table.chunks(arrow=True):
                 left = previous.of(rows) if previous else rows.columns[columns[0]]
                 right = rows.columns[columns[-1]]

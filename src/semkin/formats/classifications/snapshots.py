@@ -13,6 +13,7 @@ from semkin.formats.files import StrPath, check_unpacked_size, decode, reporting
 from semkin.formats.ontologies.ontology import EXACT_SYNONYM, LABEL, Ontology
 from semkin.formats.tables.delimited import Delimited
 from semkin.formats.tables.table import Table, table_under_header
+from semkin.formats.text_blocks import TextBlocks
 from semkin.taxonomy.lexicon.language_codes import ENGLISH, language_code
 from semkin.taxonomy.source import IS_A, Source
 
@@ -99,9 +100,9 @@ def release_files(top: Traversable) -> Iterator[Traversable]:
 
 
 def _table(file: Traversable) -> Table:
-    text = decode(file.read_bytes(), str(file))
+    text = TextBlocks.of_text(decode(file.read_bytes(), str(file)))
     # A term may hold quotes, which RF2 leaves as they are.
-    return table_under_header(Delimited(str(file), text.rstrip("\n") + "\n", "\t", quoting=False))
+    return table_under_header(Delimited(str(file), text, "\t", quoting=False))
 
 
 def _latest(tables: Iterable[Table], names: Sequence[str]) -> Iterator[tuple[str, ...]]:

@@ -1,4 +1,8 @@
-"""CSV, TSV and plain lists: finding the separator, and cutting the text into rows and cells."""
+"""CSV, TSV and plain lists: finding the separator, and cutting the text into rows and cells.
+
+The text is read a block at a time. A block in which every line is one full row is cut at once, by
+Arrow or by `str.split`. Any other goes row by row through the `csv` module.
+"""
 
 import csv
 import re
@@ -9,6 +13,7 @@ from itertools import chain, compress, islice
 
 from semkin.engine.storage.strings import Strings
 from semkin.errors import FileError
+from semkin.formats.text_blocks import TextBlocks
 
 Record = tuple[int, list[str]]
 """A row's line number and its cells."""
@@ -26,7 +31,7 @@ _ARROW_FROM_BLOCKS = 2  # Less is read in less time than Arrow takes to import.
 _GAPS = " \t\v\f\x1c\x1d\x1e\x1f"  # What str.strip removes from a line of ASCII.
 _NO_DELIMITER = "\uffff"  # Never a character, so csv only takes the quotes off.
 _ROW_END = "\x01"
-_DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
+_DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*(?:\n|\Z)', re.IGNORECASE)
 
 csv.field_size_limit(max(csv.field_size_limit(), 2**31 - 1))
 
@@ -71,40 +76,40 @@ class Rows:
 
 @dataclass(frozen=True)
 class Delimited:
-    """A text with `\\n` after every line, and how its cells are marked."""
+    """A text, and how its cells are marked."""
 
     source: str
-    text: str
+    text: TextBlocks
     separator: str
     quoting: bool = True
+    top_line: int = 1
+    """The first line that is part of the table."""
 
     @property
     def _delimiter(self) -> str:
         return _NO_DELIMITER if self.separator == PLAIN_LIST else self.separator
 
     def last_line(self) -> int:
-        return self.text.count("\n")
+        return self.text.line_count
 
     def sample(self) -> list[Record]:
         """The first rows that are not empty."""
-        return sample_of(self._records(_Cursor(self.text), len(self.text)))
+        return sample_of(self._records(_Cursor(self.text, self.top_line), self.last_line()))
 
     def chunks(self, first_line: int, width: int, arrow: bool = False) -> Iterator[Rows]:
-        arrow = arrow and len(self.text) > _ARROW_FROM_BLOCKS * BLOCK_CHARACTERS
-        cursor = _Cursor(self.text)
+        arrow = arrow and self.text.length > _ARROW_FROM_BLOCKS * BLOCK_CHARACTERS
+        cursor = _Cursor(self.text, first_line)
         size = BLOCK_CHARACTERS
-        while cursor.line < first_line:
-            next(cursor)
-        while cursor.position < len(self.text):
-            end = self.text.find("\n", cursor.position + size) + 1 or len(self.text)
-            block = self.text[cursor.position : end]
+        while block := cursor.peek(size):
             rows = self._by_arrow(block, cursor.line, width) if arrow else None
             size = BLOCK_CHARACTERS * (_ARROW_BLOCK_FACTOR if rows else 1)
             rows = rows or self._regular(block, cursor.line, width)
             if rows:
-                cursor.position = end
-                cursor.line = rows.lines[-1] + 1
-            yield rows or Rows.of(self._records(cursor, end), width, self.source)
+                cursor.skip(block, len(rows.lines))
+            else:
+                last_line = cursor.line + block.count("\n") - 1
+                rows = Rows.of(self._records(cursor, last_line), width, self.source)
+            yield rows
 
     def _by_arrow(self, block: str, line: int, width: int) -> Rows | None:
         from semkin.formats.tables.arrow import csv_columns
@@ -139,21 +144,24 @@ class Delimited:
         """The ASCII characters in the block that may have to be stripped from its cells."""
         return "".join(gap for gap in _GAPS if gap != self.separator and gap in block)
 
-    def _records(self, cursor: "_Cursor", end: int) -> Iterator[Record]:
-        """Rows one at a time, up to the one that reaches `end`."""
-        reader = self._reader(cursor)
-        while cursor.position < end:
-            start = cursor.position
+    def _records(self, cursor: "_Cursor", last_line: int) -> Iterator[Record]:
+        """Rows one at a time, up to the one that takes in `last_line`."""
+        row_lines: list[str] = []
+        reader = self._reader(cursor.lines(row_lines))
+        while cursor.line <= last_line:
             line = cursor.line
+            row_lines.clear()
             try:
                 cells = next(reader)
-                sound = cursor.line == line + 1 or not self._swallowed_rows(start, cursor, cells)
+                is_sound = len(row_lines) == 1 or not self._swallowed_rows(row_lines, cells)
             except csv.Error:
-                sound = False
-            if not sound:
-                cursor.position = start
-                cursor.line = line
-                cells = self._with_stray_quotes(next(cursor)[:-1], line)
+                is_sound = False
+            except StopIteration:
+                raise FileError.at(self.source, "was changed while it was being read") from None
+            if not is_sound:
+                cursor.put_back(row_lines[1:])
+                cells = self._with_stray_quotes(row_lines[0][:-1], line)
+                reader = self._reader(cursor.lines(row_lines))  # It may have met the text's end.
             yield line, cells
 
     def _reader(self, lines: Iterable[str], strict: bool = True) -> Iterator[list[str]]:
@@ -165,14 +173,15 @@ class Delimited:
             strict=strict,
         )
 
-    def _swallowed_rows(self, start: int, cursor: "_Cursor", cells: list[str]) -> bool:
+    def _swallowed_rows(self, row_lines: list[str], cells: list[str]) -> bool:
         """Most programs write TSV without quoting, so two quotes on two full rows are text."""
         if self.separator != "\t":
             return False
-        tabs = {line.count("\t") for line in self.text[start : cursor.position - 1].split("\n")}
+        tabs = {line.count("\t") for line in row_lines}
         return len(tabs) == 1 and tabs.pop() >= max(len(cells) - 1, 1)
 
     def _with_stray_quotes(self, text: str, line: int) -> list[str]:
+        """The cells of one line whose quotes do not follow the rules of CSV."""
         if self.separator in ("\t", PLAIN_LIST):
             return text.split(self.separator)
         if text.count('"') % 2:
@@ -181,24 +190,61 @@ class Delimited:
 
 
 class _Cursor:
-    """The lines of a text, from a place that can be moved."""
+    """A place in a text, which moves on by a line or by a block. Every line ends in `\\n`."""
 
-    def __init__(self, text: str) -> None:
-        self._text = text
-        self.position = 0
+    def __init__(self, text: TextBlocks, first_line: int) -> None:
+        self._blocks = (block if block[-1] == "\n" else block + "\n" for block in text.blocks())
+        self._block = ""
+        self._position = 0
+        self._put_back: list[str] = []
+        """Lines that come before the rest of the block, last first."""
         self.line = 1
+        """The number of the next line."""
+        while self.line < first_line and self._next_line():
+            pass
 
-    def __iter__(self) -> "_Cursor":
-        return self
+    def lines(self, taken: list[str]) -> Iterator[str]:
+        """The lines from here on. Each is also added to `taken`, so that it can be put back."""
+        while line := self._next_line():
+            taken.append(line)
+            yield line
 
-    def __next__(self) -> str:
-        start = self.position
-        end = self._text.find("\n", self.position) + 1
-        if not end:
-            raise StopIteration
-        self.position = end
-        self.line = self.line + 1
-        return self._text[start:end]
+    def put_back(self, lines: list[str]) -> None:
+        self._put_back += reversed(lines)
+        self.line -= len(lines)
+
+    def peek(self, size: int) -> str:
+        """The next whole lines, of just over `size` characters, without moving on."""
+        if self._put_back or len(self._block) - self._position <= size:
+            parts = [*reversed(self._put_back), self._block[self._position :]]
+            self._put_back.clear()
+            length = sum(map(len, parts))
+            while length <= size and (block := next(self._blocks, "")):
+                parts.append(block)
+                length += len(block)
+            self._block = "".join(parts)
+            self._position = 0
+        end = self._block.find("\n", self._position + size) + 1 or len(self._block)
+        return self._block[self._position : end]
+
+    def skip(self, peeked: str, line_count: int) -> None:
+        """Move past what `peek` has just given."""
+        self._position += len(peeked)
+        self.line += line_count
+
+    def _next_line(self) -> str:
+        """The next line, or nothing at the end of the text."""
+        if self._put_back:
+            self.line += 1
+            return self._put_back.pop()
+        if self._position == len(self._block):
+            self._block = next(self._blocks, "")
+            self._position = 0
+        start = self._position
+        self._position = self._block.find("\n", start) + 1
+        if self._position:
+            self.line += 1
+        return self._block[start : self._position]
 
 
 def sample_of(records: Iterable[Record]) -> list[Record]:
@@ -206,24 +252,25 @@ def sample_of(records: Iterable[Record]) -> list[Record]:
     return list(islice((record for record in stripped if any(record[1])), SAMPLE_ROWS))
 
 
-def take_declaration(text: str) -> tuple[str, str | None]:
-    """Blank out a first line such as `sep=;`, and give the separator that it names."""
-    declared = _DECLARATION.match(text)
-    return (text[declared.end() - 1 :], declared[1]) if declared else (text, None)
+def declared_separator(head: str) -> str | None:
+    """The separator that a first line such as `sep=;` names, as Excel reads it."""
+    declaration = _DECLARATION.match(head)
+    return declaration[1] if declaration else None
 
 
-def likeliest(source: str, text: str, separators: str) -> Delimited | None:
+def likeliest(source: str, text: TextBlocks, separators: str) -> Delimited | None:
     """The reading under which the most rows agree on a width above one. The first wins a tie."""
     best = None
     most = 0
     fault = None
-    for separator in (separator for separator in separators if separator in text):
+    for separator in separators:
         reading = Delimited(source, text, separator)
         try:
             widths = Counter(len(cells) for _, cells in reading.sample() if len(cells) > 1)
         except FileError as error:
             # Quotes that belong to another separator can look stray under this one.
-            fault = fault or error
+            if fault is None and separator in text:
+                fault = error
             continue
         agreeing = max(widths.values(), default=0)
         if agreeing > most:

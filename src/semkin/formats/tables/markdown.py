@@ -13,6 +13,10 @@ _BAR = re.compile(r"(?<!\\)\|")
 _OUTER_BARS = re.compile(r"^\||(?<!\\)\|$")
 
 
+def has_fence(text: str) -> bool:
+    return bool(_FENCE.match(text))
+
+
 def without_fence(text: str) -> str:
     """Blank out a code fence around the text. Lines keep their numbers."""
     if fence := _FENCE.match(text):
@@ -20,17 +24,22 @@ def without_fence(text: str) -> str:
     return text
 
 
+def starts_with_table(text: str) -> bool:
+    return bool(_TOP.match(text))
+
+
 def is_markdown_table(text: str) -> bool:
-    return bool(_TOP.match(without_fence(text)))
+    return starts_with_table(without_fence(text))
 
 
 def markdown_rows(text: str) -> list[Record]:
     """The row of names and those below the rule; or none, if the text is no such table."""
     if not (top := _TOP.match(text)):
         return []
-    first = text.count("\n", 0, top.start("names"))
+    names_at = text.count("\n", 0, top.start("names"))
     lines = list(enumerate(text.split("\n"), 1))
-    return [(number, _cells(line)) for number, line in [lines[first], *lines[first + 2 :]]]
+    del lines[names_at + 1]  # The rule
+    return [(number, _cells(line)) for number, line in lines[names_at:]]
 
 
 def _cells(line: str) -> list[str]:

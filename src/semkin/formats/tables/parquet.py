@@ -16,40 +16,49 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from semkin.formats.files import StrPath, check_input, check_unpacked_size, display_name, reporting
+from semkin.formats.repeatable_file import RepeatableFile
 from semkin.formats.tables.arrow import ArrowColumn, number_array, text_array
 from semkin.formats.tables.typed_rows import UNNAMED_INDEX, TypedRows
 
 _UNREADABLE = "cannot be read as Parquet"
+_BUFFER_BYTES = 1 << 20  # Without a buffer, Arrow reads each column of a group of rows whole.
+_BATCH_BYTES = 1 << 23
 
 
-def file_rows(data: bytes, source: str) -> TypedRows:
+def file_rows(file: RepeatableFile) -> TypedRows:
     """An index that pandas stored only as a range becomes a column, as any other index is."""
+    source = display_name(file.path)
     with reporting(source, _UNREADABLE):
-        file = pq.ParquetFile(pa.py_buffer(data))
-        check_unpacked_size(source, len(data), _unpacked_size(file.metadata))
-        names = file.schema_arrow.names
-        row_count = file.metadata.num_rows
-        metadata = file.schema_arrow.pandas_metadata
+        parquet = pq.ParquetFile(file.stream, buffer_size=_BUFFER_BYTES, pre_buffer=False)
+        unpacked_bytes = _unpacked_size(parquet.metadata)
+        check_unpacked_size(source, file.size, unpacked_bytes)
+        names = parquet.schema_arrow.names
+        row_count = parquet.metadata.num_rows
+        metadata = parquet.schema_arrow.pandas_metadata
         range_name, numbers = _range_index(metadata, names, row_count)
     if numbers is not None:
         names = [*names, range_name]
         metadata = _with_index_column(metadata, range_name)
 
-    def batches(size: int) -> Iterator[pa.RecordBatch]:
+    def batches(most_rows: int) -> Iterator[pa.RecordBatch]:
         start = 0
-        for batch in file.iter_batches(size):
-            if numbers is not None:
-                batch = batch.append_column(range_name, numbers.slice(start, len(batch)))
-            start += len(batch)
-            yield batch
+        with reporting(file.path, _UNREADABLE):  # Using `file` here also keeps its stream open.
+            for batch in parquet.iter_batches(_batch_rows(most_rows, row_count, unpacked_bytes)):
+                if numbers is not None:
+                    labels = _range_array(numbers[start : start + len(batch)])
+                    batch = batch.append_column(range_name, labels)
+                start += len(batch)
+                yield batch
 
-    stored = _stored_index(metadata, names)
+    index_name = _stored_index(metadata, names)
 
-    def index() -> pa.Array:
-        return file.read([stored]).column(0).combine_chunks() if numbers is None else numbers
+    def read_index() -> pa.Array:
+        if numbers is not None:
+            return _range_array(numbers)
+        return parquet.read([index_name]).column(0).combine_chunks()
 
-    own_index = index if stored else None
-    return TypedRows(source, names, row_count, batches, own_index, metadata, _UNREADABLE)
+    index = read_index if index_name else None
+    return TypedRows(source, names, row_count, batches, index, metadata, _UNREADABLE)
 
 
 def folder_rows(folder: StrPath) -> TypedRows:
@@ -68,12 +77,40 @@ def folder_rows(folder: StrPath) -> TypedRows:
         packed = sum(Path(file).stat().st_size for file in parts.files)
         unpacked = sum(_unpacked_size(part.metadata) for part in parts.get_fragments())
         check_unpacked_size(source, packed, unpacked)
-        table = parts.to_table()
-        metadata = table.schema.pandas_metadata
-    names = table.column_names
-    stored = _stored_index(metadata, names)
-    index = table.column(stored).combine_chunks if stored else None
-    return TypedRows(source, names, len(table), table.to_batches, index, metadata, _UNREADABLE)
+        row_count = parts.count_rows()
+        metadata = parts.schema.pandas_metadata
+    names = parts.schema.names
+
+    def batches(most_rows: int) -> Iterator[pa.RecordBatch]:
+        # With threads or reading ahead, Arrow would run on through the folder while we work.
+        options = dataset.ParquetFragmentScanOptions(
+            use_buffered_stream=True, buffer_size=_BUFFER_BYTES, pre_buffer=False
+        )
+        for part in parts.get_fragments():
+            yield from part.to_batches(
+                schema=parts.schema,
+                batch_size=_batch_rows(most_rows, row_count, unpacked),
+                batch_readahead=0,
+                fragment_scan_options=options,
+                use_threads=False,
+            )
+
+    index_name = _stored_index(metadata, names)
+
+    def read_index() -> pa.Array:
+        return parts.to_table([index_name]).column(0).combine_chunks()
+
+    index = read_index if index_name else None
+    return TypedRows(source, names, row_count, batches, index, metadata, _UNREADABLE)
+
+
+def _batch_rows(most_rows: int, row_count: int, unpacked_bytes: int) -> int:
+    """How many rows to read at once: fewer than `most_rows` if the rows are long."""
+    return min(most_rows, _BATCH_BYTES * row_count // max(unpacked_bytes, 1) + 1)
+
+
+def _range_array(numbers: range) -> pa.Array:
+    return number_array(np.arange(numbers.start, numbers.stop, numbers.step))
 
 
 def _unpacked_size(about: pq.FileMetaData) -> int:
@@ -81,7 +118,7 @@ def _unpacked_size(about: pq.FileMetaData) -> int:
     return int(max(size, about.num_rows * about.num_columns))
 
 
-def _range_index(metadata: Any, names: list[str], row_count: int) -> tuple[str, pa.Array | None]:
+def _range_index(metadata: Any, names: list[str], row_count: int) -> tuple[str, range | None]:
     """The name and numbers of an index that is a range, unless it is pandas' default."""
     for index in (metadata or {}).get("index_columns", ()):
         if isinstance(index, dict) and index.get("kind") == "range":
@@ -89,7 +126,7 @@ def _range_index(metadata: Any, names: list[str], row_count: int) -> tuple[str, 
             name = UNNAMED_INDEX if index["name"] is None else str(index["name"])
             is_default = index["name"] is None and numbers == range(row_count)
             if len(numbers) == row_count and not is_default and name not in names:
-                return name, number_array(np.arange(numbers.start, numbers.stop, numbers.step))
+                return name, numbers
     return "", None
 
 

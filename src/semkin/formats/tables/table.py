@@ -13,13 +13,12 @@ from semkin.errors import FileError, InputError, quoted
 from semkin.formats.files import (
     Frame,
     StrPath,
-    decode,
     display_name,
     is_parquet_folder,
     plain_suffix,
-    read_bytes,
 )
 from semkin.formats.json_files import FIRST_FIELD, JSON_SUFFIXES
+from semkin.formats.repeatable_file import RepeatableFile
 from semkin.formats.tables.delimited import (
     PLAIN_LIST,
     SAMPLE_ROWS,
@@ -27,14 +26,20 @@ from semkin.formats.tables.delimited import (
     Delimited,
     Record,
     Rows,
+    declared_separator,
     likeliest,
-    take_declaration,
 )
 from semkin.formats.tables.header import HeaderHints, mostly, name_key
-from semkin.formats.tables.json_rows import json_rows
-from semkin.formats.tables.markdown import markdown_rows, without_fence
+from semkin.formats.tables.json_rows import JsonRows
+from semkin.formats.tables.markdown import (
+    has_fence,
+    markdown_rows,
+    starts_with_table,
+    without_fence,
+)
 from semkin.formats.tables.numerals import is_number, parse_numbers
 from semkin.formats.tables.workbooks import Sheet, is_workbook, read_sheets
+from semkin.formats.text_blocks import TextBlocks
 
 __all__ = ["PLAIN_LIST", "Rows", "Table", "read_table", "table_of", "table_under_header"]
 
@@ -199,42 +204,62 @@ def read_table(
 
         _refuse_sheet(source, sheet)
         return table_under_header(frame_rows(path), min_columns)
-    if content is None and is_parquet_folder(path):
+    if content is not None:
+        _refuse_sheet(source, sheet)
+        text = TextBlocks.of_text(normalize("NFC", content))
+        return _text_table(text, path, separator, hints, advise)
+    if is_parquet_folder(path):
         from semkin.formats.tables.parquet import folder_rows
 
         _refuse_sheet(source, sheet)
         return table_under_header(folder_rows(path), min_columns)
 
-    data = read_bytes(path) if content is None else b""
-    reader: _RowReader
-    if is_workbook(data):
-        reader = _best_sheet(read_sheets(data, source, sheet), hints, source)
-    elif is_parquet(data):
+    file = RepeatableFile(path)
+    if is_workbook(file):
+        return _workbook_table(file, sheet, hints, advise)
+    _refuse_sheet(source, sheet)
+    if _is_parquet(file):
         from semkin.formats.tables.parquet import file_rows
 
-        _refuse_sheet(source, sheet)
-        return table_under_header(file_rows(data, source), min_columns)
-    else:
-        _refuse_sheet(source, sheet)
-        text = decode(data, path) if content is None else content
-        del data
-        text = without_fence(normalize("NFC", text))
-        suffix = plain_suffix(path)
-        if separator is None and (suffix in JSON_SUFFIXES or FIRST_FIELD.match(text)):
-            fields, rows = json_rows(text, source)
-            if fields:
-                return table_under_header(Sheet(source, [(0, fields), *rows]), min_columns)
-            reader = Sheet(source, rows)
-        elif separator in (None, "|") and (rows := markdown_rows(text)):
-            reader = Sheet(source, rows)
-            if header is not False and any(map(str.strip, rows[0][1])):
-                return table_under_header(reader, min_columns)
-        else:
-            reader = _delimited(source, text, suffix, separator, hints)
+        return table_under_header(file_rows(file), min_columns)
+    return _text_table(TextBlocks.of_file(file), path, separator, hints, advise)
+
+
+def _workbook_table(
+    file: RepeatableFile, sheet: str | int | None, hints: HeaderHints, advise: bool
+) -> Table:
+    source = display_name(file.path)
+    reader = _best_sheet(read_sheets(file.whole(), source, sheet), hints, source)
     table = _laid_out(reader, hints, advise)
-    if reader.source != source and sheet is None and not table.notes:
+    has_other_sheets = reader.source != source
+    if has_other_sheets and sheet is None and not table.notes:
         table.notes.append(f"read {reader.source}" + ("; `sheet=` picks another" if advise else ""))
     return table
+
+
+def _text_table(
+    text: TextBlocks, path: StrPath, separator: str | None, hints: HeaderHints, advise: bool
+) -> Table:
+    """The table of a file in JSON, in Markdown, or else with separators."""
+    source = display_name(path)
+    suffix = plain_suffix(path)
+    if has_fence(text.head()):
+        text = TextBlocks.of_text(without_fence(text.whole()))
+    head = text.head()
+    reader: _RowReader
+    if separator is None and (suffix in JSON_SUFFIXES or FIRST_FIELD.match(head)):
+        reader = JsonRows(text, source)
+        has_names = bool(reader.fields)
+    elif separator in (None, "|") and starts_with_table(head):
+        reader = Sheet(source, markdown_rows(text.whole()))
+        _, top_cells = reader.records[0]
+        has_names = hints.header is not False and any(map(str.strip, top_cells))
+    else:
+        reader = _delimited(source, text, suffix, separator, hints)
+        has_names = False
+    if has_names:
+        return table_under_header(reader, hints.min_columns)
+    return _laid_out(reader, hints, advise)
 
 
 def _refuse_sheet(source: str, sheet: str | int | None) -> None:
@@ -263,9 +288,9 @@ def table_of(
     return table_under_header(Sheet(source, [(0, header), *numbered]))
 
 
-def is_parquet(data: bytes) -> bool:
-    """A text may start with these letters too, but holds no NUL."""
-    return data.startswith(b"PAR1") and b"\0" in data
+def _is_parquet(file: RepeatableFile) -> bool:
+    """A text may start with the same letters as Parquet, but holds no NUL."""
+    return file.read(0, 4) == b"PAR1" and any(b"\0" in block for block in file.blocks())
 
 
 def _best_sheet(sheets: Iterable[_RowReader], hints: HeaderHints, source: str) -> _RowReader:
@@ -288,16 +313,18 @@ def _best_sheet(sheets: Iterable[_RowReader], hints: HeaderHints, source: str) -
 
 
 def _delimited(
-    source: str, text: str, suffix: str, separator: str | None, hints: HeaderHints
+    source: str, text: TextBlocks, suffix: str, separator: str | None, hints: HeaderHints
 ) -> Delimited:
-    text, declared = take_declaration(text if text.endswith("\n") else text + "\n")
+    """Choose how to cut a text: at the `separator`, at one that it shows, or as a plain list."""
+    declared = declared_separator(text.head())
+    top_line = 2 if declared else 1
     separator = separator or declared
     if separator is not None and (len(separator) != 1 or separator in '"\r'):
         raise InputError(f"a separator is one character other than a quote, not {separator!r}")
     if separator not in (None, PLAIN_LIST):
-        return Delimited(source, text, separator)
+        return Delimited(source, text, separator, top_line=top_line)
 
-    plain = Delimited(source, text, PLAIN_LIST, quoting=False)
+    plain = Delimited(source, text, PLAIN_LIST, quoting=False, top_line=top_line)
     lines = [cells[0] for _, cells in plain.sample()]
     if suffix == ".csv" or all(line[0] == line[-1] == '"' for line in lines):
         plain = replace(plain, quoting=True)
@@ -315,7 +342,9 @@ def _delimited(
     return table if table and _is_table(table, lines, named_table, hints) else plain
 
 
-def _columns(source: str, text: str, lines: list[str], hints: HeaderHints) -> Delimited | None:
+def _columns(
+    source: str, text: TextBlocks, lines: list[str], hints: HeaderHints
+) -> Delimited | None:
     """The reading of a file that must have several columns. Spaces part them as a last resort."""
     marked = likeliest(source, text, SEPARATORS)
     # In a list of words, the odd space belongs to a term such as "ice cream".

@@ -11,6 +11,7 @@ from unicodedata import normalize
 
 from semkin.errors import FileError, LimitError, quoted
 from semkin.formats.files import check_unpacked_size, reporting
+from semkin.formats.repeatable_file import RepeatableFile
 from semkin.formats.tables.delimited import Record, Rows, sample_of
 
 MAX_CELLS = 30_000_000
@@ -36,9 +37,9 @@ class Sheet:
         yield Rows.of((row for row in self.records if row[0] >= first_line), width, self.source)
 
 
-def is_workbook(data: bytes) -> bool:
+def is_workbook(file: RepeatableFile) -> bool:
     """By content, since exports named .xls are often text, and a pipe has no name."""
-    return data.startswith((_ZIP, _OLD_EXCEL))
+    return file.read(0, len(_ZIP)) in (_ZIP, _OLD_EXCEL)
 
 
 def read_sheets(data: bytes, source: str, wanted: str | int | None) -> Iterator[Sheet]:
