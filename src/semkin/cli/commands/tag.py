@@ -16,18 +16,15 @@ from semkin.cli.messages import counted, say
 from semkin.cli.output import Column, add_output_options, as_column, write_chunks
 from semkin.cli.scoring_flags import add_running_options
 from semkin.cli.taxonomy_flags import add_taxonomy_options, chosen_taxonomy
-from semkin.cli.text_input import add_text_input, text_table
+from semkin.cli.text_input import CHARACTERS_FOR_A_WORKER, TextTable, add_text_input, text_table
 from semkin.engine.arrays import split_by_cost, starts_of
 from semkin.engine.threads import progress_bar
 from semkin.errors import InputError
-from semkin.formats.tables.table import Table
 from semkin.formats.tables.writers import distinct_names, kept_cells
 from semkin.formats.text_columns import RUNNING_TEXTS
 from semkin.linking.tagging.mention import Mention
 from semkin.verbs.options import WORD_OPTIONS
 from semkin.verbs.run import Run
-
-_CHARACTERS_FOR_A_WORKER = 1 << 19
 
 Chunks = Iterator[list[Column]]
 
@@ -53,15 +50,15 @@ def run(args: argparse.Namespace) -> None:
     if args.file and args.explain and not args.mentions:
         raise InputError("--explain needs a row for each mention; add --mentions")
     source = text_table(args, RUNNING_TEXTS)
-    total = source[0].most_rows() if source and args.progress else 0
-    with progress_bar(total, total > 0) as advance:
+    total = source.table.most_rows() if source else 0
+    with progress_bar(total, args.progress and total > 0) as advance:
         tags = _Tags(args, advance)
         if source is None:
             names, chunks = _of_arguments(tags, args.texts)
         elif args.mentions:
-            names, chunks = _row_for_each_mention(tags, *source)
+            names, chunks = _row_for_each_mention(tags, source, args.workers)
         else:
-            names, chunks = _row_for_each_text(tags, *source)
+            names, chunks = _row_for_each_text(tags, source, args.workers)
         write_chunks(args, distinct_names(names), chunks)
     if tags.missed:
         say(f"no concept in {tags.missed:,} of {counted(tags.count, 'text')}")
@@ -71,32 +68,35 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _of_arguments(tags: "_Tags", texts: list[str]) -> tuple[list[str], Chunks]:
-    names = ["row", *tags.mention_names] if len(texts) > 1 else tags.mention_names
-    return names, (columns[-len(names) :] for columns in tags.as_rows(texts, []))
+    """The names of the columns, and a row for each mention. Only several texts are numbered."""
+    chunks = tags.as_rows(texts, [])
+    if len(texts) > 1:
+        return ["row", *tags.mention_names], chunks
+    return tags.mention_names, (columns[1:] for columns in chunks)
 
 
 def _row_for_each_mention(
-    tags: "_Tags", table: Table, columns: list[int], names: list[str]
+    tags: "_Tags", source: TextTable, workers: object
 ) -> tuple[list[str], Chunks]:
-    (column,) = columns
+    (column,) = source.columns
     # The text itself would be repeated once for each of its words.
-    others = [other for other in range(len(names)) if other != column]
+    others = [other for other in range(len(source.names)) if other != column]
     chunks = (
         chunk
-        for rows in table.chunks(arrow=True)
-        for chunk in tags.as_rows(rows.columns[column], [rows.columns[at] for at in others])
+        for rows in source.chunks(workers)
+        for chunk in tags.as_rows(rows.columns[column], [rows.columns[other] for other in others])
     )
-    return ["row", *(names[other] for other in others), *tags.mention_names], chunks
+    return ["row", *(source.names[other] for other in others), *tags.mention_names], chunks
 
 
 def _row_for_each_text(
-    tags: "_Tags", table: Table, columns: list[int], names: list[str]
+    tags: "_Tags", source: TextTable, workers: object
 ) -> tuple[list[str], Chunks]:
-    (column,) = columns
+    (column,) = source.columns
     chunks = (
-        [*rows.columns, *tags.as_sets(rows.columns[column])] for rows in table.chunks(arrow=True)
+        [*rows.columns, *tags.as_sets(rows.columns[column])] for rows in source.chunks(workers)
     )
-    return [*names, *tags.set_names], chunks
+    return [*source.names, *tags.set_names], chunks
 
 
 class _Tags:
@@ -115,16 +115,20 @@ class _Tags:
         self._is_wordnet = knowledge.is_wordnet
         self._has_labels = not self._is_wordnet and knowledge.labels is not None
         self._has_own_ids = knowledge.own_ids is not None
-        self.mention_names = list(mention_columns(self._taxonomy.concepts, [], args.explain)[1])
-        self.set_names = ["concepts", *["labels"] * self._has_labels, "negated"]
-        self.set_names += ["concept_ids"] * self._has_own_ids
+        _, empty_columns = mention_columns(self._taxonomy.concepts, [], args.explain)
+        self.mention_names = list(empty_columns)
+        self.set_names = ["concepts", "negated"]
+        if self._has_labels:
+            self.set_names.insert(1, "labels")
+        if self._has_own_ids:
+            self.set_names.append("concept_ids")
 
-    def _found(self, texts: Sequence[str]) -> Iterator[tuple[int, list[list[Mention]]]]:
-        """The mentions of a few texts at a time, after the position of the first."""
+    def _tag(self, texts: Sequence[str]) -> Iterator[tuple[int, list[list[Mention]]]]:
+        """Tag a batch of texts at a time. Yields its first text's position, and its mentions."""
         args = self._args
         texts = list(texts)
         costs = starts_of(np.array([len(text) + 1 for text in texts], np.int64))
-        for part in split_by_cost(costs, _CHARACTERS_FOR_A_WORKER * Run(args.workers).lanes):
+        for part in split_by_cost(costs, CHARACTERS_FOR_A_WORKER * Run(args.workers).lanes):
             found = self._taxonomy.tag_many(
                 texts[part],
                 args.within,
@@ -140,7 +144,7 @@ class _Tags:
     def as_rows(self, texts: Sequence[str], kept: list[Sequence[str]]) -> Chunks:
         """A row for each mention, with its text's number and that text's `kept` cells."""
         before = self.count
-        for first, found in self._found(texts):
+        for first, found in self._tag(texts):
             rows, columns = mention_columns(self._taxonomy.concepts, found, self._args.explain)
             rows = rows + first
             yield [
@@ -151,27 +155,27 @@ class _Tags:
 
     def as_sets(self, texts: Sequence[str]) -> list[Column]:
         """Each text's distinct concepts, as `--concepts --sets` reads them."""
-        stated: list[list[str]] = []
-        denied: list[list[str]] = []
-        for _, found in self._found(texts):
-            for mentions in found:
-                named: dict[str, list[str]] = {"affirmed": [], "negated": []}
+        affirmed: list[list[str]] = []
+        negated: list[list[str]] = []
+        for _, batch in self._tag(texts):
+            for mentions in batch:
+                by_status: dict[str, list[str]] = {"affirmed": [], "negated": []}
                 for mention in mentions:
-                    named.setdefault(self._status(mention), []).append(mention.concept)
-                stated.append(list(dict.fromkeys(named.pop("affirmed"))))
-                denied.append(list(dict.fromkeys(named.pop("negated"))))
-                self.left_out += sum(map(len, named.values()))
-        columns = [stated, denied]
+                    by_status.setdefault(self._status(mention), []).append(mention.concept)
+                affirmed.append(list(dict.fromkeys(by_status.pop("affirmed"))))
+                negated.append(list(dict.fromkeys(by_status.pop("negated"))))
+                self.left_out += sum(map(len, by_status.values()))
+        columns = [affirmed, negated]
         if self._has_labels:
-            used = list({name for names in stated for name in names})
+            used = list({name for names in affirmed for name in names})
             label_of = {each.name: each.label for each in labelled(self._taxonomy.concepts, used)}
-            columns.insert(1, [[label_of[name] for name in names] for names in stated])
+            columns.insert(1, [[label_of[name] for name in names] for names in affirmed])
         if self._has_own_ids:
-            columns.append(list(map(self._taxonomy.concepts.ids, stated)))
+            columns.append(list(map(self._taxonomy.concepts.ids, affirmed)))
         return [list(map("; ".join, cells)) for cells in columns]
 
     def _status(self, mention: Mention) -> str:
-        """A wordnet lists what a text is about, which `my mother's car` and `if it rains` are."""
+        """On a wordnet only negation counts: `my mother's car` is about a car all the same."""
         if self._is_wordnet:
             return "negated" if mention.negated else "affirmed"
         return mention.status

@@ -96,13 +96,13 @@ class Delimited:
         """The first rows that are not empty."""
         return sample_of(self._records(_Cursor(self.text, self.top_line), self.last_line()))
 
-    def chunks(self, first_line: int, width: int, arrow: bool = False) -> Iterator[Rows]:
+    def chunks(self, first_line: int, width: int, arrow: bool, size: int | None) -> Iterator[Rows]:
         arrow = arrow and self.text.length > _ARROW_FROM_BLOCKS * BLOCK_CHARACTERS
         cursor = _Cursor(self.text, first_line)
-        size = BLOCK_CHARACTERS
-        while block := cursor.peek(size):
+        usual_size = BLOCK_CHARACTERS
+        while block := cursor.peek(size or usual_size):
             rows = self._by_arrow(block, cursor.line, width) if arrow else None
-            size = BLOCK_CHARACTERS * (_ARROW_BLOCK_FACTOR if rows else 1)
+            usual_size = BLOCK_CHARACTERS * (_ARROW_BLOCK_FACTOR if rows else 1)
             rows = rows or self._regular(block, cursor.line, width)
             if rows:
                 cursor.skip(block, len(rows.lines))

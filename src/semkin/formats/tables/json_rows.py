@@ -10,8 +10,7 @@ from typing import Any
 
 from semkin.errors import FileError, LimitError
 from semkin.formats.json_files import is_one_array, json_values, values_of_lines
-from semkin.formats.tables import delimited
-from semkin.formats.tables.delimited import Record, Rows, sample_of
+from semkin.formats.tables.delimited import BLOCK_CHARACTERS, Record, Rows, sample_of
 from semkin.formats.text_blocks import TextBlocks
 from semkin.formats.text_encoding import whole_lines
 
@@ -31,7 +30,7 @@ class JsonRows:
         self._last_line = 0
         fields: dict[str, Any] = {}
         row_count = object_count = value_count = 0
-        for line, value in chain.from_iterable(self._batches()):
+        for line, value in self._values():
             self._last_line = line
             row_count += 1
             if isinstance(value, dict):
@@ -48,33 +47,39 @@ class JsonRows:
 
     def sample(self) -> list[Record]:
         header = [(0, self.fields)] if self.fields else []
-        rows = self._records(chain.from_iterable(self._batches()), first_line=1)
+        rows = self._records(self._values(), first_line=1)
         return sample_of(chain(header, rows))
 
-    def chunks(self, first_line: int, width: int, arrow: bool = False) -> Iterator[Rows]:
-        for values in self._batches():
+    def chunks(self, first_line: int, width: int, arrow: bool, size: int | None) -> Iterator[Rows]:
+        for values in self._batches(size or BLOCK_CHARACTERS):
             yield Rows.of(self._records(values, first_line), width, self.source)
+
+    def _values(self) -> _NumberedValues:
+        return chain.from_iterable(self._batches(BLOCK_CHARACTERS))
 
     def _records(self, values: _NumberedValues, first_line: int) -> Iterator[Record]:
         for line, value in values:
             if line < first_line:
                 continue
             if isinstance(value, dict):
-                members = map(value.get, self.fields)
+                members: Iterable[Any] = map(value.get, self.fields)
             else:
                 members = value if isinstance(value, list) else [value]
             yield line, list(map(json_cell, members))
 
 
-def _batches_of(text: TextBlocks, source: str) -> Callable[[], Iterable[_NumberedValues]]:
-    """A function that starts a pass over the rows. One array has to be parsed whole."""
+def _batches_of(text: TextBlocks, source: str) -> Callable[[int], Iterable[_NumberedValues]]:
+    """A function that gives the rows in batches of about so many characters.
+
+    One array has to be parsed whole, and is one batch.
+    """
     if is_one_array(text.head()):
         values = json_values(text.whole(), source)
-        return lambda: [values.items()]
+        return lambda size: [values.items()]
 
-    def batches() -> Iterator[_NumberedValues]:
+    def batches(size: int) -> Iterator[_NumberedValues]:
         first_line = 1
-        for block in whole_lines(text.blocks(), delimited.BLOCK_CHARACTERS):
+        for block in whole_lines(text.blocks(), size):
             yield values_of_lines(block, source, first_line)
             first_line += block.count("\n")
 

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import IO, Any, BinaryIO
 
 import numpy as np
 import pyarrow as pa
@@ -21,17 +21,15 @@ from semkin.formats.tables.arrow import ArrowColumn, number_array, text_array
 from semkin.formats.tables.typed_rows import UNNAMED_INDEX, TypedRows
 
 _UNREADABLE = "cannot be read as Parquet"
-_BUFFER_BYTES = 1 << 20  # Without a buffer, Arrow reads each column of a group of rows whole.
-_BATCH_BYTES = 1 << 23
+_BUFFER_BYTES = 1 << 20
 
 
 def file_rows(file: RepeatableFile) -> TypedRows:
     """An index that pandas stored only as a range becomes a column, as any other index is."""
     source = display_name(file.path)
     with reporting(source, _UNREADABLE):
-        parquet = pq.ParquetFile(file.stream, buffer_size=_BUFFER_BYTES, pre_buffer=False)
-        unpacked_bytes = _unpacked_size(parquet.metadata)
-        check_unpacked_size(source, file.size, unpacked_bytes)
+        parquet = _open(file.stream)
+        check_unpacked_size(source, file.size, _unpacked_size(parquet.metadata))
         names = parquet.schema_arrow.names
         row_count = parquet.metadata.num_rows
         metadata = parquet.schema_arrow.pandas_metadata
@@ -43,7 +41,7 @@ def file_rows(file: RepeatableFile) -> TypedRows:
     def batches(most_rows: int) -> Iterator[pa.RecordBatch]:
         start = 0
         with reporting(file.path, _UNREADABLE):  # Using `file` here also keeps its stream open.
-            for batch in parquet.iter_batches(_batch_rows(most_rows, row_count, unpacked_bytes)):
+            for batch in parquet.iter_batches(most_rows):
                 if numbers is not None:
                     labels = _range_array(numbers[start : start + len(batch)])
                     batch = batch.append_column(range_name, labels)
@@ -82,18 +80,12 @@ def folder_rows(folder: StrPath) -> TypedRows:
     names = parts.schema.names
 
     def batches(most_rows: int) -> Iterator[pa.RecordBatch]:
-        # With threads or reading ahead, Arrow would run on through the folder while we work.
-        options = dataset.ParquetFragmentScanOptions(
-            use_buffered_stream=True, buffer_size=_BUFFER_BYTES, pre_buffer=False
-        )
+        # Arrow's own scanner would read on through a whole file while we work on one batch.
         for part in parts.get_fragments():
-            yield from part.to_batches(
-                schema=parts.schema,
-                batch_size=_batch_rows(most_rows, row_count, unpacked),
-                batch_readahead=0,
-                fragment_scan_options=options,
-                use_threads=False,
-            )
+            folder_values = dataset.get_partition_keys(part.partition_expression)
+            with _open(part.path) as parquet:
+                for batch in parquet.iter_batches(most_rows):
+                    yield _in_schema(batch, parts.schema, folder_values)
 
     index_name = _stored_index(metadata, names)
 
@@ -104,9 +96,23 @@ def folder_rows(folder: StrPath) -> TypedRows:
     return TypedRows(source, names, row_count, batches, index, metadata, _UNREADABLE)
 
 
-def _batch_rows(most_rows: int, row_count: int, unpacked_bytes: int) -> int:
-    """How many rows to read at once: fewer than `most_rows` if the rows are long."""
-    return min(most_rows, _BATCH_BYTES * row_count // max(unpacked_bytes, 1) + 1)
+def _open(file: str | IO[bytes]) -> pq.ParquetFile:
+    """By default, Arrow would read each group of rows whole, and that may be the whole file."""
+    return pq.ParquetFile(file, buffer_size=_BUFFER_BYTES, pre_buffer=False)
+
+
+def _in_schema(
+    batch: pa.RecordBatch, schema: pa.Schema, folder_values: dict[str, Any]
+) -> pa.RecordBatch:
+    """A batch of one file, with the columns of the whole folder. One that it lacks is null."""
+    columns = []
+    for field in schema:
+        if field.name in folder_values or field.name not in batch.schema.names:
+            value = pa.scalar(folder_values.get(field.name), field.type)
+            columns.append(pa.repeat(value, len(batch)))
+        else:
+            columns.append(batch.column(field.name).cast(field.type))
+    return pa.RecordBatch.from_arrays(columns, schema=schema)
 
 
 def _range_array(numbers: range) -> pa.Array:

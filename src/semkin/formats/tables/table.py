@@ -52,7 +52,9 @@ class _RowReader(Protocol):
     def source(self) -> str: ...
     def last_line(self) -> int: ...
     def sample(self) -> list[Record]: ...
-    def chunks(self, first_line: int, width: int, arrow: bool = False) -> Iterator[Rows]: ...
+    def chunks(
+        self, first_line: int, width: int, arrow: bool, size: int | None
+    ) -> Iterator[Rows]: ...
 
 
 @dataclass(frozen=True)
@@ -114,13 +116,14 @@ class Table:
         """The columns whose first cells mostly pass the test."""
         return [index for index, cells in enumerate(self.sample.columns) if mostly(test, cells)]
 
-    def chunks(self, *, arrow: bool = False) -> Iterator[Rows]:
+    def chunks(self, *, arrow: bool = False, size: int | None = None) -> Iterator[Rows]:
         """The rows some thousands at a time, which takes less time and memory than `column`.
 
         With `arrow`, columns may stay in Arrow: quick to pass on whole, and with their types.
+        `size` asks for chunks of about so many characters, where the file is not held whole.
         """
         if self.sample.lines:
-            chunks = self._reader.chunks(self.sample.lines[0], self.width, arrow)
+            chunks = self._reader.chunks(self.sample.lines[0], self.width, arrow, size)
             yield from (rows for rows in map(Rows.without_empty, chunks) if rows.lines)
 
     def most_rows(self) -> int:

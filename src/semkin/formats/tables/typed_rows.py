@@ -45,18 +45,24 @@ class TypedRows:
                 break
         return list(enumerate(records))
 
-    def chunks(self, first_line: int, width: int, arrow: bool = False) -> Iterator[Rows]:
-        for rows in self._rows(_BATCH_ROWS):
+    def chunks(self, first_line: int, width: int, arrow: bool, size: int | None) -> Iterator[Rows]:
+        for rows in self._rows(self._rows_in(size) if size else _BATCH_ROWS):
             yield rows if arrow else rows.stripped()
+
+    def _rows_in(self, size: int) -> int:
+        """How many rows make about `size` characters, to judge by the first ones."""
+        first_rows = self.sample()[1:]
+        characters = sum(len(cell) + 1 for _, cells in first_rows for cell in cells)
+        return min(size * len(first_rows) // characters + 1, _BATCH_ROWS)
 
     def index_cells(self) -> list[str] | None:
         with reporting(self.source, self.problem):
             return None if self.index is None else list(ArrowColumn(as_texts(self.index())))
 
-    def _rows(self, size: int) -> Iterator[Rows]:
+    def _rows(self, most_rows: int) -> Iterator[Rows]:
         line = 1
         with reporting(self.source, self.problem):
-            for batch in filter(len, self.batches(size)):
+            for batch in filter(len, self.batches(most_rows)):
                 columns = [
                     ArrowColumn(as_texts(values), values, name, self.pandas_metadata)
                     for name, values in zip(self.names, batch.columns, strict=True)

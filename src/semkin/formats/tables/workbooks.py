@@ -33,7 +33,7 @@ class Sheet:
     def sample(self) -> list[Record]:
         return sample_of(self.records)
 
-    def chunks(self, first_line: int, width: int, arrow: bool = False) -> Iterator[Rows]:
+    def chunks(self, first_line: int, width: int, arrow: bool, size: int | None) -> Iterator[Rows]:
         yield Rows.of((row for row in self.records if row[0] >= first_line), width, self.source)
 
 
