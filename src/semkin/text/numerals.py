@@ -6,13 +6,13 @@ from decimal import Decimal
 
 _UNITS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
 fifteen sixteen seventeen eighteen nineteen"""
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_TENS = "twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"
 _ORDINALS = """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth
 thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"""
 _ROMAN_UNITS = "", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"
 
 _VALUES = {word: value for value, word in enumerate(_UNITS.split())}
-_VALUES |= {word: 10 * value for value, word in enumerate(_TENS.split(), 2)}
+_VALUES |= {word: 10 * value for value, word in enumerate(_TENS, 2)}
 _SCALES = {"hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9}
 _SUFFIXES = {"k": 10**3, "bn": 10**9}
 _SUFFIXES_OF_MONEY = _SUFFIXES | {"m": 10**6, "b": 10**9}
@@ -40,7 +40,7 @@ def numerals(words: Sequence[str]) -> Iterator[tuple[int, int, str]]:
         is_negative = words[first] == "minus"
         stop, value = _longest(words, first + is_negative)
         following = words[stop] if stop < len(words) else ""
-        if following in _UNIT_ORDINALS and words[stop - 1] in _TENS.split() and stop > first:
+        if following in _UNIT_ORDINALS and words[stop - 1] in _TENS and stop > first:
             yield first, stop, f"{value // 10}{_UNIT_ORDINALS[following]}"  # 21st
             stop += 1
         elif stop > first + 1:

@@ -9,7 +9,7 @@ from zlib import crc32
 
 import numpy as np
 
-from semkin.engine.arrays import Array, GrowingArray, ranges, starts_of
+from semkin.engine.arrays import Array, GrowingArray, adjacency, ranges, starts_of
 from semkin.engine.forks import cached_property
 from semkin.engine.kernels.string_lookup import HashTable, Utf8Strings, find_halves, find_strings
 from semkin.engine.threads import run_slices
@@ -35,9 +35,9 @@ def pack_strings(texts: Iterable[str], *, searchable: bool = False) -> dict[str,
     if searchable:
         bucket_count = 1 << len(encoded).bit_length()
         buckets = np.fromiter(map(crc32, encoded), np.int64, len(encoded)) % bucket_count
-        sizes = np.bincount(buckets, minlength=bucket_count)
-        arrays["bucket_starts"] = starts_of(sizes).astype(np.uint32)
-        arrays["entries"] = np.argsort(buckets, kind="stable").astype(np.uint32)
+        bucket_starts, entries = adjacency(buckets, np.arange(len(encoded)), bucket_count)
+        arrays["bucket_starts"] = bucket_starts.astype(np.uint32)
+        arrays["entries"] = entries.astype(np.uint32)
     return arrays
 
 
