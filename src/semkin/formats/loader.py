@@ -1,12 +1,11 @@
 """From a user's files to a taxonomy's arrays: the work behind `semkin.load`."""
 
-import gc
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from semkin.engine.collector import collector_paused
 from semkin.engine.storage.array_file import MAGIC
 from semkin.engine.storage.home import with_home
 from semkin.errors import InputError
@@ -77,7 +76,7 @@ def read_knowledge(
     extra = [lexicons] if isinstance(lexicons, str | os.PathLike) else list(lexicons or ())
     extra = list(map(with_home, extra))
 
-    with _collector_paused():
+    with collector_paused():
         if path is None or isinstance(path, str | os.PathLike):
             knowledge = _read(with_home(path), reading, extra)
         else:
@@ -90,18 +89,6 @@ def read_knowledge(
 def _names(given: str | Iterable[str | int] | None) -> list[str]:
     parts = given.split(",") if isinstance(given, str) else map(str, given or ())
     return [name for name in map(str.strip, parts) if name]
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Readers make millions of lasting objects, which the collector would scan over and over."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def _is_compiled(path: _Path) -> bool:
