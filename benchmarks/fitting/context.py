@@ -32,10 +32,10 @@ def text_case(model, tokens):
     for part, pairs in token_passages(tagged(tokens)):
         words = model.reader.tagged(pairs)
         gold = [token.senses for token in tokens[part]]
-        (targets,) = np.array(list(map(bool, gold)))[words.places].nonzero()
+        (targets,) = np.array(list(map(bool, gold)))[words.word_of].nonzero()
         if len(targets):
             found = Evidence(model, words, targets)
-            rows = zip(found.concepts, found.places, strict=True)
+            rows = zip(found.concepts, found.word_of, strict=True)
             right = [KNOWLEDGE.name(concept) in gold[place] for concept, place in rows]
             cases.append((found.features.T, right, found.sizes))
     return cases

@@ -7,6 +7,7 @@ import numpy as np
 from arguments import run
 from nltk.corpus import brown
 
+from semkin.senses import transitions
 from semkin.senses.word_classes import (
     ALSO_OPEN,
     AUXILIARIES,
@@ -72,7 +73,7 @@ def main():
     counts = np.full((len(CLASSES), len(CLASSES)), SMOOTHING)
     np.add.at(counts, (classes[:-1], classes[1:]), 1)
     costs = np.rint(-4 * np.log(counts / counts.sum(axis=1, keepdims=True))).astype(int)
-    print('"""Written by `benchmarks/fitting/word_classes.py`, from the Brown corpus."""\n')
+    print(f'"""{transitions.__doc__}"""\n')
     print(
         "# -4 ln of the chance that a row's class is followed by a column's, both as in `CLASSES`."
     )

@@ -86,17 +86,17 @@ def test_mean_overlaps_agree_with_a_plain_sum(wn):
     # The second is long enough for the sums to be scaled back on the way.
     texts = ["Banks lend money, and a bank charges interest", f"A river {'! ' * 1300} bank floods"]
     words = chooser.reader.read(texts)
-    places, choices = words.places[words.informative], words.choices[words.informative]
+    places, choices = words.word_of[words.informative], words.lexeme_of[words.informative]
     evidence = model.Evidence(chooser, words, words.informative)
     overlaps = chooser.overlaps.matrix(evidence.concepts, words.lexemes.senses[choices])
     lemmas = words.lexemes.lemmas
     (rows,) = (evidence.sizes > 1).repeat(evidence.sizes).nonzero()
     for row, (reach, distance) in product(rows, enumerate([NEARBY, np.inf])):
-        own = evidence.places[row]
+        own = evidence.word_of[row]
         weights = (
             np.exp(-abs(places - own) / distance)
-            * (words.passages[places] == words.passages[own])
-            * (lemmas[choices] != lemmas[words.choices[evidence.options[row]]])
+            * (words.passage_of[places] == words.passage_of[own])
+            * (lemmas[choices] != lemmas[words.lexeme_of[evidence.option_of[row]]])
         )
         mean = overlaps[row] @ weights / (sum(weights) + DOUBT[reach, 0])
         assert evidence.features[3 + reach, row] == pytest.approx(np.log(mean + FAINT), 1e-4)

@@ -1,7 +1,9 @@
-"""Clues: the words of a text that speak most for a sense, to show why it was chosen.
+"""Picks the *clues* for a sense: the words of a text that show best why the sense was chosen.
 
-A sense's log odds rise with its mean overlap with the passage's words (see `overlaps.py`). That
-*gain* is shared out among those words, and the few with the largest share are the clues.
+A sense's log odds rise with its mean overlap with the passage's words, both nearby and throughout
+the passage (see `overlaps.py`). That rise, the *gain*, is shared out among the words by their part
+in the mean. The few words that add more to this sense than to the word's other senses are the
+clues.
 """
 
 from collections.abc import Sequence
@@ -18,34 +20,38 @@ from semkin.senses.overlaps import FAINT, NEARBY
 _MOST_CLUES = 3
 _WEAKEST_GAIN = 0.1
 _WEAKEST_SHARE_OF_THE_BEST = 0.2
+# These two have a row for each mean: nearby, and throughout.
 _OVERLAP_WEIGHTS = np.array([[WEIGHTS["overlap nearby"]], [WEIGHTS["overlap throughout"]]])
 _FADING_DISTANCES = np.array([[NEARBY], [np.inf]])
 
 
 class Clues:
-    """Picks clues from a passage's words as written. Those that differ only in case are one."""
+    """Picks clues from a list of words as written. Words that differ only in case count as one."""
 
     def __init__(self, written: Sequence[str]) -> None:
-        self._numbers = numbered([[word.lower() for word in written]])[0]
-        self._written = picked(written, np.unique(self._numbers, return_index=True)[1])
+        self._numbers, _, _ = numbered([[word.lower() for word in written]])
+        _, first_uses = np.unique(self._numbers, return_index=True)
+        self._spellings = picked(written, first_uses)
 
     def strongest(self, gains: Array) -> tuple[str, ...]:
-        """The few that add most to a sense's log odds, from the gain of each word."""
-        totals = np.bincount(self._numbers, gains, len(self._written))
+        """Take a gain for each word of the list, and return the words with the highest totals."""
+        totals = np.bincount(self._numbers, gains, len(self._spellings))
         weakest = max(_WEAKEST_GAIN, _WEAKEST_SHARE_OF_THE_BEST * totals.max(initial=0))
         strong = places_of(totals >= weakest)
         strong = strong[np.argsort(-totals[strong], kind="stable")]
-        return tuple(picked(self._written, strong[:_MOST_CLUES]))
+        return tuple(picked(self._spellings, strong[:_MOST_CLUES]))
 
 
 class _Passage(NamedTuple):
-    """`overlaps` has a row for each of the `concepts`, and a column for each informative word."""
+    """The words of one passage that may be clues, and the concepts that they may be clues for."""
 
     number: int
-    concepts: Array
-    overlaps: Array
-    places: Array
+    words: Array
     lemmas: Array
+    concepts: Array
+    """In rising order."""
+    overlaps: Array
+    """A row for each concept, and a column for each word."""
     clues: Clues
 
 
@@ -64,37 +70,43 @@ class ClueFinder:
         """The words that speak most for one sense, against the others of its part of speech."""
         evidence = self._evidence
         words = evidence.words
-        option = evidence.options[row]
-        rows = np.arange(*evidence.options.searchsorted([option, option + 1]))
+        option = evidence.option_of[row]
+        first_row, stop_row = evidence.option_of.searchsorted([option, option + 1])
+        rows = np.arange(first_row, stop_row)
         if len(rows) == 1:
             return ()
-        place = evidence.places[row]
-        passage = self._passage(int(words.passages[place]))
-        lemma = words.lexemes.lemmas[words.choices[option]]
-        is_other_word = (passage.lemmas != lemma) & (passage.places != place)
-        word_weights = np.exp(-np.abs(passage.places - place) / _FADING_DISTANCES) * is_other_word
 
-        # The sense's gains are set against those of the rivals that would win without the text.
-        rivals = np.where(rows == row, 0, evidence.commonness[rows])
-        signs = np.where(rows == row, 1, -rivals / rivals.sum())
-        # A mean's gain over no overlap is shared among the words, by their part in it.
+        # The weight of each of the passage's words in both means.
+        word = evidence.word_of[row]
+        passage = self._passage(int(words.passage_of[word]))
+        is_other_word = (passage.lemmas != words.lemmas_of(option)) & (passage.words != word)
+        word_weights = np.exp(-np.abs(passage.words - word) / _FADING_DISTANCES) * is_other_word
+
+        # What one unit of weighted overlap adds to the log odds of each sense, in both means.
         means = evidence.overlaps.means[:, rows]
-        sums = np.maximum(means - FAINT, 1e-12) * evidence.overlaps.weights[:, rows]
-        gain_per_overlap = _OVERLAP_WEIGHTS * np.log(means / FAINT) / sums
+        total_overlaps = np.maximum(means - FAINT, 1e-12) * evidence.overlaps.weights[:, rows]
+        gain_per_overlap = _OVERLAP_WEIGHTS * np.log(means / FAINT) / total_overlaps
+
+        # Take from this sense's gain the mean gain of the others, weighted by their commonness.
+        other_commonness = np.where(rows == row, 0, evidence.commonness[rows])
+        contrast = np.where(rows == row, 1, -other_commonness / other_commonness.sum())
         overlaps = passage.overlaps[passage.concepts.searchsorted(evidence.concepts[rows])]
-        gains = word_weights * ((signs * gain_per_overlap) @ overlaps)
+        gains = word_weights * ((contrast * gain_per_overlap) @ overlaps)
         return passage.clues.strongest(gains.sum(axis=0))
 
     def _passage(self, number: int) -> _Passage:
         if self._latest is None or self._latest.number != number:
             evidence = self._evidence
             words = evidence.words
-            concepts = np.unique(evidence.concepts[words.passages[evidence.places] == number])
-            options = words.informative[words.passages[words.places[words.informative]] == number]
-            places = words.places[options]
-            lexemes = words.choices[options]
-            overlaps = evidence.model.overlaps.matrix(concepts, words.lexemes.senses[lexemes])
-            lemmas = words.lexemes.lemmas[lexemes]
-            clues = Clues(words.written(self._texts, places))
-            self._latest = _Passage(number, concepts, overlaps, places, lemmas, clues)
+            concepts = np.unique(evidence.concepts[words.passage_of[evidence.word_of] == number])
+            is_in_passage = words.passage_of[words.word_of[words.informative]] == number
+            options = words.informative[is_in_passage]
+            self._latest = _Passage(
+                number=number,
+                words=words.word_of[options],
+                lemmas=words.lemmas_of(options),
+                concepts=concepts,
+                overlaps=evidence.model.overlaps.matrix(concepts, words.senses_of(options)),
+                clues=Clues(words.written(self._texts, words.word_of[options])),
+            )
         return self._latest

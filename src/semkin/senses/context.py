@@ -1,4 +1,10 @@
-"""How likely any word's senses are, given a text that need not hold the word."""
+"""Serves the keyword `context`: how likely each sense of a word is, given a text.
+
+A word that occurs in the text is disambiguated at each place where it occurs (see
+`disambiguator.py`), and gets the mean of those probabilities. For any other word the text is only a
+*topic*, a bag of words. A smaller log-linear model then weighs each sense's commonness against its
+overlap with the topic, which is the cosine of their vectors (see `overlaps.py`).
+"""
 
 import warnings
 from collections import Counter
@@ -15,22 +21,21 @@ from semkin.senses.clues import ClueFinder, Clues
 from semkin.senses.disambiguator import Disambiguator, Evidence, softmax
 from semkin.senses.lexemes import flattened
 from semkin.senses.overlaps import FAINT
-from semkin.senses.passages import passage_spans
+from semkin.senses.passages import PassageWords, passage_spans
 from semkin.taxonomy.knowledge_base import KnowledgeBase
 
 TOPIC_WEIGHTS = {"commonness": 0.31, "overlap": 2.67, "noun": 1.88, "name": -0.33}
-"""From `benchmarks/fitting/context.py`. The first two features are logarithms."""
+"""Fitted by `benchmarks/fitting/context.py`. The first two features are logarithms."""
 _LEAST_PROBABILITY = 1e-9
 _MOST_CONCEPTS_AT_ONCE = 4096
 _MOST_OVERLAPS_AT_ONCE = 1 << 20
 
 _Lexeme = tuple[tuple[int, ...], tuple[float, ...]]
-"""A lexeme as its senses and their weights, by which it is known in every passage."""
+"""A word in one part of speech, as its senses and their weights. This is a key across passages."""
 
 
 class Context:
-    """A word that occurs in the text gets the mean of its probabilities there. For any other word
-    the text is a topic, and only its overlap with each sense counts beside commonness."""
+    """A text that has been read once, and can then be asked about any word."""
 
     def __init__(self, knowledge: KnowledgeBase, language: str | None, text: str) -> None:
         if not isinstance(text, str):
@@ -41,14 +46,10 @@ class Context:
         self._is_occurring = np.zeros(len(self._model.lexicon.concepts), bool)
         """For each sense, whether a word of the text may have it."""
         self._topic = Counter[_Lexeme]()
+        """How often the text uses each lexeme that says what it is about."""
         self._first_spellings: dict[_Lexeme, str] = {}
         for passage, words in zip(self._passages, self._words, strict=True):
-            self._is_occurring[words.lexemes.senses[words.choices].flat().members] = True
-            lexemes = _as_tuples(words.lexemes.senses[words.choices[words.informative]])
-            self._topic.update(lexemes)
-            spellings = words.written([passage], words.places[words.informative])
-            for lexeme, spelling in zip(lexemes, spellings, strict=True):
-                self._first_spellings.setdefault(lexeme, spelling)
+            self._add_passage(passage, words)
         if text.strip() and not self._topic:
             warnings.warn(
                 f"the context {text[:40]!r} has no telling word that {knowledge.title} knows",
@@ -56,12 +57,26 @@ class Context:
                 stacklevel=2,
             )
 
+    def _add_passage(self, passage: str, words: PassageWords) -> None:
+        possible_senses = words.lexemes.senses[words.lexeme_of].flat().members
+        self._is_occurring[possible_senses] = True
+        lexemes = _as_tuples(words.senses_of(words.informative))
+        self._topic.update(lexemes)
+        spellings = words.written([passage], words.word_of[words.informative])
+        for lexeme, spelling in zip(lexemes, spellings, strict=True):
+            self._first_spellings.setdefault(lexeme, spelling)
+
     @property
     def is_telling(self) -> bool:
+        """Whether the text has any word that could speak for a sense."""
         return bool(self._topic)
 
     def probabilities(self, senses: Array, sizes: Array, priors: Array | None = None) -> Array:
-        """For runs of senses, one for each word. `priors` scale those that a topic gives."""
+        """The probability of each of `senses`, among those of its word.
+
+        Word `i` has the next `sizes[i]` senses. For a word that is not in the text, `priors`
+        multiply the odds of the senses.
+        """
         if not len(senses):
             return np.zeros(0)
         sizes = sizes[sizes > 0]
@@ -69,7 +84,8 @@ class Context:
         word_occurs = np.bincount(word, self._is_occurring[senses])[word] > 0
         needs_topic = ~word_occurs & (sizes > 1)[word]
         logits = np.zeros(len(senses))
-        logits[needs_topic] = self.topic_features(senses[needs_topic]) @ [*TOPIC_WEIGHTS.values()]
+        topic_weights = list(TOPIC_WEIGHTS.values())
+        logits[needs_topic] = self.topic_features(senses[needs_topic]) @ topic_weights
         if priors is not None:
             logits += np.log(priors)
         if word_occurs.any():
@@ -80,31 +96,37 @@ class Context:
         return np.maximum(softmax(logits, sizes), _LEAST_PROBABILITY)
 
     def _evidence(self, senses: Array) -> Iterator[tuple[str, Evidence]]:
-        """Each passage, and what it says of its lexemes that have any of these senses."""
+        """Yield each passage that has any of these senses, disambiguated for the words that do."""
         is_wanted = np.zeros_like(self._is_occurring)
         is_wanted[senses] = True
         for passage, words in zip(self._passages, self._words, strict=True):
             lexemes = words.lexemes.senses
-            has_one = np.bincount(owners(lexemes.sizes), is_wanted[lexemes.members]) > 0
-            targets = places_of(has_one[words.choices])
+            has_wanted_sense = np.bincount(owners(lexemes.sizes), is_wanted[lexemes.members]) > 0
+            targets = places_of(has_wanted_sense[words.lexeme_of])
             if len(targets):
                 yield passage, Evidence(self._model, words, targets)
 
     def topic_features(self, senses: Array) -> Array:
         """A row for each sense, and a column for each of `TOPIC_WEIGHTS`."""
         lexicon = self._model.lexicon
-        concepts, places = np.unique(lexicon.concepts[senses], return_inverse=True)
+        concepts, concept_numbers = np.unique(lexicon.concepts[senses], return_inverse=True)
         overlaps = np.zeros(len(concepts))
         at_once = min(_MOST_CONCEPTS_AT_ONCE, _MOST_OVERLAPS_AT_ONCE // (len(self._topic) + 1) + 1)
         for part in slices(len(concepts), at_once):
             overlaps[part] = self._parts_of_overlap(concepts[part]).sum(axis=1)
         graph = self._model.knowledge.graph
         is_noun = np.equal(graph.group_names, "n")[graph.group[concepts]]
-        logs = np.log([lexicon.weights(senses), overlaps[places] + FAINT])
-        return np.column_stack([*logs, is_noun[places], self._model.are_names(senses)])
+        return np.column_stack(
+            [
+                np.log(lexicon.weights(senses)),
+                np.log(overlaps[concept_numbers] + FAINT),
+                is_noun[concept_numbers],
+                self._model.are_names(senses),
+            ]
+        )
 
     def _parts_of_overlap(self, concepts: Array) -> Array:
-        """What each word of the topic adds to each concept's mean overlap with it."""
+        """A row for each concept, with what each lexeme adds to its mean overlap with the topic."""
         uses = np.array(list(self._topic.values()))
         overlaps = self._model.overlaps.matrix(concepts, _as_groups(list(self._topic)))
         return np.asarray(overlaps * uses / uses.sum())
@@ -118,7 +140,7 @@ class Context:
         return self._clues_of_topic(senses)
 
     def _clues_in_place(self, senses: Array) -> list[tuple[str, ...]]:
-        """The clues at the place where each sense is likeliest."""
+        """For a word that is in the text: the clues at the place where each sense is likeliest."""
         highest: dict[int, float] = {}
         clues: dict[int, tuple[str, ...]] = {}
         for passage, evidence in self._evidence(senses):
@@ -131,13 +153,15 @@ class Context:
         return [clues.get(sense, ()) for sense in senses.tolist()]
 
     def _clues_of_topic(self, senses: Array) -> list[tuple[str, ...]]:
+        """For a word that is not in the text: the words of the topic that favour each sense."""
         lexicon = self._model.lexicon
         parts = self._parts_of_overlap(lexicon.concepts[senses])
         overlaps = parts.sum(axis=1, keepdims=True)
-        # A sense's gain over no overlap is shared among the words, by their part in it.
+        # What the overlap adds to a sense's log odds is shared among the words by their parts.
         gains = TOPIC_WEIGHTS["overlap"] * np.log1p(overlaps / FAINT) * parts / (overlaps + 1e-12)
-        rivals = (1 - np.eye(len(senses))) * lexicon.weights(senses)
-        gains -= rivals @ gains / rivals.sum(axis=1, keepdims=True)
+        # Take from each sense's gains the mean gains of the others, weighted by their commonness.
+        others = (1 - np.eye(len(senses))) * lexicon.weights(senses)
+        gains -= others @ gains / others.sum(axis=1, keepdims=True)
         clues = Clues([self._first_spellings[lexeme] for lexeme in self._topic])
         return list(map(clues.strongest, gains))
 

@@ -1,6 +1,9 @@
-"""The probability of each sense of the words of a text.
+"""Gives each sense of each word in a text its probability, by a log-linear model.
 
-It is a log-linear model: a softmax, over the senses of one lexeme, of a few weighted features.
+A sense has a few features: how common it is, how much it overlaps with the words around it (see
+`overlaps.py`), and how well the word's neighbours and capital fit it (see `usage.py`). A softmax of
+their weighted sum shares the probability of an *option* among its senses. An option is one way to
+read a word of the text, such as `saw` as a noun.
 """
 
 import numpy as np
@@ -24,24 +27,26 @@ WEIGHTS = {
     "previous word": 0.25,
     "wrong case": -0.94,
 }
-"""From `benchmarks/fitting/context.py`. But for the last, the features are logarithms."""
+"""Fitted by `benchmarks/fitting/context.py`. All features but the last are logarithms."""
 _PRIORS = "commonness", "commonness squared", "rank"
+"""The features that do not depend on the text."""
 
 
 def softmax(logits: Array, sizes: Array) -> Array:
-    """Within each run. None may be empty."""
-    powers = _powers(logits, sizes)
-    return np.asarray(powers / np.add.reduceat(powers, starts_of(sizes)[:-1]).repeat(sizes))
+    """The softmax of each run of logits. The runs have these sizes, and none may be empty."""
+    odds = _odds_against_best(logits, sizes)
+    totals = np.add.reduceat(odds, starts_of(sizes)[:-1])
+    return np.asarray(odds / totals.repeat(sizes))
 
 
-def _powers(logits: Array, sizes: Array) -> Array:
-    """Exponentials, scaled so that the highest of each run is 1."""
+def _odds_against_best(logits: Array, sizes: Array) -> Array:
+    """The exponential of each logit, scaled so that the highest of each run is 1."""
     highest = np.maximum.reduceat(logits, starts_of(sizes)[:-1])
     return np.asarray(np.exp(logits - highest.repeat(sizes)))
 
 
 class Disambiguator:
-    """What is kept from one text to the next, for a taxonomy in one language."""
+    """The parts of the model that last from text to text, for a taxonomy in one language."""
 
     def __init__(self, knowledge: KnowledgeBase, language: str | None = None) -> None:
         self.knowledge = knowledge
@@ -55,29 +60,30 @@ class Disambiguator:
         return knowledge.remembered(key, lambda: cls(knowledge, language))
 
     def are_names(self, senses: Array) -> Array:
-        """Whether each is known to be written with a capital."""
+        """Whether each sense is known to be always written with a capital."""
         if not self.reader.has_usage:
             return np.zeros(len(senses), bool)
         return np.asarray(usage_tables(self.knowledge)["needs_capital"][senses])
 
 
 class Evidence:
-    """What some passages say of the senses of the `targets`, which are options of their words.
+    """The features and the probabilities of the senses of some options of `words`, the `targets`.
 
-    `sizes` has the number of senses of each target. Every other array has a row for each sense.
+    `sizes` has the number of senses of each target. Every other array has a *row* for each of those
+    senses, target by target.
     """
 
     def __init__(self, model: Disambiguator, words: PassageWords, targets: Array) -> None:
         self.model = model
         self.words = words
         self._targets = targets
-        runs = words.lexemes.senses[words.choices[targets]].flat()
-        self.sizes = runs.sizes
-        self.senses = runs.members
-        self.commonness = runs.weights
+        senses = words.senses_of(targets).flat()
+        self.sizes = senses.sizes
+        self.senses = senses.members
+        self.commonness = senses.weights
         self.concepts = model.lexicon.concepts[self.senses]
-        self.options = targets.repeat(self.sizes)
-        self.places = words.places[self.options]
+        self.option_of = targets.repeat(self.sizes)
+        self.word_of = words.word_of[self.option_of]
 
     @cached_property
     def overlaps(self) -> MeanOverlaps:
@@ -85,20 +91,23 @@ class Evidence:
 
     @cached_property
     def features(self) -> Array:
-        """A row for each of `WEIGHTS`, and a column for each sense."""
+        """A matrix of each feature of `WEIGHTS` by each sense."""
         log_commonness = np.log(self.commonness)
         log_ranks = np.log(self.model.lexicon.ranks[self.senses], dtype=float)
-        priors = log_commonness, log_commonness**2, log_ranks
-        return np.vstack([*priors, np.log(self.overlaps.means), *self._usage()])
+        log_overlaps = np.log(self.overlaps.means)
+        usage = self._usage_features()
+        return np.vstack([log_commonness, log_commonness**2, log_ranks, log_overlaps, *usage])
 
-    def _usage(self) -> list[Array]:
-        """The lift of each cue, and whether the word's letter case is wrong for the sense."""
+    def _usage_features(self) -> list[Array]:
+        """How well each neighbour fits each sense, and whether the word's letter case is wrong."""
         if not self.model.reader.has_usage:
             return [np.zeros((CUE_COUNT + 1, len(self.senses)))]
         words = self.words
-        cues = cues_around(words.tokens, words.firsts, words.lasts)[self.places]
-        capitals = words.tokens.capitals[words.firsts[self.places]]
-        is_wrong_case = capitals == np.where(self.model.are_names(self.senses), -1, 1)
+        cues = cues_around(words.tokens, words.first_tokens, words.last_tokens)[self.word_of]
+        capitals = words.tokens.capitals[words.first_tokens[self.word_of]]
+        has_capital = capitals > 0
+        is_lower_case = capitals < 0
+        is_wrong_case = np.where(self.model.are_names(self.senses), is_lower_case, has_capital)
         return [cue_lifts(self.model.knowledge, self.concepts, cues).T, is_wrong_case]
 
     def _logits(self, left_out: tuple[str, ...] = ()) -> Array:
@@ -112,11 +121,13 @@ class Evidence:
     @cached_property
     def probabilities(self) -> Array:
         """The probability of each sense. The senses of one option add up to its chance."""
-        return np.asarray(softmax(self._logits(), self.sizes) * self.words.chances[self.options])
+        return np.asarray(softmax(self._logits(), self.sizes) * self.words.chances[self.option_of])
 
     @cached_property
     def support(self) -> Array:
-        """As `probabilities`, as if all senses were equally common. The best of an option has
-        that option's chance."""
-        powers = _powers(self._logits(left_out=_PRIORS), self.sizes)
-        return np.asarray(powers * self.words.chances[self.options])
+        """How much the text alone speaks for each sense, as if all senses were equally common.
+
+        An option's best sense gets the option's chance, and its other senses get less.
+        """
+        odds = _odds_against_best(self._logits(left_out=_PRIORS), self.sizes)
+        return np.asarray(odds * self.words.chances[self.option_of])

@@ -1,4 +1,10 @@
-"""Lexemes, which are words in one part of speech each, with their senses."""
+"""Two tables of the senses that the words of a text may have.
+
+A *word type* is a spelling or a phrase that is looked up once for all its uses in the text.
+`Candidates` lists each word type's senses while rules still weed them out. `Lexemes` groups the
+remaining senses by *lexeme*, which is a word type in one part of speech: `saw` as a noun, or `saw`
+as a verb.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,8 +19,8 @@ from semkin.taxonomy.lexicon.lexicon import Lexicon
 
 
 class Candidates(NamedTuple):
-    """The senses that some word types may have. Each array has a row for each such sense, type by
-    type and one part of speech after another."""
+    """A table with a row for each sense of each word type, sorted by word type and then by part of
+    speech."""
 
     types: Array
     senses: Array
@@ -23,14 +29,15 @@ class Candidates(NamedTuple):
     weights: Array
     """How common the sense is."""
     is_inflected: Array
-    """Whether it is a sense of a base form of the word."""
+    """Whether the sense belongs to a base form, as the senses of `glass` do for `glasses`."""
 
     def where(self, chosen: Array) -> "Candidates":
+        """The rows that a mask or a list of positions picks."""
         return Candidates(*(column[chosen] for column in self))
 
-    def shared_by_type(self, holds: Array) -> Array:
-        """For each row, whether something holds for any row of its word type."""
-        return np.asarray(np.bincount(self.types, holds)[self.types] > 0)
+    def any_of_type(self, mask: Array) -> Array:
+        """For each row, whether the mask is true of any row of the same word type."""
+        return np.asarray(np.bincount(self.types, mask)[self.types] > 0)
 
     @classmethod
     def joined(cls, parts: Sequence["Candidates"]) -> "Candidates":
@@ -46,19 +53,20 @@ class Lexemes:
     senses: Groups
     """Each lexeme's senses, weighted by how common they are."""
     commonness: Array
+    """The sum of those weights."""
     lemmas: Array
-    """The lexicon's word for each. It is the same for `banks` and `bank`, as noun or verb."""
+    """The base form's number in the lexicon: the same for `banks` and `bank`, as noun or verb."""
 
     @classmethod
     def of(cls, candidates: Candidates, type_count: int, lexicon: Lexicon) -> Self:
-        heads = places_of(run_heads(candidates.types) | run_heads(candidates.pos))
-        sizes = np.diff(heads, append=len(candidates.senses))
+        first_rows = places_of(run_heads(candidates.types) | run_heads(candidates.pos))
+        sizes = np.diff(first_rows, append=len(candidates.senses))
         return cls(
-            starts_of(np.bincount(candidates.types[heads], minlength=type_count)),
-            candidates.pos[heads],
-            Groups.of(sizes, candidates.senses, candidates.weights),
-            np.bincount(owners(sizes), candidates.weights),
-            lexicon.words_of(candidates.senses[heads]),
+            starts=starts_of(np.bincount(candidates.types[first_rows], minlength=type_count)),
+            pos=candidates.pos[first_rows],
+            senses=Groups.of(sizes, candidates.senses, candidates.weights),
+            commonness=np.bincount(owners(sizes), candidates.weights),
+            lemmas=lexicon.words_of(candidates.senses[first_rows]),
         )
 
 

@@ -3,10 +3,11 @@
 Senses and words become vectors by short random walks on the wordnet, as in the measure
 `relatedness`. The *overlap* of a sense and a word is the cosine of their vectors. A sense's mean
 overlap is taken twice: *nearby*, where a word's weight fades with its distance, and *throughout*
-the passage. Means are linear, so two passes over a passage give them all.
+the passage. A sum of dot products is a dot product with a sum, so `fading_sums` gets all the means
+from one pass over the words in each direction.
 
-As in `PassageWords`, an *option* is one way to read a word of the passage: `saw` as the noun, or as
-a form of `see`. Only the *informative* options, which say what a passage is about, are evidence.
+As in `PassageWords`, an *option* is one way to read a word of the passage: `saw` as a noun, or as a
+verb. Only the *informative* options, which say what a passage is about, are evidence.
 """
 
 from dataclasses import replace
@@ -14,7 +15,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from semkin.engine.arrays import Array, Csr, owners, ranges, run_positions, starts_of
+from semkin.engine.arrays import (
+    Array,
+    Csr,
+    distinct,
+    owners,
+    places_of,
+    ranges,
+    run_positions,
+    starts_of,
+)
 from semkin.engine.kernels.fading_sums import Timed, fading_sums
 from semkin.engine.kernels.random_walks import VECTOR_LENGTH
 from semkin.engine.kernels.shared_features import PRODUCT, sums_of_pairs
@@ -32,13 +42,14 @@ NEARBY = 2
 FAINT = 2e-3
 """An overlap that says little. It is added to each mean."""
 DOUBT = np.array([[1], [100]])
-"""For each mean, the weight of unrelated words that join it, lest a few words decide."""
+"""Each mean counts so many more words with no overlap, so that a few words cannot decide."""
 _STEPS = 4
-# Senses far outnumber words, and finer walks from them chose no better.
+# A walk drops any share below its floor. Senses far outnumber words, and finer walks from them
+# chose no better.
 _SENSE_FLOOR = 1e-3
 _WORD_FLOOR = 2e-4
 _PASSAGES_APART = 45.0
-"""A distance over which a word's weight falls to nothing."""
+"""The distance put between passages. A weight falls over it to e to the -45, which is nothing."""
 
 
 class MeanOverlaps(NamedTuple):
@@ -50,6 +61,8 @@ class MeanOverlaps(NamedTuple):
 
 
 class Overlaps:
+    """Computes overlaps, and keeps the walks from one text to the next."""
+
     def __init__(self, knowledge: KnowledgeBase, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
         self._sense_walker = Walker(sense_graph(knowledge), _STEPS, _SENSE_FLOOR)
@@ -70,89 +83,120 @@ class Overlaps:
 
         An option with just one sense has nothing to decide, and gets `FAINT`.
         """
-        sizes = words.lexemes.senses.sizes[words.choices[options]]
+        sizes = words.senses_of(options).sizes
         is_ambiguous = sizes > 1
         sums = np.zeros((2, len(concepts)))
         weights = np.zeros((2, len(concepts)))
         if is_ambiguous.any() and len(words.informative):
-            rows = is_ambiguous.repeat(sizes).nonzero()[0]
-            found = self._sums(words, options[is_ambiguous], sizes[is_ambiguous], concepts[rows])
-            sums[:, rows], weights[:, rows] = found
+            rows = places_of(is_ambiguous.repeat(sizes))
+            sums[:, rows], weights[:, rows] = self._sums(
+                words, options[is_ambiguous], sizes[is_ambiguous], concepts[rows]
+            )
         weights += DOUBT
         return MeanOverlaps(sums / weights + FAINT, weights)
 
     def _sums(
         self, words: PassageWords, options: Array, sizes: Array, concepts: Array
     ) -> tuple[Array, Array]:
-        """The weighted sum of each sense's overlaps with other words, and the sum of weights."""
+        """For both means and each sense: the weighted sum of the sense's overlaps with the other
+        words, and the sum of those weights. Option `i` has `sizes[i]` of the `concepts`."""
         informative = words.informative
-        sense_walks = self._sense_walker(as_words(concepts))
-        lexemes = words.lexemes.senses[words.choices[informative]]
-        word_walks = self._word_walker(self._as_concepts(lexemes))
+        word_walks = self._word_walker(self._as_concepts(words.senses_of(informative)))
+        distinct_concepts, concept_numbers = distinct(concepts)
+        sense_walks = self._sense_walker(as_words(distinct_concepts))
+        walk_of_sense = sense_walks.places[concept_numbers]
         sums = fading_sums(
             word_walks.vectors.csr,
-            _timed(words, informative, word_walks.places),
+            _in_sequence(words, informative, word_walks.places),
             sense_walks.vectors.csr,
-            _timed(words, options.repeat(sizes), sense_walks.places),
+            _in_sequence(words, options.repeat(sizes), walk_of_sense),
             self._word_walker.concept_count,
         )
+        # All words get one label, so that all are counted.
         weights = _weights(words, np.zeros_like(informative), options, np.zeros_like(options))
 
         # A word is no evidence for its own senses, so its other uses are taken out again.
-        repeated, walks, repeat_weights = _repeats(words, options, word_walks)
-        rows, row_counts = run_positions(starts_of(sizes), repeated)
-        walks = walks.repeat(row_counts)
-        products = _products(
-            word_walks.vectors, walks, sense_walks.vectors, sense_walks.places[rows]
+        repeats = _repeats(words, options, word_walks)
+        senses, sense_counts = run_positions(starts_of(sizes), repeats.positions)
+        products = _dot_products(
+            word_walks.vectors,
+            repeats.walks.repeat(sense_counts),
+            sense_walks.vectors,
+            walk_of_sense[senses],
         )
-        for mean, own in enumerate(repeat_weights):
-            sums[mean] -= np.bincount(rows, own.repeat(row_counts) * products, len(concepts))
-            weights[mean] -= np.bincount(repeated, own, len(options))
+        for mean, repeat_weights in enumerate(repeats.weights):
+            weighted_products = repeat_weights.repeat(sense_counts) * products
+            sums[mean] -= np.bincount(senses, weighted_products, len(concepts))
+            weights[mean] -= np.bincount(repeats.positions, repeat_weights, len(options))
         return sums / VECTOR_LENGTH**2, weights.repeat(sizes, axis=1)
 
 
-def _timed(words: PassageWords, options: Array, vectors: Array) -> Timed:
-    """The vectors of some options, with their distances from the start for both means."""
-    places = words.places[options]
-    throughout = _PASSAGES_APART * words.passages[places]
-    return Timed(vectors.astype(np.int32), throughout + places / NEARBY, throughout)
+def _in_sequence(words: PassageWords, options: Array, vectors: Array) -> Timed:
+    """Put a vector at the position of each option, on the scale of each of the two means.
 
-
-def _weights(words: PassageWords, kinds: Array, options: Array, wanted: Array) -> Array:
-    """For both means and each option, the weight of the informative words of the `wanted` kind.
-
-    `kinds` has the kind of each informative word.
+    A word's weight is e to the minus its distance. For the mean throughout, all the words of a
+    passage are at one position, and so all weigh 1.
     """
-    # With a unit vector for each kind, the sum of dot products is the sum of the weights.
-    width = kinds.max() + 1
-    steps = np.arange(width + 1)
-    unit_vectors = Csr(steps, steps.astype(np.uint32), np.ones(width + 1, np.int16))
-    given = _timed(words, words.informative, kinds)
-    return fading_sums(unit_vectors, given, unit_vectors, _timed(words, options, wanted), width)
+    word_numbers = words.word_of[options]
+    throughout = _PASSAGES_APART * words.passage_of[word_numbers]
+    nearby = throughout + word_numbers / NEARBY
+    return Timed(vectors.astype(np.int32), nearby, throughout)
 
 
-def _repeats(words: PassageWords, options: Array, word_walks: Walks) -> tuple[Array, Array, Array]:
-    """Where an option's lemma is used again in its passage: the option's position in `options`,
-    the walk of those other uses, and their weight in both means."""
+def _weights(words: PassageWords, labels: Array, options: Array, wanted_labels: Array) -> Array:
+    """For both means and each option, add up the weights of the words with the label it wants.
+
+    `labels` has a small number for each informative word, and `wanted_labels` one for each option.
+    """
+    # With a unit vector for each label, the sum of dot products is the sum of the weights.
+    width = labels.max() + 1
+    numbers = np.arange(width + 1)
+    unit_vectors = Csr(numbers, numbers.astype(np.uint32), np.ones(width + 1, np.int16))
+    given = _in_sequence(words, words.informative, labels)
+    asked = _in_sequence(words, options, wanted_labels)
+    return fading_sums(unit_vectors, given, unit_vectors, asked, width)
+
+
+class _Repeats(NamedTuple):
+    """An entry for each option and each other form of its lemma in its passage, such as `banks`
+    or `bank` again for `bank`."""
+
+    positions: Array
+    """The option's position among those that were asked about."""
+    walks: Array
+    """The number of the form's vector."""
+    weights: Array
+    """For both means, the total weight of the form's uses."""
+
+
+def _repeats(words: PassageWords, options: Array, word_walks: Walks) -> _Repeats:
+    """Find where the options' lemmas are used again. `word_walks` is of the informative words."""
     lemma_of_walk = np.zeros(len(word_walks.vectors.starts) - 1, np.int64)
-    lemma_of_walk[word_walks.places] = words.lexemes.lemmas[words.choices[words.informative]]
+    lemma_of_walk[word_walks.places] = words.lemmas_of(words.informative)
+
+    # Pair each option with every walk that has the option's lemma, in any passage.
     walks_by_lemma = lemma_of_walk.argsort()
     sorted_lemmas = lemma_of_walk[walks_by_lemma]
-    own_lemmas = words.lexemes.lemmas[words.choices[options]]
-    firsts = sorted_lemmas.searchsorted(own_lemmas)
-    counts = sorted_lemmas.searchsorted(own_lemmas, "right") - firsts
+    lemmas = words.lemmas_of(options)
+    firsts = sorted_lemmas.searchsorted(lemmas)
+    counts = sorted_lemmas.searchsorted(lemmas, "right") - firsts
     positions = owners(counts)
     walks = walks_by_lemma[ranges(firsts, counts)]
+
     weights = _weights(words, word_walks.places, options[positions], walks)
-    is_in_passage = weights[1] > 0.5
-    return positions[is_in_passage], walks[is_in_passage], weights[:, is_in_passage]
+    uses_in_passage = weights[1].round()
+    is_kept = uses_in_passage > 0
+    return _Repeats(positions[is_kept], walks[is_kept], weights[:, is_kept])
 
 
-def _products(left: Vectors, lefts: Array, right: Vectors, rights: Array) -> Array:
+def _dot_products(left: Vectors, left_rows: Array, right: Vectors, right_rows: Array) -> Array:
     """The dot products of some pairs of vectors. Each distinct pair is multiplied once."""
-    pairs, places = np.unique(lefts.astype(np.int64) << 32 | rights, return_inverse=True)
-    sums = np.empty(len(pairs))
+    packed = left_rows.astype(np.int64) << 32 | right_rows
+    pairs, pair_numbers = np.unique(packed, return_inverse=True)
+    lefts = (pairs >> 32).astype(np.int32)
+    rights = pairs.astype(np.int32)
     marks = np.zeros(left.feature_count, np.uint32)
-    sides = left.csr, (pairs >> 32).astype(np.int32), right.csr, pairs.astype(np.int32)
-    sums_of_pairs(PRODUCT, *sides, marks, sums, steps=left.steps(pairs))
-    return np.asarray(np.fmax(sums, 0)[places])
+    sums = np.empty(len(pairs))
+    sums_of_pairs(PRODUCT, left.csr, lefts, right.csr, rights, marks, sums, steps=left.steps(pairs))
+    # The kernel gives NaN for vectors that share no feature.
+    return np.asarray(np.fmax(sums, 0)[pair_numbers])

@@ -1,11 +1,14 @@
-"""Reading texts for sense disambiguation: their words, and the lexemes that each word may be.
+"""The first step of sense disambiguation: finds the words and phrases of some passages, the senses
+that each may have, and its chance of each part of speech.
 
-A *lexeme* is a word of the lexicon in one part of speech. A *word type* is what is looked up once
-for all its uses: a row of the vocabulary in one letter case, or a phrase. In English, a hidden
-Markov model gives each token's chance of each part of speech.
+A *word type* is what is looked up once for all its uses: a spelling in one letter case, or a
+phrase. A *lexeme* is a word type in one part of speech, and an *option* is a lexeme that one word
+of the text may be. In English, a hidden Markov model gives the options their chances (see
+`word_classes.py`).
 """
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -25,7 +28,15 @@ from semkin.senses.entries import EnglishEntries, Entries
 from semkin.senses.lexemes import Candidates, Lexemes, flattened
 from semkin.senses.passages import PassageWords
 from semkin.senses.senseless import are_senseless, without_addresses
-from semkin.senses.word_classes import CAPITAL_FACTORS, NOUN, PARTS_OF_SPEECH, VERB, pos_chances
+from semkin.senses.word_classes import (
+    ADJECTIVE,
+    ADVERB,
+    CAPITAL_FACTORS,
+    NOUN,
+    PARTS_OF_SPEECH,
+    VERB,
+    pos_chances,
+)
 from semkin.taxonomy.knowledge_base import KnowledgeBase
 from semkin.taxonomy.lexicon.language_codes import is_english
 from semkin.taxonomy.lexicon.spelling import word_key
@@ -35,11 +46,25 @@ from semkin.text.reader import Reader
 from semkin.text.tokens import Tokens
 
 _LEAST_CHANCE = 1e-3
+"""No part of speech that a word can have is ruled out altogether."""
 _LEAST_CHANCE_IN_PHRASE = 0.1
+"""A phrase can be a noun or a verb only if a token of it is this likely to be one."""
 _NO_PHRASES = PhraseSpans(*np.zeros((3, 0), np.int64))
 _UNTAGGED = -1
 _END_OF_TEXT = 0
-"""The first word type, which has no senses."""
+"""The first row of the vocabulary, and so the first word type. It has no senses."""
+
+
+class _TaggedWord(NamedTuple):
+    """A word type of `PassageReader.tagged`."""
+
+    spelling: str
+    pos: int
+    """A position in `PARTS_OF_SPEECH`, or `_UNTAGGED`."""
+    row: int
+    """Its row of the vocabulary, or `_END_OF_TEXT` if the reader did not cut it as one token."""
+    capital: int
+    """As in `Tokens.capitals`: 1 for a capital, -1 for lower case, and 0 for no sign."""
 
 
 class PassageReader:
@@ -62,39 +87,37 @@ class PassageReader:
         """The words of one or more passages of running text."""
         tokens = self._reader.read(list(map(without_addresses, texts)))
         starts, ends = self._spans(tokens)
-        types, candidates, pos_shares = self._token_types(tokens, starts, ends)
-        first_phrase_type = int(types.max()) + 1
+        types, token_candidates, pos_shares = self._token_types(tokens, starts, ends)
+        phrases, phrase_candidates = self._phrases(tokens, pos_shares)
 
-        phrases = tokens.phrases if self._is_first_language else _NO_PHRASES
-        if self._english:
-            phrases = self._english.idioms.added_to(phrases, tokens, pos_shares[:, NOUN] >= 0.5)
-        of_phrases = self._phrase_candidates(tokens, phrases, pos_shares)
-        used = of_phrases.types[run_heads(of_phrases.types)]
-        phrase_firsts = phrases.firsts[used]
-        phrase_lasts = phrases.lasts[used]
-        of_phrases = of_phrases._replace(types=of_phrases.types + first_phrase_type)
+        # Each phrase is one more word type, numbered after those of the tokens.
+        first_phrase_type = int(types.max()) + 1
+        phrase_types = first_phrase_type + phrase_candidates.types
+        candidates = Candidates.joined(
+            [token_candidates, phrase_candidates._replace(types=phrase_types)]
+        )
         type_count = first_phrase_type + len(phrases.firsts)
-        candidates = Candidates.joined([candidates, of_phrases])
         lexemes = Lexemes.of(candidates, type_count, self._entries.lexicon)
 
-        # A phrase takes the place of its first token, and its other tokens go.
-        types[phrase_firsts] = first_phrase_type + used
-        opens_word = np.ones(len(tokens), bool)
-        opens_word[ranges(phrase_firsts + 1, phrase_lasts - phrase_firsts)] = False
-        firsts = places_of(opens_word)
-        lasts = np.append(firsts[1:], len(tokens)) - 1
+        # A phrase that has senses takes the place of its first token, and its other tokens go.
+        kept = phrase_candidates.types[run_heads(phrase_candidates.types)]
+        types[phrases.firsts[kept]] = first_phrase_type + kept
+        firsts, lasts = _word_spans(len(tokens), phrases.firsts[kept], phrases.lasts[kept])
         types = types[firsts]
 
-        places, choices, chances = _options(lexemes, types)
+        word_of, lexeme_of, chances = _options(lexemes, types)
         if self.has_usage:
-            by_neighbours = pos_shares[firsts[places], lexemes.pos[choices]].clip(_LEAST_CHANCE)
-            chances = np.where(types[places] < first_phrase_type, by_neighbours, chances)
-        spans = starts[firsts], ends[lasts]
-        return PassageWords(tokens, firsts, lasts, *spans, lexemes, places, choices, chances)
+            by_neighbours = pos_shares[firsts[word_of], lexemes.pos[lexeme_of]].clip(_LEAST_CHANCE)
+            is_phrase = types[word_of] >= first_phrase_type
+            chances = np.where(is_phrase, chances, by_neighbours)
+        return PassageWords(
+            tokens, lexemes, firsts, lasts, starts[firsts], ends[lasts], word_of, lexeme_of, chances
+        )
 
     def _spans(self, tokens: Tokens) -> tuple[Array, Array]:
-        """Each token's own characters, without any possessive."""
+        """The offsets at which each token's own characters start and end, without any `'s`."""
         starts, ends = (column.copy() for column in tokens.offsets)
+        # The reader gives both parts of `smartwatch` the whole span, which is divided here.
         later_parts = tokens.having(flags.SAME_WORD)
         lengths = np.array(list(map(len, tokens.spellings(later_parts))), np.int32)
         seams = np.maximum(ends[later_parts] - lengths, starts[later_parts])
@@ -107,7 +130,8 @@ class PassageReader:
     def _token_types(
         self, tokens: Tokens, starts: Array, ends: Array
     ) -> tuple[Array, Candidates, Array]:
-        """Each token's word type, the senses of those, and its chance of each part of speech."""
+        """Look the tokens up. Return each token's word type, the senses of the word types, and a
+        row for each token with its chance of each part of speech."""
         vocabulary = tokens.vocabulary
         english = self._english
         if english is None:
@@ -130,43 +154,55 @@ class PassageReader:
         has_tokens = np.bincount(types, minlength=len(rows)) > 0
         return types, candidates.where(has_tokens[candidates.types]), pos_shares
 
-    def _phrase_candidates(
-        self, tokens: Tokens, phrases: PhraseSpans, pos_shares: Array
-    ) -> Candidates:
-        """A word type for each use of a phrase. It has no senses if its parts have other roles
-        there, as in `pour the water down the drain`."""
-        firsts, lasts, words = phrases
-        candidates = self._entries.of_words(words)
+    def _phrases(self, tokens: Tokens, pos_shares: Array) -> tuple[PhraseSpans, Candidates]:
+        """Find the phrases and their senses. Word type `i` is the phrase `i`.
+
+        A phrase gets no senses where its tokens have other roles, as `water down` does in `pour the
+        water down the drain`.
+        """
+        phrases = tokens.phrases if self._is_first_language else _NO_PHRASES
         if self._english is None:
-            return candidates
+            return phrases, self._entries.of_words(phrases.entries)
+        phrases = self._english.idioms.added_to(phrases, tokens, pos_shares[:, NOUN] >= 0.5)
+        candidates = self._entries.of_words(phrases.entries)
+
         # Everyday words in lower case are no obscure name: a `little dog` is no constellation.
         is_plain = (tokens.flags & flags.EVERYDAY > 0) & (tokens.capitals < 0)
+        is_plain_phrase = is_plain[phrases.firsts] & is_plain[phrases.lasts]
         is_name = self._english.are_obscure_names(candidates.senses)
-        is_plain_phrase = is_plain[firsts] & is_plain[lasts]
         candidates = candidates.where(~(is_name & is_plain_phrase[candidates.types]))
 
-        fits = np.empty((len(words), len(PARTS_OF_SPEECH)), bool)
+        may_be = self._possible_pos(tokens, phrases, pos_shares)
+        return phrases, candidates.where(may_be[candidates.types, candidates.pos])
+
+    def _possible_pos(self, tokens: Tokens, phrases: PhraseSpans, pos_shares: Array) -> Array:
+        """A mask of phrases by parts of speech: what each phrase may be where it stands."""
+        firsts, lasts, words = phrases
+        may_be = np.empty((len(words), len(PARTS_OF_SPEECH)), bool)
+        as_noun = np.maximum(pos_shares[firsts, NOUN], pos_shares[lasts, NOUN])
+        may_be[:, NOUN] = as_noun >= _LEAST_CHANCE_IN_PHRASE
+        may_be[:, VERB] = pos_shares[firsts, VERB] >= _LEAST_CHANCE_IN_PHRASE
+
         # Adjectives and adverbs are not inflected: `three pieces` is no `three-piece`.
         keys = self._entries.lexicon.keys.take(words)
         starts_as_listed = np.fromiter(map(str.startswith, keys, tokens.norms(firsts)), bool)
         starts_as_listed |= tokens.flags[firsts] & flags.NUMBER > 0
         ends_as_listed = np.fromiter(map(str.endswith, keys, tokens.norms(lasts)), bool)
-        fits[:] = (starts_as_listed & ends_as_listed)[:, None]
-        as_noun = np.maximum(pos_shares[firsts, NOUN], pos_shares[lasts, NOUN])
-        fits[:, NOUN] = as_noun >= _LEAST_CHANCE_IN_PHRASE
-        fits[:, VERB] = pos_shares[firsts, VERB] >= _LEAST_CHANCE_IN_PHRASE
-        return candidates.where(fits[candidates.types, candidates.pos])
+        may_be[:, ADJECTIVE] = may_be[:, ADVERB] = starts_as_listed & ends_as_listed
+        return may_be
 
     def tagged(self, pairs: Sequence[tuple[str, str | None]]) -> PassageWords:
-        """The words of one passage, given each with its part of speech or None.
+        """The words of one passage that is given as words, each with its part of speech or None.
 
-        The passage's text is theirs, with a space between each two.
+        Offsets count in the words joined by spaces.
         """
         given = [word for word, _ in pairs]
         tokens = self._reader.read([" ".join(given)])
         lengths = np.array(list(map(len, given)), np.int64)
         starts = starts_of(lengths + 1)[:-1]
         ends = starts + lengths
+
+        # The first and the last token that the reader cut from each given word.
         token_starts, token_ends = tokens.offsets
         firsts = token_ends.searchsorted(starts, "right").clip(max=len(tokens) - 1)
         lasts = np.maximum(token_starts.searchsorted(ends) - 1, firsts)
@@ -175,21 +211,19 @@ class PassageReader:
         is_token = (
             (firsts == lasts) & (token_starts[firsts] == starts) & (token_ends[lasts] == ends)
         )
-        rows = np.where(is_token, tokens.types[firsts], 0)
+        rows = np.where(is_token, tokens.types[firsts], _END_OF_TEXT)
         tags = [_UNTAGGED if pos is None else PARTS_OF_SPEECH.index(pos) for _, pos in pairs]
         uses = zip(given, tags, rows.tolist(), tokens.capitals[firsts].tolist(), strict=True)
         types, _, distinct_uses = numbered([list(uses)])
-        candidates = self._tagged_candidates(tokens, distinct_uses)
+        candidates = self._tagged_candidates(tokens, list(map(_TaggedWord._make, distinct_uses)))
         lexemes = Lexemes.of(candidates, len(distinct_uses), self._entries.lexicon)
-        return PassageWords(tokens, firsts, lasts, starts, ends, lexemes, *_options(lexemes, types))
+        return PassageWords(tokens, lexemes, firsts, lasts, starts, ends, *_options(lexemes, types))
 
-    def _tagged_candidates(
-        self, tokens: Tokens, uses: list[tuple[str, int, int, int]]
-    ) -> Candidates:
-        """A word type for each word with its tag, its row of the vocabulary and its capital."""
+    def _tagged_candidates(self, tokens: Tokens, words: list[_TaggedWord]) -> Candidates:
+        """Look up each word in its own part of speech. Word type `i` is `words[i]`."""
         entries = self._entries
-        given = [use[0] for use in uses]
-        tags, rows, capitals = np.array([use[1:] for use in uses], np.int64).reshape(-1, 3).T
+        tags = np.array([word.pos for word in words], np.int64)
+        rows = np.array([word.row for word in words], np.int64)
 
         def with_their_tags(candidates: Candidates) -> Candidates:
             wanted = tags[candidates.types]
@@ -197,24 +231,37 @@ class PassageReader:
 
         as_read = with_their_tags(entries.of_rows(tokens.vocabulary, rows))
 
-        # A tag overrules the reader, and a word that it cut differently is looked up as given.
-        is_missing = np.bincount(as_read.types, minlength=len(uses)) == 0
-        missing = places_of(is_missing & ((tags != _UNTAGGED) | (rows == 0)))
-        keys = list(map(word_key, picked(given, missing)))
+        # A word that got no senses so is looked up as it was given, if it has a tag to overrule the
+        # reader, or if the reader cut it differently.
+        is_missing = np.bincount(as_read.types, minlength=len(words)) == 0
+        missing = places_of(is_missing & ((tags != _UNTAGGED) | (rows == _END_OF_TEXT)))
+        keys = [word_key(word.spelling) for word in picked(words, missing)]
         senses, sizes = flattened(list(map(entries.lexicon.senses, keys)))
-        as_given = entries.weighed(senses, sizes, entries.lexicon.keys.find_all(keys, 1))
+        as_given = entries.of_senses(senses, sizes, entries.lexicon.keys.find_all(keys, 1))
         as_given = with_their_tags(as_given._replace(types=missing[as_given.types]))
 
         candidates = Candidates.joined([as_read, as_given])
         candidates = candidates.where(candidates.types.argsort(kind="stable"))
-        if self._english:
-            return self._english.as_lower_case(candidates, capitals < 0)
-        return candidates
+        if self._english is None:
+            return candidates
+        in_lower_case = np.array([word.capital < 0 for word in words], bool)
+        return self._english.as_lower_case(candidates, in_lower_case)
+
+
+def _word_spans(token_count: int, phrase_firsts: Array, phrase_lasts: Array) -> tuple[Array, Array]:
+    """The first and the last token of each word, where a word is a phrase or any other token."""
+    opens_word = np.ones(token_count, bool)
+    opens_word[ranges(phrase_firsts + 1, phrase_lasts - phrase_firsts)] = False
+    firsts = places_of(opens_word)
+    return firsts, np.append(firsts[1:], token_count) - 1
 
 
 def _options(lexemes: Lexemes, types: Array) -> tuple[Array, Array, Array]:
-    """For words of these types: each option's word, its lexeme, and its share by commonness."""
-    choices, sizes = run_positions(lexemes.starts, types)
-    places = owners(sizes)
-    weights = lexemes.commonness[choices]
-    return places, choices, weights / np.bincount(places, weights)[places]
+    """Take the type of each word of a text, and list the words' options.
+
+    Return each option's word, its lexeme, and its chance as judged by commonness alone.
+    """
+    lexeme_of, sizes = run_positions(lexemes.starts, types)
+    word_of = owners(sizes)
+    weights = lexemes.commonness[lexeme_of]
+    return word_of, lexeme_of, weights / np.bincount(word_of, weights)[word_of]

@@ -1,11 +1,12 @@
-"""A word that is typed in lower case means a person last: `crane` is hardly Stephen Crane.
+"""Lowers the weight of the senses that name a person, for a word that is typed in lower case:
+`crane` hardly means Stephen Crane.
 
-WordNet lists untagged senses in no useful order, and often puts a surname first.
+WordNet lists the senses with no tag count in no useful order, and often puts a surname first.
 """
 
 import numpy as np
 
-from semkin.engine.arrays import Array, owners, starts_of
+from semkin.engine.arrays import Array, owners, places_of, run_heads, starts_of
 from semkin.engine.forks import cached_property
 from semkin.taxonomy.knowledge_base import KnowledgeBase
 from semkin.taxonomy.lexicon.lexicon import Lexicon
@@ -18,7 +19,7 @@ _FEWEST_TAGS_OF_FAME = 2
 
 
 def is_capitalised(text: str) -> bool:
-    """A word all in capitals says no more than one in lower case."""
+    """Whether a text starts with a capital. One that is all in capitals does not count."""
     return text.lstrip()[:1].isupper() and not text.isupper()
 
 
@@ -39,30 +40,35 @@ class PersonalNames:
         return knowledge.remembered(("personal names", lexicon), lambda: cls(knowledge, lexicon))
 
     def are_among(self, senses: Array) -> bool:
+        """Whether any of these senses is a person's name."""
         return bool(self._is_person[self._lexicon.concepts[senses]].any())
 
     @cached_property
     def depends_on_case(self) -> Array:
-        """For each word, whether it is both a person's name and a common word or its inflection.
+        """For each word of the lexicon, whether it is a person's name and also a common word or
+        an inflection of one.
 
-        `lincoln` is no common word, so it still means the president. The last entry is for -1.
+        `lincoln` is no common word, so it still means the president. One more entry at the end is
+        false, for the word -1 that stands for an unknown one.
         """
         lexicon = self._lexicon
-        (persons,) = self._is_person[lexicon.concepts].nonzero()
-        words = np.unique(lexicon.sense_starts.searchsorted(persons, "right") - 1)
-        reading_starts = lexicon.readings[0]
+        name_senses = places_of(self._is_person[lexicon.concepts])
+        words = np.unique(lexicon.words_of(name_senses))
+        # A word's readings are its own senses and those of its base forms.
+        reading_starts, _ = lexicon.readings
         reading_counts = reading_starts[words + 1] - reading_starts[words]
-        own_counts = lexicon.sense_starts[words + 1] - lexicon.sense_starts[words]
-        is_inflection = reading_counts > own_counts
+        sense_counts = lexicon.sense_starts[words + 1] - lexicon.sense_starts[words]
+        is_inflection = reading_counts > sense_counts
         is_common = np.array(list(map(str.islower, lexicon.spellings.take(words))), bool)
-        found = np.zeros(len(lexicon) + 1, bool)
-        found[words[is_common | is_inflection]] = True
-        return found
+        depends = np.zeros(len(lexicon) + 1, bool)
+        depends[words[is_common | is_inflection]] = True
+        return depends
 
     def put_last(self, senses: Array, sizes: Array, in_lower_case: Array) -> tuple[Array, Array]:
-        """For runs of senses, one for each word: their weights, and which are names put last.
+        """Return new weights for the senses of some words, and a mask of the names put last.
 
-        Any other obscure name of such a word goes with the people's, as the constellation Crane.
+        Word `i` has the next `sizes[i]` senses. Only the words `in_lower_case` that may name a
+        person change. Their other obscure names go last too, such as the constellation Crane.
         """
         lexicon = self._lexicon
         concepts = lexicon.concepts[senses]
@@ -70,11 +76,14 @@ class PersonalNames:
         has_person = np.bincount(word, self._is_person[concepts], len(sizes)) > 0
         is_obscure = self._is_individual[concepts] & (lexicon.counts[senses] < _FEWEST_TAGS_OF_FAME)
         is_name = is_obscure & (has_person & in_lower_case)[word]
-        # The senses that a name stood before move up. They are those of its word and its group.
-        first_senses = senses - (lexicon.ranks[senses] - 1)
-        is_first = np.ones(len(senses), bool)
-        is_first[1:] = (first_senses[1:] != first_senses[:-1]) | (word[1:] != word[:-1])
-        names_before = starts_of(is_name)[:-1]
-        names_before -= names_before[is_first][is_first.cumsum() - 1]
-        weights = lexicon.counts[senses] + 1 / (lexicon.ranks[senses] - names_before)
+
+        # Senses are ranked within one base form and part of speech. In each such ranking, a sense
+        # moves up by the number of names before it.
+        top_senses = senses - (lexicon.ranks[senses] - 1)
+        starts_ranking = run_heads(top_senses) | run_heads(word)
+        ranking = starts_ranking.cumsum() - 1
+        names_so_far = starts_of(is_name)[:-1]
+        names_before = names_so_far - names_so_far[starts_ranking][ranking]
+        new_ranks = lexicon.ranks[senses] - names_before
+        weights = lexicon.counts[senses] + 1 / new_ranks
         return np.where(is_name, NAME_WEIGHT, weights), is_name

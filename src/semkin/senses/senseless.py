@@ -1,4 +1,6 @@
-"""The tokens that get no sense, although a wordnet has one for their spelling."""
+"""Finds the tokens of an English text that should get no sense, although a wordnet has one for
+their spelling: the `Bush` of `Kate Bush`, the `soft` of `Microsoft`, or the parts of a URL.
+"""
 
 import re
 
@@ -13,37 +15,54 @@ _ADDRESS = re.compile(r"(?<!\S)\S*?(?:\w@\w|://|\bwww\.)\S*[\w/]")
 
 
 def without_addresses(text: str) -> str:
-    """A text of the same length. The parts of a web or email address are no words."""
+    """Blank out web and email addresses. Each becomes a comma and spaces, so offsets stay true."""
     if "@" in text or "://" in text or "www." in text:
-        return _ADDRESS.sub(lambda found: ",".ljust(len(found[0])), text)
+        return _ADDRESS.sub(lambda address: ",".ljust(len(address[0])), text)
     return text
 
 
 def are_senseless(tokens: Tokens, starts: Array, ends: Array) -> Array:
-    """A mask of English tokens, whose own characters are given. They may still be in a phrase."""
-    bits = tokens.flags
-    # The wordnet has whole the names of those whom it knows.
-    found = tokens.names | (starts >= ends)
+    """Whether each token should get no sense of its own. It may still be part of a phrase.
 
-    # A sign means its word only beside a number: `10%`, `$5`.
-    is_number = bits & flags.NUMBER > 0
+    `starts` and `ends` are the offsets of each token's characters, without any possessive.
+    """
+    is_empty = starts >= ends
+    # A person whom the wordnet knows is found by the whole name, as a phrase.
+    is_senseless = tokens.names | is_empty | _are_stray_signs(tokens)
+    is_senseless[_misleading_parts(tokens, starts)] = True
+    return np.asarray(is_senseless)
+
+
+def _are_stray_signs(tokens: Tokens) -> Array:
+    """A token with no letters means its word only beside a number: `10%`, `$5`."""
+    has_letters = tokens.flags & flags.CASE > 0
+    is_number = tokens.flags & flags.NUMBER > 0
     is_beside_number = np.roll(is_number, 1) | np.roll(is_number, -1)
-    found |= (bits & flags.CASE == 0) & ~is_number & ~is_beside_number
+    return np.asarray(~(has_letters | is_number | is_beside_number))
 
-    # The parts of `isn't`, `Microsoft` and `un-sold` do not mean what they would alone.
+
+def _misleading_parts(tokens: Tokens, starts: Array) -> Array:
+    """The places of the parts of words that do not mean what they would alone, as in `isn't`,
+    `Microsoft` and `un-sold`."""
     later = tokens.having(flags.SAME_WORD | flags.AFTER_HYPHEN)
     earlier = later - 1
-    is_closed = bits[later] & flags.SAME_WORD > 0
-    is_contraction = is_closed & (bits[later] & (flags.STOP_WORD | flags.NEGATION) > 0)
-    is_name = is_closed & ~is_contraction & _are_capitals(tokens, earlier, starts[earlier])
+    is_unhyphenated = tokens.flags[later] & flags.SAME_WORD > 0
+    ends_in_stop_word = tokens.flags[later] & (flags.STOP_WORD | flags.NEGATION) > 0
+    is_contraction = is_unhyphenated & ends_in_stop_word
+    is_name = is_unhyphenated & ~is_contraction & _are_capitals(tokens, earlier, starts[earlier])
     has_prefix = np.fromiter(map(english.PREFIXES.__contains__, tokens.norms(earlier)), bool)
-    is_auxiliary = is_contraction & (bits[earlier] & flags.STOP_WORD > 0)
-    found[later[is_contraction | is_name | has_prefix]] = True
-    found[earlier[is_auxiliary | is_name | has_prefix]] = True
-    return np.asarray(found)
+    starts_with_auxiliary = is_contraction & (tokens.flags[earlier] & flags.STOP_WORD > 0)
+    return np.append(
+        later[is_contraction | is_name | has_prefix],
+        earlier[starts_with_auxiliary | is_name | has_prefix],
+    )
 
 
 def _are_capitals(tokens: Tokens, places: Array, offsets: Array) -> Array:
-    """Whether these tokens' texts have a capital there. A word that is cut up loses its case."""
+    """Whether the text of each of some tokens has a capital at an offset.
+
+    The tokens' flags cannot tell, since the parts of a word that was cut up lose their case.
+    """
     texts = picked(tokens.sources, tokens.texts[places])
-    return np.fromiter(map(str.isupper, map(str.__getitem__, texts, offsets.tolist())), bool)
+    characters = map(str.__getitem__, texts, offsets.tolist())
+    return np.fromiter(map(str.isupper, characters), bool)

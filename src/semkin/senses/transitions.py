@@ -1,4 +1,8 @@
-"""Written by `benchmarks/fitting/word_classes.py`, from the Brown corpus."""
+"""How likely each class of English words is to follow each other class, such as a noun after an
+article. These are the transitions of the hidden Markov model in `word_classes.py`.
+
+`benchmarks/fitting/word_classes.py` counts them in the Brown corpus, and writes this file.
+"""
 
 # -4 ln of the chance that a row's class is followed by a column's, both as in `CLASSES`.
 COSTS = """

@@ -1,7 +1,10 @@
-"""What a wordnet shows of how each sense is used: its neighbours in examples, and its capitals.
+"""Learns from a wordnet how each sense is used: which words stand beside it, and whether it has a
+capital. The disambiguator takes both as features.
 
-A *cue* is a neighbour that may point to a sense: the next word, the next word's class, or a
-function word just before.
+A *cue* is a fact about a word's neighbours that may point to a sense. There are three: the next
+word, the next word's class (such as preposition), and the function word just before. They are
+counted in the wordnet's example sentences. A cue's *lift* for a concept says how much likelier the
+cue is in that concept's examples than in all those of its part of speech.
 """
 
 from collections.abc import Mapping
@@ -20,6 +23,7 @@ from semkin.engine.arrays import (
 )
 from semkin.engine.kernels.sparse_cells import cells
 from semkin.engine.storage.strings import picked
+from semkin.senses.lexemes import flattened
 from semkin.senses.word_classes import closed_class
 from semkin.taxonomy.knowledge_base import KnowledgeBase
 from semkin.taxonomy.lexicon.spelling import word_key
@@ -35,7 +39,7 @@ _CUE_KEYS = np.dtype([("next word", np.uint32), ("next class", np.uint32), ("pre
 
 
 def cues_around(tokens: Tokens, firsts: Array, lasts: Array) -> Array:
-    """A row with the keys of the cues of each word, given its first and last token."""
+    """Take the first and last token of some words, and give each a row with its three cues."""
     keys = tokens.vocabulary.column(_cue_keys)
     before = tokens.types[firsts - 1]
     after = tokens.types.take(lasts + 1, mode="clip")
@@ -44,18 +48,24 @@ def cues_around(tokens: Tokens, firsts: Array, lasts: Array) -> Array:
 
 
 def _cue_keys(vocabulary: Vocabulary, rows: slice) -> Array:
+    """For some rows of the vocabulary, the cues that each gives its neighbours, as checksums."""
     keys = []
-    for norm, bits in zip(vocabulary.norms[rows], vocabulary.flags[rows].tolist(), strict=True):
-        kind = closed_class(norm, bits) or ""
-        if kind in ("stop", "comma"):
-            kind = norm = "."
+    for norm, token_flags in zip(
+        vocabulary.norms[rows], vocabulary.flags[rows].tolist(), strict=True
+    ):
+        word_class = closed_class(norm, token_flags) or ""
+        if word_class in ("stop", "comma"):  # All punctuation is one cue.
+            word_class = norm = "."
         word = norm.encode("utf-8", "surrogatepass")
+        function_word = word if word_class else b""
         # Each kind of cue starts its checksum from another value.
-        keys.append((crc32(word, 0), crc32(kind.encode(), 1), crc32(word if kind else b"", 2)))
+        keys.append((crc32(word, 0), crc32(word_class.encode(), 1), crc32(function_word, 2)))
     return np.array(keys, _CUE_KEYS)
 
 
 def usage_tables(knowledge: KnowledgeBase) -> Mapping[str, Array]:
+    """The arrays of `_cue_tables` and `_capital_tables`, made once for each wordnet."""
+
     def compute() -> dict[str, Array]:
         return _cue_tables(knowledge) | _capital_tables(knowledge)
 
@@ -63,8 +73,7 @@ def usage_tables(knowledge: KnowledgeBase) -> Mapping[str, Array]:
 
 
 def cue_lifts(knowledge: KnowledgeBase, concepts: Array, cues: Array) -> Array:
-    """For each concept and each of its row of cues, the log of how much likelier the cue is in
-    that concept's examples than in those of its part of speech."""
+    """Take concepts with a row of cues for each, and give the logarithm of each cue's lift."""
     tables = usage_tables(knowledge)
     lifts = cells(Csr(tables["starts"], tables["cues"], tables["lifts"]), concepts, cues)
     counts = tables["counts"][concepts, None].astype(float)
@@ -72,48 +81,57 @@ def cue_lifts(knowledge: KnowledgeBase, concepts: Array, cues: Array) -> Array:
 
 
 def _cue_tables(knowledge: KnowledgeBase) -> dict[str, Array]:
-    """The cues in each concept's examples, as sparse rows: `starts`, `cues` and `lifts`.
+    """Count the cues in each concept's examples.
 
-    A lift is the cue's count with the concept, divided by its share in the whole part of speech.
-    `counts` has how often each concept is used in its examples.
+    `starts`, `cues` and `lifts` are a sparse matrix of concepts by cues. A cell has the cue's count
+    with the concept, divided by the cue's share in the whole part of speech. `counts` has how often
+    each concept is used in its examples, by which `cue_lifts` divides the cell.
     """
     graph = knowledge.graph
     concepts, cues = _uses_in_examples(knowledge)
-    groups = graph.group[concepts].astype(np.int64)[:, None]
-    # Two numbers are packed into one, to count each cue by group and then by concept.
-    _, kinds, totals = np.unique(groups << 32 | cues, return_inverse=True, return_counts=True)
-    uses_in_group = np.bincount(groups.ravel())[groups]
-    shares = (totals[kinds].reshape(cues.shape) + 1) / (uses_in_group + 1)
-    keys, entries = np.unique(concepts[:, None] << 32 | cues, return_inverse=True)
+
+    # For each cue of each use, the share of the uses in that part of speech that have the cue.
+    # Two numbers are packed into one, so that `unique` counts pairs.
+    pos = graph.group[concepts].astype(np.int64)[:, None]
+    _, pair_numbers, totals = np.unique(pos << 32 | cues, return_inverse=True, return_counts=True)
+    uses_with_cue = totals[pair_numbers].reshape(cues.shape)
+    uses_of_pos = np.bincount(pos.ravel())[pos]
+    shares = (uses_with_cue + 1) / (uses_of_pos + 1)
+
+    packed_cells, cell_numbers = np.unique(concepts[:, None] << 32 | cues, return_inverse=True)
+    concept_of_cell = packed_cells >> 32
     counts = np.bincount(concepts, minlength=graph.concept_count)
     return {
-        "starts": (keys >> 32).searchsorted(np.arange(graph.concept_count + 1)).astype(np.int32),
-        "cues": keys.astype(np.uint32),
-        "lifts": np.bincount(entries.ravel(), 1 / shares.ravel()).astype(np.float32),
+        "starts": concept_of_cell.searchsorted(np.arange(graph.concept_count + 1)).astype(np.int32),
+        "cues": packed_cells.astype(np.uint32),
+        "lifts": np.bincount(cell_numbers.ravel(), 1 / shares.ravel()).astype(np.float32),
         "counts": counts.astype(np.min_scalar_type(counts.max(initial=0))),
     }
 
 
 def _uses_in_examples(knowledge: KnowledgeBase) -> tuple[Array, Array]:
-    """The concept and the cues of each token that names the concept whose example it is in."""
+    """Find where an example uses a word of its own concept. Return each use's concept and cues."""
     lexicon = knowledge.lexicon()
-    # One text for each concept, so a token's text is also the concept whose example it is in.
-    quoted = [" . ".join(text.split('"')[1::2]) for text in knowledge.examples or ()]
-    tokens = Reader(knowledge).read(quoted or [""])
+    # Examples stand in quotes. Each concept's make one text, whose number is the concept's.
+    examples = [" . ".join(text.split('"')[1::2]) for text in knowledge.examples or ()]
+    tokens = Reader(knowledge).read(examples or [""])
+
+    # Pair each token with each sense that it may have.
     rows, types = distinct(tokens.types)
-    senses_by_type = list(map(lexicon.senses, picked(tokens.vocabulary.norms, rows)))
-    senses = np.array([sense for found in senses_by_type for sense in found], np.int32)
-    starts = starts_of(np.array(list(map(len, senses_by_type))))
-    entries, sizes = run_positions(starts, types)
+    norms = picked(tokens.vocabulary.norms, rows)
+    senses, sense_counts = flattened(list(map(lexicon.senses, norms)))
+    entries, sizes = run_positions(starts_of(sense_counts), types)
     token_of_entry = owners(sizes)
-    names_own_concept = lexicon.concepts[senses[entries]] == tokens.texts[token_of_entry]
-    places = token_of_entry[names_own_concept]
+
+    is_of_own_concept = lexicon.concepts[senses[entries]] == tokens.texts[token_of_entry]
+    places = token_of_entry[is_of_own_concept]
     places = places[run_heads(places)]  # Each token once.
     return tokens.texts[places].astype(np.int64), cues_around(tokens, places, places)
 
 
 def _capital_tables(knowledge: KnowledgeBase) -> dict[str, Array]:
-    """Whether each sense is written with a capital: always, and at least sometimes, as `Earth`."""
+    """Two masks of senses, from the concepts' labels. `needs_capital` is true of those that always
+    have a capital, and `takes_capital` also of those that may, such as `Earth`."""
     lexicon = knowledge.lexicon()
     keys = list(lexicon.keys)
     always = np.zeros(len(lexicon.concepts), bool)

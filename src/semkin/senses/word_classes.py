@@ -1,8 +1,10 @@
-"""Parts of speech for English, from a hidden Markov model over classes of words.
+"""Gives each token of an English text its chance of being a noun, a verb, an adjective or an
+adverb, by a hidden Markov model whose states are classes of words.
 
-A closed class lists its words. An open class is a part of speech with an ending or a place. The
-chance that one class follows another comes from the Brown corpus, and the chance of a word in its
-class from the wordnet's tag counts.
+A *closed* class, such as the articles, lists its words. An *open* class is a part of speech in one
+form or position, such as plural nouns. The chance that one class follows another comes from the
+Brown corpus (see `transitions.py`). The *emission*, which is the chance of a word within its class,
+comes from the wordnet's tag counts (see `entries.py`).
 """
 
 import numpy as np
@@ -44,13 +46,24 @@ _CLOSED = {
     "number": "",
 }
 _OPEN = ("n", "n-s", "n-'s", "v", "v-s", "v-ed", "v-past", "v-ing", "a", "a-before-noun", "r")
+"""Each starts with its letter of `PARTS_OF_SPEECH`. `v-past` is a past that is no participle."""
 
 CLASSES = (*_CLOSED, *_OPEN)
 NUMBER_OF = {name: number for number, name in enumerate(CLASSES)}
 AUXILIARIES = ("be", "have", "do")
-ALSO_OPEN = {"like": "v", "near": "va", "inside": "na", "outside": "na", "down": "n"}
+ALSO_OPEN = {
+    "like": "v",
+    "near": "va",
+    "inside": "na",
+    "outside": "na",
+    "down": "n",
+    "can": "n",
+    "will": "n",
+    "might": "n",
+    "mine": "n",
+    "being": "n",
+}
 """The parts of speech that a word of a closed class may have as well."""
-ALSO_OPEN |= dict.fromkeys(("can", "will", "might", "mine", "being"), "n")
 
 _CLASS_OF = {word: name for name, words in _CLOSED.items() for word in words.split()}
 _PAST_ONLY = frozenset(
@@ -63,34 +76,48 @@ PAST_AS_BASE = frozenset(
     """bet bid burst cast come become cost cut hit hurt let put quit read run set shut split
     spread""".split()  # noqa: SIM905
 )
-_GUESSES = {"s": "n-s", "ed": "v-ed", "ing": "v-ing", "ly": "r"}
+"""Verbs whose participle is spelt as their base form."""
+_CLASS_OF_ENDING = {"s": "n-s", "ed": "v-ed", "ing": "v-ing", "ly": "r"}
 
 CLOSED_EMISSIONS = np.array([1 / max(len(words.split()), 1) for words in _CLOSED.values()])
 """The words of a closed class are taken to be equally likely."""
 _TRANSITIONS = np.exp(-np.array(COSTS.split(), float) / 4).reshape(len(CLASSES), -1)
+"""A cost is -4 times the logarithm of a chance."""
 _CHANCE_OF_A_CAPITAL = {"n": 1.0, "v": 0.01, "a": 0.3, "r": 0.01}
 """How likely each part of speech is to have a capital inside a sentence."""
-CAPITAL_FACTORS = np.array([_CHANCE_OF_A_CAPITAL.get(name.split("-")[0], 1) for name in CLASSES])
+_BASE_NAMES = [name.split("-")[0] for name in CLASSES]
+"""The classes without their forms: `n` for `n-s`."""
+CAPITAL_FACTORS = np.array([_CHANCE_OF_A_CAPITAL.get(name, 1) for name in _BASE_NAMES])
+"""What a capital multiplies a word's emission by, in each class."""
 
-# What a class counts as: a part of speech, or one of these.
+# The chances of the classes are added up by *role*: a part of speech, or one of these four.
 _AUXILIARY, _BETWEEN_VERBS, _NUMBER, _OTHER = range(4, 8)
-_ROLE_OF = {pos: number for number, pos in enumerate(PARTS_OF_SPEECH)}
-_ROLE_OF |= dict.fromkeys(AUXILIARIES, _AUXILIARY)
-_ROLE_OF |= dict.fromkeys(("not", "subject"), _BETWEEN_VERBS)
-_ROLE_OF["number"] = _NUMBER
-_ROLES = np.array([_ROLE_OF.get(name.split("-")[0], _OTHER) for name in CLASSES])
+_ROLE_OF_BASE_NAME = {
+    "n": NOUN,
+    "v": VERB,
+    "a": ADJECTIVE,
+    "r": ADVERB,
+    "be": _AUXILIARY,
+    "have": _AUXILIARY,
+    "do": _AUXILIARY,
+    "not": _BETWEEN_VERBS,
+    "subject": _BETWEEN_VERBS,  # As in `did she go`.
+    "number": _NUMBER,
+}
+_ROLES = np.array([_ROLE_OF_BASE_NAME.get(name, _OTHER) for name in _BASE_NAMES])
 
 
-def closed_class(norm: str, bits: int) -> str | None:
-    """The class of a token with this norm and these flags, unless that is an open one."""
-    if found := _CLASS_OF.get(norm):
-        return found
-    if bits & flags.BREAK or not norm:
+def closed_class(norm: str, token_flags: int) -> str | None:
+    """The closed class of a token, or None. `norm` is its spelling as the reader normalised it."""
+    if norm in _CLASS_OF:
+        return _CLASS_OF[norm]
+    if token_flags & flags.BREAK or not norm:
         return "stop"
-    if bits & flags.NUMBER:
+    if token_flags & flags.NUMBER:
         return "number"
-    is_mark = bits & (flags.PUNCTUATION | flags.SIGN)
-    return "comma" if is_mark else None
+    if token_flags & (flags.PUNCTUATION | flags.SIGN):
+        return "comma"
+    return None
 
 
 def inflected_verb_class(norm: str) -> str:
@@ -103,15 +130,18 @@ def inflected_verb_class(norm: str) -> str:
 
 
 def guessed_class(norm: str) -> str:
-    """What an unknown word may be, besides a plain noun."""
-    return _GUESSES.get(norm[-1:]) or _GUESSES.get(norm[-2:]) or _GUESSES.get(norm[-3:], "a")
+    """The class that its ending suggests for an unknown word, which may also be a plain noun."""
+    for length in 1, 2, 3:
+        if norm[-length:] in _CLASS_OF_ENDING:
+            return _CLASS_OF_ENDING[norm[-length:]]
+    return "a"
 
 
 def pos_chances(emissions: Array, types: Array) -> Array:
     """For each token, the chance of each of `PARTS_OF_SPEECH`.
 
     Args:
-        emissions: For each word type, its chance among the words of each class.
+        emissions: A row for each word type (a distinct spelling), with its emission in each class.
         types: The word type of each token. The last token must be a stop.
     """
     # With that stop in front too, the first text starts as every other does.
@@ -121,6 +151,7 @@ def pos_chances(emissions: Array, types: Array) -> Array:
     # `be`, `have` and `do` mean something only where no other verb follows.
     auxiliaries = places_of(roles[_AUXILIARY])
     is_verb = roles[VERB] + roles[_AUXILIARY] >= 0.5
+    # `not`, a subject and adverbs may stand between the two verbs, and are skipped.
     unskipped = places_of(roles[_BETWEEN_VERBS] + roles[ADVERB] < 0.5)
     following = unskipped[unskipped.searchsorted(auxiliaries, "right")]
     chances[VERB, auxiliaries] = roles[_AUXILIARY, auxiliaries] * ~is_verb[following]
@@ -131,18 +162,22 @@ def pos_chances(emissions: Array, types: Array) -> Array:
     chances[ADJECTIVE, numbers] = counts_something
     chances[NOUN, numbers] = np.maximum(1 - counts_something, 0)
 
-    # Squared, lest the one sense of `Ate` beat `eat`, whose chance is shared among six.
+    # Squaring sharpens the chances, and scaling keeps their sum. Otherwise the one sense of the
+    # noun `Ate` could beat the verb `eat`, whose chance is shared among six senses.
     squares = np.square(chances)
     scales = chances.sum(axis=0) / np.maximum(squares.sum(axis=0), 1e-300)
     return np.asarray(squares * scales).T
 
 
 def _role_chances(emissions: Array, types: Array) -> Array:
-    """A row for each role and a column for each token."""
+    """Run the model. The result has a row for each role and a column for each token."""
+    # A word type can be in few classes, so the model gets only those, as a sparse row a token.
     rows, classes = emissions.nonzero()
     type_starts = starts_of(np.bincount(rows, minlength=len(emissions)))
     entries, sizes = run_positions(type_starts, types)
-    steps = Csr(starts_of(sizes), classes[entries], emissions[rows, classes][entries])
-    chances = posteriors(_TRANSITIONS, steps)
-    cells = _ROLES[steps.indices] * len(types) + owners(sizes)
-    return np.bincount(cells, chances, (_OTHER + 1) * len(types)).reshape(-1, len(types))
+    token_emissions = Csr(starts_of(sizes), classes[entries], emissions[rows, classes][entries])
+    chances = posteriors(_TRANSITIONS, token_emissions)
+
+    role_count = _OTHER + 1
+    cells = _ROLES[token_emissions.indices] * len(types) + owners(sizes)
+    return np.bincount(cells, chances, role_count * len(types)).reshape(role_count, len(types))

@@ -30,13 +30,13 @@ class SharedNames(NamedTuple):
             return None
         model = Disambiguator.of(knowledge)
         words = model.reader.read([texts[text][:PASSAGE_CHARACTERS] for text in chosen.tolist()])
-        (targets,) = words.is_content[words.places].nonzero()
+        (targets,) = words.is_content[words.word_of].nonzero()
         if not len(targets):
             return None
         evidence = Evidence(model, words, targets)
-        places = evidence.places
+        places = evidence.word_of
         factors = evidence.support**SUPPORT_POWER
-        return cls(chosen[words.passages[places]], places, evidence.concepts, factors)
+        return cls(chosen[words.passage_of[places]], places, evidence.concepts, factors)
 
     def reorder(self, scores: Array, part: slice) -> None:
         """Weigh the senses of each word, in the scores of some texts. The best sense gets the

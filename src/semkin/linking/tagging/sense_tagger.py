@@ -1,12 +1,18 @@
-"""Tagging every content word and phrase of a text with its sense in a wordnet."""
+"""`tag` on a wordnet: gives every content word and phrase of a text its likeliest sense.
 
-from collections.abc import Iterable, Sequence
+The package `senses` reads the text and gives the probabilities. This module feeds it passages in
+batches, picks each word's best sense, and makes the mentions and their reasons. An `Evidence` has a
+*row* for each sense of each word.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress
 from typing import Any
 
 import numpy as np
 
 from semkin.engine.arrays import Array, distinct, places_of, split_by_cost, starts_of
+from semkin.engine.collector import collector_paused
 from semkin.engine.kernels.dispatch import expect
 from semkin.engine.storage.strings import picked
 from semkin.engine.threads import slices
@@ -19,23 +25,30 @@ from semkin.taxonomy.knowledge_base import KnowledgeBase
 from semkin.taxonomy.source import POS_NAMES
 from semkin.text.assertions import assertions
 
-_PASSAGE_TOKENS = PASSAGE_CHARACTERS // 5
-_CHARACTERS_AT_ONCE = 1 << 18
+_CHARACTERS_IN_A_TOKEN = 5
+_PASSAGE_TOKENS = PASSAGE_CHARACTERS // _CHARACTERS_IN_A_TOKEN
+_CHARACTERS_AT_ONCE = 1 << 19
+"""Each batch gathers the vectors of its distinct words, so larger ones are quicker."""
+_PASSAGE_OVERHEAD = 8
+"""What an empty passage costs, in characters."""
 _STEPS_FOR_A_CHARACTER = 2000
+"""For `expect`, which compiles the kernels if there is enough work ahead."""
 _LEAST_CHANCE = 0.02
 """A part of speech that is less likely than this is not looked at."""
-_POS_OF_TAG = POS_NAMES | {
-    **dict.fromkeys(("propn", "nn", "nns", "nnp", "nnps"), "n"),
-    **dict.fromkeys(("vb", "vbd", "vbg", "vbn", "vbp", "vbz"), "v"),
-    **dict.fromkeys(("jj", "jjr", "jjs"), "a"),
-    **dict.fromkeys(("rb", "rbr", "rbs"), "r"),
+_OTHER_TAGS = {
+    "n": ("propn", "nn", "nns", "nnp", "nnps"),
+    "v": ("vb", "vbd", "vbg", "vbn", "vbp", "vbz"),
+    "a": ("jj", "jjr", "jjs"),
+    "r": ("rb", "rbr", "rbs"),
 }
+_POS_OF_TAG = POS_NAMES | {tag: pos for pos, tags in _OTHER_TAGS.items() for tag in tags}
 """WordNet's own tags, the universal ones and the Penn Treebank's."""
 _POS_WORDS = "a noun", "a verb", "an adjective", "an adverb"
 
 
 class SenseTagger:
-    """With `within`, a word is still read in all its senses, and is left out if it has another."""
+    """`within` is a mask of the concepts to report, or None for all. A word is still read in all
+    its senses, and is left out if its best sense is not in the mask."""
 
     def __init__(self, knowledge: KnowledgeBase, within: Array | None) -> None:
         self._names = knowledge.names
@@ -43,56 +56,72 @@ class SenseTagger:
         self._within = within
 
     def tag(self, texts: Sequence[str], explain: bool) -> list[list[Mention]]:
-        found: list[list[Mention]] = [[] for _ in texts]
-        cuts = [(n, *span) for n, text in enumerate(texts) for span in passage_spans(text)]
-        costs = starts_of(np.array([end - start + 8 for _, start, end in cuts], np.int64))
-        expect(int(costs[-1]) * _STEPS_FOR_A_CHARACTER)
-        for part in split_by_cost(costs, _CHARACTERS_AT_ONCE):
-            passages = [texts[number][start:end] for number, start, end in cuts[part]]
-            words = self._model.reader.read(passages)
-            places, fields = self._chosen_senses(words, passages, explain)
-            numbers, offsets, _ = np.array(cuts[part])[words.passages[places]].T
-            starts = (offsets + words.starts[places]).tolist()
-            ends = (offsets + words.ends[places]).tolist()
-            mentions = mentions_of(starts, ends, *fields)
-            for number, mention in zip(numbers.tolist(), mentions, strict=True):
-                found[number].append(mention)
-        return found
+        """The mentions of each text, in order."""
+        mentions: list[list[Mention]] = [[] for _ in texts]
+        spans = [
+            (number, start, end)
+            for number, text in enumerate(texts)
+            for start, end in passage_spans(text)
+        ]
+        lengths = np.array([end - start for _, start, end in spans], np.int64)
+        running_cost = starts_of(lengths + _PASSAGE_OVERHEAD)
+        expect(int(running_cost[-1]) * _STEPS_FOR_A_CHARACTER)
+        for batch in split_by_cost(running_cost, _CHARACTERS_AT_ONCE):
+            with collector_paused():
+                for number, mention in self._tag_passages(texts, spans[batch], explain):
+                    mentions[number].append(mention)
+        return mentions
+
+    def _tag_passages(
+        self, texts: Sequence[str], spans: list[tuple[int, int, int]], explain: bool
+    ) -> Iterator[tuple[int, Mention]]:
+        """Take passages as (number of the text, start, end). Give mentions with those numbers."""
+        passages = [texts[number][start:end] for number, start, end in spans]
+        words = self._model.reader.read(passages)
+        tagged, fields = self._chosen_senses(words, passages, explain)
+        numbers, passage_starts, _ = np.array(spans)[words.passage_of[tagged]].T
+        starts = (passage_starts + words.starts[tagged]).tolist()
+        ends = (passage_starts + words.ends[tagged]).tolist()
+        return zip(numbers.tolist(), mentions_of(starts, ends, *fields), strict=True)
 
     def tag_tokens(self, tokens: Iterable[Any], explain: bool) -> list[Mention]:
-        found: list[Mention] = []
+        """The mentions of (token, part of speech) pairs. Only a noun, verb, adjective or adverb
+        gets one, and its span counts tokens."""
+        mentions: list[Mention] = []
         for part, pairs in token_passages(tokens):
             text = " ".join(token for token, _ in pairs)
             words = self._model.reader.tagged(pairs)
-            places, fields = self._chosen_senses(words, [text], explain)
-            starts = places + part.start
-            mentions = mentions_of(starts.tolist(), (starts + 1).tolist(), *fields)
-            found += compress(mentions, (pos for _, pos in picked(pairs, places)))
-        return found
+            tagged, fields = self._chosen_senses(words, [text], explain)
+            starts = tagged + part.start
+            has_pos = [pos is not None for _, pos in picked(pairs, tagged)]
+            mentions += compress(
+                mentions_of(starts.tolist(), (starts + 1).tolist(), *fields), has_pos
+            )
+        return mentions
 
     def _chosen_senses(
         self, words: PassageWords, passages: list[str], explain: bool
     ) -> tuple[Array, list[list[Any]]]:
-        """The places of the content words, and a list for each field of their mentions from
-        `text` on."""
-        targets = places_of(words.is_content[words.places] & (words.chances >= _LEAST_CHANCE))
+        """Pick the best sense of each content word. Return the numbers of those words, and a list
+        of values for each field of `Mention` from `text` on."""
+        targets = places_of(words.is_content[words.word_of] & (words.chances >= _LEAST_CHANCE))
         if not len(targets):
             return targets, []
         evidence = Evidence(self._model, words, targets)
         scores = evidence.probabilities.round(6).clip(0, 1)
-        best = best_of_runs(scores, evidence.places)
+        best = best_of_runs(scores, evidence.word_of)
         if self._within is not None:
             best = best[self._within[evidence.concepts[best]]]
-        places = evidence.places[best]
-        concepts, choices = distinct(evidence.concepts[best])
+        tagged = evidence.word_of[best]
+        concepts, concept_numbers = distinct(evidence.concepts[best])
         asserted = assertions(
-            words.tokens, words.firsts[places].tolist(), words.lasts[places].tolist()
+            words.tokens, words.first_tokens[tagged].tolist(), words.last_tokens[tagged].tolist()
         )
         fields: list[list[Any]] = [
-            words.written(passages, places),
-            picked(self._names.take(concepts), choices),
+            words.written(passages, tagged),
+            picked(self._names.take(concepts), concept_numbers),
             scores[best].tolist(),
-            *status_fields(asserted, len(places)),
+            *status_fields(asserted, len(tagged)),
         ]
         if explain:
             finder = ClueFinder(evidence, passages)
@@ -101,12 +130,12 @@ class SenseTagger:
             for index, assertion in asserted.items():
                 reasons[index] += f" {assertion.reason(words.tokens)}."
             fields.append(reasons)
-        return places, fields
+        return tagged, fields
 
     def _rivals(self, evidence: Evidence, scores: Array, row: int) -> tuple[tuple[str, float], ...]:
         """The next best senses of the word whose best is in this row."""
-        place = evidence.places[row]
-        first, stop = evidence.places.searchsorted([place, place + 1])
+        word = evidence.word_of[row]
+        first, stop = evidence.word_of.searchsorted([word, word + 1])
         ranked = first + np.argsort(-scores[first:stop], kind="stable")
         rivals = ranked[1 : MOST_RIVALS + 1]
         names = self._names.take(evidence.concepts[rivals])
@@ -114,10 +143,11 @@ class SenseTagger:
 
 
 def _reason(evidence: Evidence, row: int, finder: ClueFinder) -> str:
+    """A sentence on why the sense in a row was chosen, such as "Its only sense as a verb"."""
     words = evidence.words
-    place = evidence.places[row]
-    lexeme = words.choices[evidence.options[row]]
-    first_option, stop = words.places.searchsorted([place, place + 1])
+    word = evidence.word_of[row]
+    lexeme = words.lexeme_of[evidence.option_of[row]]
+    first_option, stop = words.word_of.searchsorted([word, word + 1])
     role = f" as {_POS_WORDS[words.lexemes.pos[lexeme]]}" if stop - first_option > 1 else ""
     weights = words.lexemes.senses[lexeme : lexeme + 1].flat().weights
     if len(weights) == 1:
@@ -129,7 +159,11 @@ def _reason(evidence: Evidence, row: int, finder: ClueFinder) -> str:
 
 
 def token_passages(tokens: Iterable[Any]) -> list[tuple[slice, list[tuple[str, str | None]]]]:
-    """Tagged tokens in parts of equal length, with WordNet's parts of speech."""
+    """Check (token, tag) pairs, and cut them into passages of equal length.
+
+    Each passage comes as its slice of the tokens, and its pairs with `n`, `v`, `a`, `r` or None for
+    a tag.
+    """
     pairs = []
     for pair in tokens:
         is_pair = isinstance(pair, tuple | list) and len(pair) == 2
@@ -139,6 +173,7 @@ def token_passages(tokens: Iterable[Any]) -> list[tuple[slice, list[tuple[str, s
                 "no such pair; call it once for each text"
             )
         pairs.append((pair[0], _POS_OF_TAG.get((pair[1] or "").lower())))
-    expect(5 * len(pairs) * _STEPS_FOR_A_CHARACTER)
-    count = len(pairs) // _PASSAGE_TOKENS + 1
-    return [(part, pairs[part]) for part in slices(len(pairs), len(pairs) // count + 1)]
+    expect(len(pairs) * _CHARACTERS_IN_A_TOKEN * _STEPS_FOR_A_CHARACTER)
+    passage_count = len(pairs) // _PASSAGE_TOKENS + 1
+    passage_length = len(pairs) // passage_count + 1
+    return [(part, pairs[part]) for part in slices(len(pairs), passage_length)]
