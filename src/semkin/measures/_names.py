@@ -1,4 +1,4 @@
-"""The name of each measure."""
+"""The names of the measures, and `get`, which makes a measure from its name and parameters."""
 
 import dataclasses
 from typing import Any, Literal, get_args

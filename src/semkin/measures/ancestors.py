@@ -1,4 +1,9 @@
-"""Measures over all the ancestors that two concepts, or two sets of them, share."""
+"""Measures over all the ancestors that two concepts, or two sets of them, share.
+
+Each concept or set becomes a sparse vector with a weight for each of its ancestors, and `Overlap`
+adds up the weights that two vectors share. `likely` means that a word's rare senses count for less,
+each by its *discount*.
+"""
 
 import dataclasses
 import math
@@ -31,7 +36,9 @@ class SharedAncestors(Measure):
     """
 
     _rule: ClassVar[int] = LEAST
+    """What a shared ancestor adds, from its two weights."""
     _weighs: ClassVar[str] = "ancestors"
+    """What an explanation calls the summed weights."""
 
     def _node_weights(self, knowledge: KnowledgeBase) -> Array:
         graph = knowledge.graph
@@ -44,6 +51,7 @@ class SharedAncestors(Measure):
         return shared
 
     def _working(self, shared: float, first: float, second: float) -> str:
+        """The arithmetic of `_finish` for one pair, as text."""
         return f"{number(shared)} / ({number(first)} + {number(second)} - {number(shared)})"
 
     def _vectors(self, knowledge: KnowledgeBase) -> Vectors:
@@ -72,10 +80,11 @@ class SharedAncestors(Measure):
     def _lines(
         self, knowledge: KnowledgeBase, vectors: Vectors, a: int, b: int, score: float
     ) -> tuple[str, ...]:
+        """An explanation's lines: the heaviest shared ancestors, the sums, and the arithmetic."""
         first, second = (_weights_of(vectors, item) for item in (a, b))
         shared = {
-            node: min(x, second[node]) if self._rule == LEAST else x + second[node]
-            for node, x in first.items()
+            node: min(weight, second[node]) if self._rule == LEAST else weight + second[node]
+            for node, weight in first.items()
             if node in second and node < knowledge.graph.first_join
         }
         order = sorted(shared, key=lambda node: (-shared[node], -knowledge.graph.depth[node], node))
@@ -86,10 +95,10 @@ class SharedAncestors(Measure):
         if len(order) > len(listed):
             listed.append(f"and {len(order) - len(listed):,} more")
         sums = [math.fsum(weights.values()) for weights in (shared, first, second)]
-        common, own, other = map(number, sums)
+        shared_sum, first_sum, second_sum = map(number, sums)
         return (
             *listed,
-            f"{self._weighs}: {own} and {other}, with {common} shared",
+            f"{self._weighs}: {first_sum} and {second_sum}, with {shared_sum} shared",
             f"score = {self._working(*sums)} = {number(score)}",
         )
 
@@ -178,6 +187,8 @@ class SanchezBatet(SharedAncestors):
 
 
 class _OfSets(Overlap):
+    """A set's pooled ancestors are taken to cost as much as those of four concepts."""
+
     def size(self, batch: Groups) -> int:
         return 4 * len(batch)
 
@@ -199,7 +210,8 @@ class WholeSets(SharedAncestors):
         weights = self._rounded_weights(knowledge)
 
         def vectors_of(groups: Groups) -> tuple[Vectors, Array]:
-            # Named sets and words come round many times in a list of pairs.
+            # A set or word recurs in a list of pairs, so each distinct one is pooled once. It is
+            # known by where its members start, and an empty one from the next by having none.
             spans = groups.firsts * 2 + (groups.sizes > 0)
             _, chosen, places = np.unique(spans, return_index=True, return_inverse=True)
             concepts = concepts_of(groups[chosen], likely)
@@ -245,7 +257,8 @@ def concepts_of(groups: Groups, likely: bool) -> Runs:
 
 
 def _pooled(knowledge: KnowledgeBase, sets: Runs, weights: Array, likely: bool) -> Vectors:
-    """The weighted ancestors of each set. With `likely`, each times its senses' best discount."""
+    """The weighted ancestors of each set. With `likely`, an ancestor's weight is multiplied by the
+    largest discount among the senses below it."""
     ancestry = knowledge.ancestry
     starts, nodes = closures(ancestry, sets.starts, sets.members)
     vectors = _weighted(knowledge, starts, nodes, weights)

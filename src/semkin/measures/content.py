@@ -13,7 +13,7 @@ from semkin.measures.measure import Measure, check_number
 
 IC_NAMES = sources.NAMES
 """The sources of information content that `ic` takes by name."""
-_LEAST = float(np.finfo(np.float64).tiny)
+_LEAST_FLOAT = float(np.finfo(np.float64).tiny)
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,8 @@ class UsesContent(Measure):
 
 
 def _working(measure: Measure, pair: Pair, template: str, fact: str = "ic") -> list[str]:
+    """Lines for `explain`. In `template`, `{a}` and `{b}` stand for the two concepts' information
+    content, and `{s}` for the subsumer's."""
     a, b, shared = (number(of.fact(fact).item()) for of in (pair.a, pair.b, pair.informative))
     kind = "IC" if fact == "ic" else "IC over the greatest"
     return [
@@ -37,7 +39,7 @@ def _working(measure: Measure, pair: Pair, template: str, fact: str = "ic") -> l
 
 def _sum(pair: Pair) -> Array:
     """IC(a) + IC(b) as a divisor. The least float turns 0/0 into 0, and is lost in other sums."""
-    both: Array = pair.a.ic + (pair.b.ic + _LEAST)
+    both: Array = pair.a.ic + (pair.b.ic + _LEAST_FLOAT)
     return both
 
 

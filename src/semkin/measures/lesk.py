@@ -54,15 +54,7 @@ class Lesk(Measure):
         if math.isnan(score):
             return plain
         shared = ExtendedGlosses(knowledge).shared_phrases(a, b)
-        # Each shared phrase is credited to the longest one that holds it.
-        points: Counter[str] = Counter()
-        holders: dict[tuple[str, ...], str] = {}
-        for phrase in sorted(shared, key=lambda p: (-len(p), p)):
-            longest = holders.get(phrase, " ".join(phrase))
-            for part in (phrase[1:], phrase[:-1]):
-                holders.setdefault(part, longest)
-            points[longest] += shared[phrase]
-        ranked = points.most_common()
+        ranked = _points_by_longest(shared).most_common()
         terms = [str(earned) for _, earned in ranked[:shown]]
         if rest := ranked[shown:]:
             terms.append(f"{sum(earned for _, earned in rest)} from {len(rest)} more")
@@ -75,6 +67,18 @@ class Lesk(Measure):
             ),
             arithmetic=(f"score = {' + '.join(terms) or 'no shared word'} = {score:.0f}",),
         )
+
+
+def _points_by_longest(shared: dict[tuple[str, ...], int]) -> Counter[str]:
+    """Credit each shared phrase's points to the longest shared phrase that holds it."""
+    points: Counter[str] = Counter()
+    holders: dict[tuple[str, ...], str] = {}
+    for phrase in sorted(shared, key=lambda p: (-len(p), p)):
+        longest = holders.get(phrase, " ".join(phrase))
+        for part in (phrase[1:], phrase[:-1]):
+            holders.setdefault(part, longest)
+        points[longest] += shared[phrase]
+    return points
 
 
 def _whole(sums: Array, totals: Array) -> Array:

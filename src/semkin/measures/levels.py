@@ -12,7 +12,7 @@ from semkin.measures.measure import Measure
 from semkin.taxonomy.knowledge_base import KnowledgeBase
 
 _LOWEST_LCH = math.log(2 / 5)
-"""For two leaves under separate roots, in a hierarchy one link deep."""
+"""The score of two leaves under separate roots, in a hierarchy one link deep."""
 
 
 def _lch(hops: Array, depth: Array) -> Array:

@@ -1,8 +1,15 @@
 """The likelihood ratio, which ranks annotated items, such as diseases, by a few findings.
 
-Each finding adds the logarithm of how much likelier it is under the item than in general, as in
-LIRICAL (Robinson and others 2020). The model of that likelihood is semkin's own, and needs no
-frequencies. Its second half is query likelihood with Dirichlet smoothing (Zhai and Lafferty 2001).
+A *finding* is a concept of the query, such as a patient's symptom. Each adds a *part*: the
+logarithm of how much likelier it is under the item than in general, as in LIRICAL (Robinson and
+others 2020). The model of that likelihood is semkin's own, and needs no frequencies. A part is the
+sum of:
+
+- a term for the best ancestor that the finding shares with the item: the rarer, the larger;
+- a term for how many of the item's concepts lie at or below the finding;
+- a term against large items, which match many findings by chance.
+
+The last two are query likelihood with Dirichlet smoothing (Zhai and Lafferty 2001).
 """
 
 import dataclasses
@@ -152,7 +159,7 @@ class _Postings:
 
 
 class _Ratios(Scorer):
-    """Scores sets of findings against sets of concepts. A finding's part has three terms."""
+    """Scores sets of findings, on the left, against sets of concepts."""
 
     def __init__(self, measure: LikelihoodRatio, knowledge: KnowledgeBase) -> None:
         self._measure = measure
@@ -187,7 +194,7 @@ class _Ratios(Scorer):
         ancestry = self._knowledge.ancestry
         postings = _Postings(self._knowledge, sets)
         concepts = findings.members
-        partners = owners(findings.sizes)
+        partners = owners(findings.sizes)  # For each finding, the set that it is scored against.
         entries, lengths = run_positions(ancestry.starts, concepts)
         ancestors = ancestry.ancestors[entries]
         is_shared = postings.counts(ancestors, partners.repeat(lengths)) > 0
@@ -258,6 +265,7 @@ class _Ratios(Scorer):
         ]
         if not meetings:
             return "nothing", "the second set has nothing like it"
+        # The most informative shared ancestor wins, and then the nearest.
         *_, concept, ancestor = min(meetings)
         if concept == finding:
             note = "the same concept"
@@ -299,7 +307,7 @@ def _distinct_concepts(groups: Groups) -> Runs:
 def _in_annotated_branch(knowledge: KnowledgeBase, ic: object) -> Array:
     """Whether each node is annotated, or shares more than a root with an annotated concept.
 
-    The others, such as HPO's "Mild" and "Left", would only count against large sets.
+    The others, such as a phenotype's "Mild" and "Left", would only count against large sets.
     """
     graph = knowledge.graph
     if (ic or default_source(knowledge)) not in ("annotations", "annotation-rows"):

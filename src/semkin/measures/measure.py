@@ -57,14 +57,17 @@ class Measure:
     _has_set_rule: ClassVar[bool] = False
     """Sets are scored by `_set_scorer`, and not by a rule of `combine`."""
     _default_senses: ClassVar[str] = "max"
+    """How a word's senses give one score, where the user gives no `senses`."""
     _zero_is_unlinked: ClassVar[bool] = False
     """On a wordnet a score of 0 means that nothing joins the two, so `nearest` offers neither."""
     _wordnet_needs: ClassVar[str] = "a common is-a ancestor, which only two nouns or two verbs have"
+    """Ends the message that says why two concepts of a wordnet have no score."""
 
     def __init_subclass__(cls) -> None:
         if "name" not in vars(cls):
             cls.name = cls.__name__
-        if cls.is_distance and next(c for c in cls.__mro__ if "range" in vars(c)) is Measure:
+        range_declarer = next(base for base in cls.__mro__ if "range" in vars(base))
+        if cls.is_distance and range_declarer is Measure:
             cls.range = (0.0, math.inf)
 
     @classmethod
@@ -122,7 +125,10 @@ class Measure:
         return 1.0
 
     def _for_ranking(self) -> tuple["Measure", Callable[[Array], Array]]:
-        """A measure that orders pairs as this one does before rounding, and how to get scores."""
+        """A measure to rank candidates by, and a function from its scores to this measure's.
+
+        A measure whose scores round to ties gives here the distance behind them, which does not.
+        """
         return self, lambda scores: scores
 
     def _worst(self, knowledge: KnowledgeBase) -> float:
@@ -142,14 +148,15 @@ class Measure:
             self.formula,
             self._node_facts(knowledge),
             probe.subsumer_facts,
-            bool(probe.side_facts),
-            self.directed,
-            self.own_score,
-            takes_blocks(self.formula, probe),
+            reads_sides=bool(probe.side_facts),
+            directed=self.directed,
+            own_score=self.own_score,
+            takes_blocks=takes_blocks(self.formula, probe),
         )
 
     def _subsumer_depths(self, knowledge: KnowledgeBase) -> Scorer:
-        """What `senses="deepest"` chooses by."""
+        """A scorer of the subsumer's depth, by which `senses="deepest"` chooses a pair of
+        senses."""
         return SubsumerDepth()._scorer(knowledge)
 
     def _word_scorer(self, knowledge: KnowledgeBase, likely: bool) -> Scorer | None:
@@ -194,21 +201,23 @@ class Measure:
         plain = self._plain_explanation(knowledge, a, b, score)
         if math.isnan(score):
             return plain
-        wanted = Probe(self.formula).subsumer_facts or {"deepest": set()}
-        everything = {rule: HOP_FACTS | {"node"} for rule in wanted}
+        rules = Probe(self.formula).subsumer_facts or {"deepest": set()}
+        all_facts = {rule: HOP_FACTS | {"node"} for rule in rules}
         facts = self._node_facts(knowledge)
         ic = getattr(self, "ic", None)
         if ic is not None:
             from semkin.measures._content.sources import frozen_source
 
             ic = frozen_source(ic)
-        # Only its facts are read, and those do not depend on the formula.
+        # Only this scorer's facts are read, so measures with the same rules can share it.
         scorer = knowledge.remembered(
-            ("facts", *wanted, ic),
-            lambda: FormulaScorer(knowledge, self.formula, facts, everything, True, True),
+            ("facts", *rules, ic),
+            lambda: FormulaScorer(
+                knowledge, self.formula, facts, all_facts, reads_sides=True, directed=True
+            ),
         )
         pair = scorer.facts_of_one(a, b)
-        subsumer = int(pair.subsumer(next(iter(wanted))).fact("node")[0])
+        subsumer = int(pair.subsumer(next(iter(rules))).fact("node")[0])
         with np.errstate(all="ignore"):
             arithmetic = tuple(self.arithmetic(pair))
         if a == b and self.own_score is not None:
@@ -235,13 +244,16 @@ class Measure:
     ) -> Explanation:
         """Add the shortest ways down from `subsumer` to `a` and to `b`."""
         depth = int(knowledge.graph.depth[subsumer])
-        path_a, path_b = (
-            tuple(
+
+        def steps_down(concept: int) -> tuple[Step, ...]:
+            _, *below_subsumer = reversed(path_up(knowledge, concept, subsumer))
+            return tuple(
                 Step(Concept._of(knowledge, node), self._edge_weight(level))
-                for level, node in enumerate(path_up(knowledge, concept, subsumer)[-2::-1], depth)
+                for level, node in enumerate(below_subsumer, depth)
             )
-            for concept in (a, b)
-        )
+
+        path_a = steps_down(a)
+        path_b = steps_down(b)
         ancestor = Concept._of(knowledge, subsumer)
         return dataclasses.replace(explanation, ancestor=ancestor, path_a=path_a, path_b=path_b)
 
@@ -249,15 +261,14 @@ class Measure:
         self, knowledge: KnowledgeBase, groups_a: set[str], groups_b: set[str]
     ) -> str:
         """Why concepts of these parts of speech or namespaces have no score."""
-        shared = groups_a & groups_b - ({"a", "r"} if knowledge.is_wordnet else set())
+        shared = groups_a & groups_b
+        if knowledge.is_wordnet:
+            shared -= {"a", "r"}  # Adjectives and adverbs have no hierarchy.
         if shared and knowledge.description["roots"] != "separate":
             return f"these have a common ancestor, but {self.name}'s formula gives no number"
-        first, second = (
-            " or ".join(
-                sorted(_GROUP_NAMES[g] if knowledge.is_wordnet else repr(g) for g in groups)
-            )
-            for groups in (groups_a, groups_b)
-        )
+        name_of = _GROUP_NAMES.__getitem__ if knowledge.is_wordnet else repr
+        first = " or ".join(sorted(map(name_of, groups_a)))
+        second = " or ".join(sorted(map(name_of, groups_b)))
         if knowledge.is_wordnet:
             return (
                 f"{self.name} needs {self._wordnet_needs} (here: {first} against {second}); "

@@ -27,10 +27,11 @@ _CELLS_IN_CACHE = 1 << 16
 
 
 def nltk_tables(knowledge: KnowledgeBase) -> Mapping[str, Array]:
-    """What NLTK's habits need beyond the ancestor lists.
+    """What NLTK's way of counting needs beyond the lists of ancestors.
 
-    `by_name` has the concepts in the order of their names. `entries` are those of the ancestor
-    lists that a way up past the ancestor and down again shortens, and `hops` their new lengths.
+    - `by_name`: the concepts in the order of their names.
+    - `entries`: positions in the lists where going up past the ancestor and down again is shorter.
+    - `hops`: the lengths of those shorter ways.
     """
 
     def compute() -> dict[str, Array]:
@@ -39,14 +40,15 @@ def nltk_tables(knowledge: KnowledgeBase) -> Mapping[str, Array]:
         sizes = np.diff(ancestry.starts)
         names = list(knowledge.names)
         # Only a concept with several parents somewhere above it can have a shorter way.
-        forks = np.diff(graph.parent_starts) > 1
-        below_fork = np.logical_or.reduceat(forks[ancestry.ancestors], ancestry.starts[:-1])
+        is_fork = np.diff(graph.parent_starts) > 1
+        below_fork = np.logical_or.reduceat(is_fork[ancestry.ancestors], ancestry.starts[:-1])
         is_real = ancestry.ancestors < graph.concept_count
         entries = np.flatnonzero(below_fork.repeat(sizes) & is_real & (ancestry.hops > 2))
-        # With these keys the fewest hops win, and a real ancestor before a virtual one.
+        # Find the shortest way between each concept and such an ancestor. With these gains the
+        # fewest hops win, and a way through a real ancestor beats one through a virtual one.
         longest = 2 * graph.max_depth + 3
         gains = np.where(np.arange(graph.node_count) < graph.concept_count, 2 * longest, longest)
-        search = KeySearch(ancestry, gains, Weights(-1, -1, 0, -1, -1), 2 * longest + 1)
+        search = KeySearch(ancestry, gains, Weights.plain(-1, -1), 2 * longest + 1)
         ends = owners(sizes)[entries], ancestry.ancestors[entries].astype(np.int32)
         hops = 2 * longest - search.pairs(*ends)
         shorter = hops < ancestry.hops[entries]
@@ -78,6 +80,12 @@ def _nltk_ancestry(knowledge: KnowledgeBase) -> Ancestry:
 
 
 class _NltkScorer(Scorer):
+    """Gives each common ancestor an integer key, and takes the largest.
+
+    A key's fields follow NLTK's preferences: the shortest depth (`level`), being the first concept
+    itself (`own`), and the name (`rank`). The lowest field carries the hops from both sides.
+    """
+
     is_quick_for_one = True
 
     def __init__(self, knowledge: KnowledgeBase) -> None:
@@ -87,21 +95,27 @@ class _NltkScorer(Scorer):
         is_verb = is_noun = np.zeros(graph.node_count, bool)
         if knowledge.is_wordnet:
             is_noun, is_verb = (graph.group == graph.group_names.index(pos) for pos in "nv")
-        level, depth = (np.maximum(d - is_verb, 0) for d in (graph.min_depth, graph.depth))
-        # From worst to best among equals. Nouns tie with the virtual root only at their own root.
-        named = nltk_tables(knowledge)["by_name"][::-1]
-        loses = (~is_noun & knowledge.is_wordnet)[named]
+        # NLTK's depths do not count the verbs' virtual root.
+        level = np.maximum(graph.min_depth - is_verb, 0)
+        depth = np.maximum(graph.depth - is_verb, 0)
+        # Rank the nodes from worst to best, for ties. In a wordnet, only nouns beat a virtual root.
+        last_name_first = nltk_tables(knowledge)["by_name"][::-1]
+        loses_to_virtual = (~is_noun & knowledge.is_wordnet)[last_name_first]
         self._node_of = np.concatenate(
-            [[0], named[loses], np.arange(count, graph.node_count), named[~loses]]
+            [
+                [0],  # Rank 0 stands for no ancestor.
+                last_name_first[loses_to_virtual],
+                np.arange(count, graph.node_count),
+                last_name_first[~loses_to_virtual],
+            ]
         )
-        # `own` is set where the first concept is itself the ancestor, which NLTK prefers.
         self._fields = fields(
             level=graph.max_depth, own=1, rank=graph.node_count, hops=2 * graph.max_depth + 2
         )
         unit = {name: field.unit for name, field in self._fields.items()}
         gains = level.astype(np.int64) * unit["level"]
         gains[self._node_of[1:]] += np.arange(1, graph.node_count + 1) * unit["rank"]
-        weights = Weights(1, 1, 0, 1, 1, own_bonus=unit["own"])
+        weights = Weights.plain(1, 1, own_bonus=unit["own"])
         key_count = 1 << sum(field.bits for field in self._fields.values())
         self._search = KeySearch(self.ancestry, gains, weights, key_count)
         self._twice_depth = 2.0 * (depth[self._node_of] + 1)

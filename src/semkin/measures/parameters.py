@@ -22,10 +22,11 @@ class Parameterized(Protocol):
 def assign_parameters(
     settings: Mapping[str, Value], chosen: Sequence[Parameterized], *, tuning: bool = False
 ) -> list[dict[str, Value]]:
-    """For each of `chosen`, its part of `settings`.
+    """For each of the `chosen` measures, the `settings` that are meant for it.
 
-    `alpha` goes to each that has one, and `li.alpha` to Li alone, where it wins. One value is
-    refused for parameters that share only their name, unless it is for `tuning` each apart.
+    `alpha` goes to each measure that has one. `li.alpha` goes to Li alone, and overrides `alpha`
+    there. A bare name is refused if the measures mean different things by it, as their differing
+    values show. With `tuning` it is allowed, since each measure then picks its own value.
     """
     assigned: list[dict[str, Value]] = [{} for _ in chosen]
     for key in sorted(settings, key=lambda key: "." in key):
@@ -43,10 +44,10 @@ def assign_parameters(
         defaults = {_measure_name(each): repr(each.parameters[name]) for each in takers.values()}
         defaults.pop("", None)
         if len(set(defaults.values())) > 1 and not tuning:
-            rivals = list(defaults)
+            owners = list(defaults)
             raise InputError(
-                f"{' and '.join(rivals)} each have their own {name}; "
-                f"say which, as in {rivals[-1]}.{name}={settings[key]}"
+                f"{' and '.join(owners)} each have their own {name}; "
+                f"say which, as in {owners[-1]}.{name}={settings[key]}"
             )
         for position in takers:
             assigned[position][name] = settings[key]

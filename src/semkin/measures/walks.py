@@ -24,13 +24,21 @@ from semkin.taxonomy.knowledge_base import KnowledgeBase
 _STEPS = 5
 _BLEND_STEPS = 6
 _FLOOR = 1e-4
-# A second step would lead from an adjective, through its attribute, to its own opposite.
+"""A walk drops any share of itself that is smaller."""
+# The short walks that look for opposites. A second step would lead from an adjective, through its
+# attribute, to its own opposite.
 _CLOSE_STEPS = 1
 _CLOSE_FLOOR = 1e-3
 
 
 @dataclass(frozen=True)
 class WalkMeasure(Measure, ABC):
+    """A base for measures that combine *terms*: cosines of walks, and any other scores.
+
+    A word's walk is a vector of how much it visits each concept, and the *overlap* of two walks is
+    their cosine.
+    """
+
     power: float
 
     def __post_init__(self) -> None:
@@ -132,13 +140,13 @@ class Blend(WalkMeasure):
         return [knowledge.remembered("blend", lambda: WeightedEdgePlus()._scorer(knowledge))]
 
     def _combined(self, *terms: Array) -> Array:
-        overlap, opposition, edges = terms
+        overlap, opposition, by_hierarchy = terms
         scores: Array = overlap**self.power
-        scores += self.hierarchy * (edges - scores)
+        scores += self.hierarchy * (by_hierarchy - scores)
         # Some words are their own opposites, and `1 - overlap` keeps them at 1 with themselves.
-        opposed = opposition > 0
-        loss = self.antonymy * np.sqrt(opposition[opposed]) * (1 - overlap[opposed])
-        scores[opposed] *= np.exp(-loss)
+        is_opposed = opposition > 0
+        loss = self.antonymy * np.sqrt(opposition[is_opposed]) * (1 - overlap[is_opposed])
+        scores[is_opposed] *= np.exp(-loss)
         return scores
 
     def _working(self, *terms: str) -> list[str]:

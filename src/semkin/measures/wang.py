@@ -1,4 +1,8 @@
-"""Wang's measure (Wang and others 2007), in which an ancestor counts for less with each link."""
+"""Wang's measure (Wang and others 2007), in which an ancestor counts for less with each link.
+
+Each relation has a weight. An ancestor's *S-value* for a concept is the greatest product of weights
+on a way up to it. The score is the shared ancestors' S-values, from both sides, over those of all.
+"""
 
 import dataclasses
 from collections.abc import Mapping
@@ -75,10 +79,10 @@ class Wang(SharedAncestors):
         if not isinstance(self.others, tuple):
             return {name: weights.get(name, self.others) for name in relations}
         named = dict(self.others)
-        if odd := (set(relations) ^ set(named)) - set(weights):
+        if mismatched := (set(relations) ^ set(named)) - set(weights):
             raise InputError(
                 f"the weights of wang and the hierarchy of {knowledge.title} differ in "
-                f"{quoted(sorted(odd))}; it has {quoted(relations)}"
+                f"{quoted(sorted(mismatched))}; it has {quoted(relations)}"
             )
         return {name: (weights | named)[name] for name in relations}
 
@@ -89,17 +93,18 @@ class Wang(SharedAncestors):
         if len(weights) == 1:
             return np.full(len(graph.parents), float(*weights.values()))
         links = _paired(owners(np.diff(graph.parent_starts)), graph.parents)
-        found = np.where(graph.parents < graph.concept_count, 0.0, self.is_a)
+        # A link to a virtual root counts as is-a.
+        link_weights = np.where(graph.parents < graph.concept_count, 0.0, self.is_a)
         for relation, weight in weights.items():
-            has_it = np.isin(links, _paired(*knowledge.links(relation)))
-            np.maximum(found, weight * has_it, out=found)
-        return found
+            is_of_relation = np.isin(links, _paired(*knowledge.links(relation)))
+            np.maximum(link_weights, weight * is_of_relation, out=link_weights)
+        return link_weights
 
     def _vectors(self, knowledge: KnowledgeBase) -> Vectors:
         graph = knowledge.graph
         ancestry = knowledge.ancestry
         weights = set(self._relation_weights(knowledge).values())
-        if len(weights) == 1:
+        if len(weights) == 1:  # Then the way with the fewest hops is the best.
             values = (float(*weights) ** np.arange(graph.max_depth + 2)).take(ancestry.hops)
         else:
             values = _best_products(knowledge, self._link_weights(knowledge))
@@ -126,16 +131,16 @@ class Wang(SharedAncestors):
             links = zip(path, pairwise(nodes), strict=True)
             return tuple(Step(step.concept, weight_of(*link)) for step, link in links)
 
-        paths = weighted(explanation.path_a), weighted(explanation.path_b)
-        return dataclasses.replace(explanation, path_a=paths[0], path_b=paths[1])
+        path_a = weighted(explanation.path_a)
+        path_b = weighted(explanation.path_b)
+        return dataclasses.replace(explanation, path_a=path_a, path_b=path_b)
 
 
 def _with_parts(knowledge: KnowledgeBase) -> KnowledgeBase:
-    """Wang's graph has part-of links beside is-a, though other measures' by default has not."""
+    """The taxonomy with its part-of links in the hierarchy, unless the user chose the relations."""
     description = knowledge.description
-    is_default = description["hierarchy_relations"] == [IS_A] and not description.get(
-        "relations_are_chosen"
-    )
+    are_chosen = description.get("relations_are_chosen")
+    is_default = description["hierarchy_relations"] == [IS_A] and not are_chosen
     if not is_default or "part_of" not in description["relations"]:
         return knowledge
     from semkin.taxonomy.builder import with_hierarchy_relation
@@ -168,6 +173,7 @@ def _best_products(knowledge: KnowledgeBase, link_weights: Array) -> Array:
     order = np.argsort(entries)
     entries = entries[order]
     values: Array = (ancestry.hops == 0).astype(np.float64)
+    # From the roots down, each child takes its parents' values times the weight of its link.
     for level in levels(graph.depth):
         links, counts = run_positions(graph.parent_starts, level)
         children = level.repeat(counts)

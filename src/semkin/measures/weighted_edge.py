@@ -31,11 +31,12 @@ TRANSFERS: dict[str, tuple[Callable[[Array], Array], str]] = {
     "tanhc": (_tanhc, "tanh(x)/x"),
     "sech-tanhc": (lambda x: _sech(x) * _tanhc(x), "sech(x) · tanh(x)/x"),
 }
+"""The functions that turn a distance into a score, each with how an explanation writes it."""
 
 
 @lru_cache(16)
 def _series(alpha: float) -> tuple[Array, Array]:
-    """alpha^m at each m, and the sum of the powers before it."""
+    """Two tables by m: alpha^m, and alpha^0 + ... + alpha^(m - 1)."""
     with np.errstate(under="ignore"):
         powers = alpha ** np.arange(MAX_DEPTH + 1)
     return powers, np.concatenate([[0], powers.cumsum()])
@@ -92,7 +93,7 @@ class WeightedEdge(Measure):
         return self._score_of(WeightedDistance(self.alpha).formula(pair))
 
     def _for_ranking(self) -> tuple[Measure, Callable[[Array], Array]]:
-        if type(self).formula is not WeightedEdge.formula:
+        if type(self).formula is not WeightedEdge.formula:  # A subclass has its own formula.
             return super()._for_ranking()
         return WeightedDistance(self.alpha), self._score_of
 

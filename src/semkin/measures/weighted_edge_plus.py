@@ -1,4 +1,8 @@
-"""Weighted Edge for everyday words: semkin's own additions to the paper's measure."""
+"""The default measure: Weighted Edge (Dong, Srimani and Wang), with two additions of semkin's.
+
+A word's rare senses count for less. And *modifiers*, the adjectives and adverbs, which have no is-a
+links, are scored by the same formula on a hierarchy that is made from their other links.
+"""
 
 import dataclasses
 from collections.abc import Callable

@@ -38,6 +38,11 @@ class Weights(NamedTuple):
     second_v: int = 0
     own_bonus: int = 0
 
+    @classmethod
+    def plain(cls, per_u: int, per_v: int, own_bonus: int = 0) -> "Weights":
+        """With both forms alike: key = gain + u·per_u + v·per_v."""
+        return cls(per_u, per_v, 0, per_u, per_v, own_bonus)
+
 
 # Kernels get the weights without their names.
 _FIRST_U, _FIRST_V, _FIRST_BONUS, _SECOND_U, _SECOND_V, _OWN_BONUS = range(6)

@@ -15,7 +15,10 @@ from semkin.taxonomy.knowledge_base import KnowledgeBase
 
 
 class SynsetFile(Corpus):
-    """The contents of an `ic-*.dat` file."""
+    """A file of synset counts in the format of WordNet::Similarity, such as `ic-brown.dat`.
+
+    Each count includes all below its synset, and the roots' counts add up to the total.
+    """
 
     def _frequencies(self, knowledge: KnowledgeBase) -> Frequencies:
         graph = knowledge.graph
@@ -37,7 +40,10 @@ class SynsetFile(Corpus):
 
 
 def read_corpus(path: str, as_texts: bool) -> Corpus:
-    """An `ic-*.dat` file, a table of items and counts, or with `as_texts` running text."""
+    """An `ic-*.dat` file, a table of items and counts, or with `as_texts` running text.
+
+    A regular file is read again only if it has changed. A pipe is never cached.
+    """
     status = os.stat(path) if os.path.isfile(path) else None  # noqa: PTH113, PTH116
     if status is None:
         return _read.__wrapped__(path, as_texts, None)
@@ -48,6 +54,7 @@ def read_corpus(path: str, as_texts: bool) -> Corpus:
 
 @lru_cache(4)
 def _read(path: str, as_texts: bool, version: object) -> Corpus:
+    """`version` is not used here. It makes the cache miss when the file has changed."""
     if as_texts:
         return Texts(read_text(path).split("\n\n"), f"texts:{path}")
     if plain_suffix(path) == ".dat":

@@ -1,4 +1,8 @@
-"""Information content from how often concepts occur: -ln(count / total)."""
+"""Information content from how often concepts occur: -ln(count / total), after Resnik 1995.
+
+A concept's count includes everything below it. Each group, a part of speech or a namespace, has a
+total of its own.
+"""
 
 import numpy as np
 
@@ -10,7 +14,7 @@ from semkin.taxonomy.knowledge_base import KnowledgeBase
 
 
 def from_totals(knowledge: KnowledgeBase, counts: Array, totals: Array) -> Array:
-    """`counts` include all below each node, and `totals` has one number for each group."""
+    """The information content of each node, from each node's count and each group's total."""
     graph = knowledge.graph
     total = np.maximum(totals[graph.group], greatest_in_group(graph, counts))
     counts = _with_uncounted(knowledge, counts, total)
@@ -37,6 +41,7 @@ def _with_uncounted(knowledge: KnowledgeBase, counts: Array, total: Array) -> Ar
     limits = np.where(counts > 0, counts, np.maximum(total, least))
     ceilings = np.minimum.reduceat(limits.take(ancestry.ancestors), ancestry.starts[:-1])
     nodes_below = np.bincount(ancestry.ancestors, minlength=len(counts))
+    # Half the least count for each node below, damped so that it nears the ceiling from beneath.
     damping = 1 + (nodes_below - 1) * least / 2 / ceilings
     return np.where(counts > 0, counts, least / 2 * nodes_below / damping)
 
@@ -55,7 +60,7 @@ def from_annotations(knowledge: KnowledgeBase) -> Array:
 
 
 def from_annotation_rows(knowledge: KnowledgeBase) -> Array:
-    """A concept's count is the number of annotation rows at or below it, as in GOSemSim."""
+    """A concept's count is the annotation file's rows at or below it, as in R's GOSemSim."""
     _check_annotated(knowledge)
     rows = knowledge.annotations.row_counts
     if rows is None:
@@ -64,10 +69,10 @@ def from_annotation_rows(knowledge: KnowledgeBase) -> Array:
             "load its annotations again"
         )
     graph = knowledge.graph
-    own = np.zeros(graph.node_count)
-    own[knowledge.annotations.counted] = rows
-    totals = np.bincount(graph.group, own, len(graph.group_names))
-    return from_totals(knowledge, summed_upward(knowledge, own), totals)
+    direct_counts = np.zeros(graph.node_count)
+    direct_counts[knowledge.annotations.counted] = rows
+    totals = np.bincount(graph.group, direct_counts, len(graph.group_names))
+    return from_totals(knowledge, summed_upward(knowledge, direct_counts), totals)
 
 
 def _check_annotated(knowledge: KnowledgeBase) -> None:

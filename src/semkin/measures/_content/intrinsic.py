@@ -20,7 +20,7 @@ def greatest_in_group(graph: Graph, values: Array) -> Array:
 
 
 def seco(knowledge: KnowledgeBase) -> Array:
-    """The fewer concepts below, the more (Seco, Veale and Hayes 2004)."""
+    """1 - ln(concepts at or below) / ln(all concepts), from Seco, Veale and Hayes 2004."""
     graph = knowledge.graph
     below = np.bincount(knowledge.ancestry.ancestors, minlength=graph.node_count)
     content: Array = 1 - np.log(below) / np.log(np.maximum(greatest_in_group(graph, below), 2))
@@ -28,7 +28,8 @@ def seco(knowledge: KnowledgeBase) -> Array:
 
 
 def sanchez(knowledge: KnowledgeBase) -> Array:
-    """The fewer leaves below for each ancestor, the more (Sánchez, Batet and Isern 2011)."""
+    """-ln((leaves below / ancestors + 1) / (all leaves + 1)), from Sánchez, Batet and Isern
+    2011."""
     graph = knowledge.graph
     ancestry = knowledge.ancestry
     is_leaf = np.bincount(graph.parents, minlength=graph.node_count) == 0

@@ -1,4 +1,8 @@
-"""From the `ic` of a measure to the information content of every concept."""
+"""Turning a measure's parameter `ic` into the information content of every concept.
+
+`ic` names a source: a formula over the hierarchy, the taxonomy's annotations, the counts of a
+corpus that come with WordNet, or a user's own counts or texts. `semkin.information` lists them.
+"""
 
 import os
 from collections.abc import Callable, Mapping
@@ -48,7 +52,7 @@ def default_source(knowledge: KnowledgeBase) -> str:
 
 
 def frozen_source(source: object) -> "str | Corpus | None":
-    """A name or a `Corpus`, which can be hashed and pickled, and no later edit can change."""
+    """A user's `ic` as a name or a `Corpus`. These can be hashed and pickled, and never change."""
     if source is None:
         return None
     if isinstance(source, str) and (name := source.lower().replace("á", "a")) in NAMES:
@@ -63,7 +67,9 @@ def frozen_source(source: object) -> "str | Corpus | None":
     if isinstance(source, str | os.PathLike):
         given = os.fspath(source)
         path = os.path.expanduser(given.removeprefix("texts:"))  # noqa: PTH111
-        if path != source or "." in path or os.sep in path or os.path.exists(path):  # noqa: PTH110
+        # A bare word that is no file is more likely a mistyped name.
+        looks_like_path = path != source or "." in path or os.sep in path
+        if looks_like_path or os.path.exists(path):  # noqa: PTH110
             return read_corpus(path, as_texts=given.startswith("texts:"))
     raise InputError(
         f"unknown ic {source!r:.60}; choose from {', '.join(NAMES)}, "
@@ -93,7 +99,10 @@ def scaled_content(knowledge: KnowledgeBase, source: object = None) -> Array:
 
 
 def _never_falling(knowledge: KnowledgeBase, content: Array) -> Array:
-    """No child tells less than its parent, as rounding or a link between namespaces can make it."""
+    """Raise each node's content to the greatest of its ancestors'. Virtual nodes get 0.
+
+    Rounding, or a link between namespaces, can leave a child with less than its parent.
+    """
     ancestry = knowledge.ancestry
     content = np.maximum(content, 0.0)
     content[knowledge.graph.concept_count :] = 0

@@ -43,9 +43,11 @@ class Subsumer(ConceptFacts):
 
 
 class TabledSubsumer(Subsumer):
-    """A subsumer whose facts are looked up in tables that have an entry for each possible key.
+    """A subsumer whose facts are looked up in tables, and not worked out for each pair.
 
-    `table_of` gives the table of a fact or of a derived term, and `read` picks the pairs' entries.
+    Each pair's subsumer is known by an integer key, and a table has a value for every possible key.
+    `table_of(name)` gives a fact's table, and `table_of(number, function)` that of a call of
+    `derive`. `read(table)` picks out the entries of the pairs in hand.
     """
 
     def __init__(self, table_of: Callable[..., Array], read: Callable[[Array], Any]) -> None:
@@ -60,7 +62,7 @@ class TabledSubsumer(Subsumer):
         return self._known[name]
 
     def derive(self, function: Callable[[Subsumer], Array]) -> Any:
-        # A formula makes its lambdas anew on each run, but always in the same order.
+        # A formula makes its lambdas anew on each run, so a table is known by the call's number.
         self._derivations += 1
         return self._read(self._table_of(self._derivations, function))
 

@@ -1,6 +1,11 @@
 """Scoring concepts by a measure's formula: one pair, a list of pairs, or a block of a matrix.
 
-A search gives each pair an integer key, from which the formula reads the facts of its subsumer.
+A formula reads *facts*, such as depths, of the two concepts (its *sides*) and of their subsumers. A
+*rule*, such as `deepest`, picks each subsumer. For each rule, a search gives a pair an integer
+*key*, and a *layout* says how the subsumer's facts are read out of the key.
+
+Where the possible keys are few, each fact is tabled by key. If the formula then reads one subsumer
+and no side, the score itself is tabled, and scoring a pair is one search and one look-up.
 """
 
 from collections.abc import Callable, Hashable, Mapping, Set
@@ -49,24 +54,33 @@ class _Tables:
     """Functions of a subsumer, worked out for each of a layout's keys."""
 
     def __init__(self, layout: KeyLayout, possible_keys: Array) -> None:
-        self._everything = _Decoded(layout, possible_keys)
+        self._all_subsumers = _Decoded(layout, possible_keys)
         self._size = layout.search.key_count
         self._tables: dict[Hashable, Array] = {}
 
     def of(self, name: Hashable, function: Callable[[Subsumer], Array] | None = None) -> Array:
         """The table of `function`, or without one of the fact of this name."""
         if name not in self._tables:
-            every = self._everything
+            subsumers = self._all_subsumers
             with np.errstate(all="ignore"):
-                values = np.asarray(function(every) if function else every.fact(str(name)))
+                values = np.asarray(function(subsumers) if function else subsumers.fact(str(name)))
             table = np.zeros(self._size, values.dtype)
-            table[self._everything.keys] = values
+            table[subsumers.keys] = values
             self._tables[name] = table
         return self._tables[name]
 
 
 class FormulaScorer(Scorer):
-    """Scores concepts. A formula over one subsumer alone becomes a table that keys index."""
+    """Scores concepts by a formula.
+
+    Args:
+        facts: Gives a fact for every node.
+        subsumer_facts: The facts that the formula reads of each rule's subsumer.
+        reads_sides: Whether it reads facts of the two concepts too.
+        directed: Whether swapping the two may change the score.
+        own_score: What a concept scores with itself, if that is not left to the formula.
+        takes_blocks: Whether the formula broadcasts a column of concepts against a row.
+    """
 
     def __init__(
         self,
@@ -105,7 +119,7 @@ class FormulaScorer(Scorer):
         ((rule, tables),) = self._tables.items()
         unread = _Side(self._facts, np.zeros(0, np.int32))
         scores = tables.of(
-            "score", lambda found: self._formula(Pair(unread, unread, {rule: found}))
+            "score", lambda subsumer: self._formula(Pair(unread, unread, {rule: subsumer}))
         )
         scores = np.concatenate([[np.nan], scores[1:]])  # Key 0 is for no common ancestor.
         self._scores = {np.dtype(kind): scores.astype(kind) for kind in (np.float32, np.float64)}
@@ -122,12 +136,13 @@ class FormulaScorer(Scorer):
         return self._pair(first, second, keys)
 
     def _pair(self, a: _Side, b: _Side, keys: list[Array]) -> Pair:
-        subsumers = {
-            rule: TabledSubsumer(self._tables[rule].of, partial(look_up, keys=found))
-            if rule in self._tables
-            else _Decoded(layout, found)
-            for (rule, layout), found in zip(self._layouts.items(), keys, strict=True)
-        }
+        subsumers: dict[str, Subsumer] = {}
+        for (rule, layout), rule_keys in zip(self._layouts.items(), keys, strict=True):
+            if rule in self._tables:
+                read = partial(look_up, keys=rule_keys)
+                subsumers[rule] = TabledSubsumer(self._tables[rule].of, read)
+            else:
+                subsumers[rule] = _Decoded(layout, rule_keys)
         return Pair(a, b, subsumers)
 
     def _evaluate(self, a: _Side, b: _Side, keys: list[Array], out: Array) -> None:
@@ -139,13 +154,15 @@ class FormulaScorer(Scorer):
                 out[...] = self._formula(self._pair(a, b, keys))
         if self._own_score is not None:
             out.reshape(-1)[np.flatnonzero(a.concepts == b.concepts)] = self._own_score
-        # A pair with no common ancestor has key 0, and no score. Only the table knows that.
+        # A pair with no common ancestor has key 0, and no score. The table of scores has NaN
+        # there, but the formula and `own_score` do not.
         is_from_table = self._scores and self._own_score is None
         if not is_from_table and keys[0].min(initial=1) == 0:
             np.putmask(out, keys[0] == 0, np.nan)
 
     @cached_property
     def _traced(self) -> Traced | None:
+        """The formula as a quick function of Python numbers, if it is plain enough to be one."""
         if len(self._tables) < len(self._layouts):
             return None
         return trace(self._formula, self._facts, {r: t.of for r, t in self._tables.items()})
@@ -164,7 +181,7 @@ class FormulaScorer(Scorer):
                 arguments.append(other_key(a, b))
             try:
                 return float(traced(arguments))
-            except ZeroDivisionError:
+            except ZeroDivisionError:  # NumPy, below, gives infinity or NaN instead.
                 pass
         with np.errstate(all="ignore"):
             return float(np.asarray(self._formula(self.facts_of_one(a, b))).item())
@@ -177,18 +194,23 @@ class FormulaScorer(Scorer):
 
     def against(self, columns: Array) -> BlockScorer:
         postings = index_columns(self._ancestry, columns)
-        side = _Side(self._facts, columns)
+        column_side = _Side(self._facts, columns)
+        # A table of scores needs no temporary arrays, so more cells fit.
         cells = _CELLS_AT_ONCE * (4 if self._scores else 1)
 
         def fill(rows: Array, out: Array) -> None:
             for part in slices(len(rows), cells // (len(columns) + 1) + 1):
                 keys = [search.block(rows[part], postings) for search in self._searches]
                 if self._takes_blocks or self._scores:
-                    self._evaluate(_Side(self._facts, rows[part, None]), side, keys, out[part])
+                    self._evaluate(
+                        _Side(self._facts, rows[part, None]), column_side, keys, out[part]
+                    )
                     continue
                 # The formula takes only flat lists of pairs.
                 cross = np.broadcast_arrays(rows[part, None], columns)
                 a, b = (_Side(self._facts, concepts.ravel()) for concepts in cross)
-                self._evaluate(a, b, [found.ravel() for found in keys], out[part].reshape(-1))
+                self._evaluate(
+                    a, b, [rule_keys.ravel() for rule_keys in keys], out[part].reshape(-1)
+                )
 
         return fill

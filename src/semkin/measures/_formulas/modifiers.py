@@ -1,8 +1,13 @@
-"""A hierarchy for a wordnet's adjectives and adverbs, which have no is-a links.
+"""A hierarchy for a wordnet's *modifiers*, its adjectives and adverbs, which have no is-a links.
 
-A satellite lies one step below its head, and a head one step below the heads that its see-also
-links name, though not below theirs in turn. An adjective that pertains to a noun lies one step
-below that noun, and an adverb one step below its adjective. Opposites share no ancestor.
+With it, a measure that needs a common ancestor can compare them. WordNet clusters adjectives: a
+*head*, such as `hot`, has similar-to links to its *satellites*, such as `scorching`. The rules are:
+
+- A satellite lies one step below its head.
+- A head lies one step below the heads that its see-also links name, but not below theirs in turn.
+- An adjective that pertains to a noun (`dental`, `tooth`) lies one step below that noun.
+- An adverb lies one step below its adjective.
+- Opposites share no ancestor.
 """
 
 from collections.abc import Mapping
@@ -23,7 +28,7 @@ Links = tuple[Array, Array]
 
 
 class _Entries(NamedTuple):
-    """Each of `nodes` has the ancestor beside it, so many hops away."""
+    """Lists of ancestors: `nodes[i]` has the ancestor `ancestors[i]`, which is `hops[i]` away."""
 
     nodes: Array
     ancestors: Array
@@ -32,6 +37,10 @@ class _Entries(NamedTuple):
     def where(self, chosen: Array) -> "_Entries":
         return _Entries(*(column[chosen] for column in self))
 
+    def pairs(self) -> Array:
+        """Each node and its ancestor as one number."""
+        return np.asarray(self.nodes.astype(np.int64) << 32 | self.ancestors)
+
 
 def is_modifier(knowledge: KnowledgeBase) -> Array:
     """Whether each node of a wordnet is an adjective or an adverb."""
@@ -39,7 +48,7 @@ def is_modifier(knowledge: KnowledgeBase) -> Array:
 
 
 def modifier_hierarchy(knowledge: KnowledgeBase) -> KnowledgeBase:
-    """The same wordnet, with the links above in place of is-a."""
+    """The same wordnet, with the hierarchy of modifiers in place of is-a."""
 
     def make() -> KnowledgeBase:
         tables = modifier_tables(knowledge)
@@ -47,7 +56,8 @@ def modifier_hierarchy(knowledge: KnowledgeBase) -> KnowledgeBase:
         graph = {name: tables[name] for name in ("depth", "parent_starts", "parents")}
         view = knowledge.extended(section("graph", graph))
         view.ancestry = Ancestry(ancestry)
-        # Keys are sized by this, and here a way down may pass the depth of its last concept.
+        # Scorers size their fields of hops by `max_depth`. Heads and satellites share one depth,
+        # so here a path can have more hops than its depths say.
         view.graph.max_depth = max(view.graph.max_depth, HEAD_DEPTH) + _MOST_HOPS_TO_HEAD
         return view
 
@@ -79,38 +89,39 @@ def _mutual(knowledge: KnowledgeBase, relation: str, among: Array) -> Links:
 
 
 def _tables(knowledge: KnowledgeBase) -> dict[str, Array]:
-    """The ancestor lists, depths and parents of the hierarchy that this module describes."""
+    """The ancestor lists, depths and parents of the hierarchy of modifiers."""
     graph = knowledge.graph
     ancestry = knowledge.ancestry
-    count = knowledge.graph.node_count
-    noun, adjective, adverb = (_in_group(knowledge, pos) for pos in "nar")
-    opposites = _mutual(knowledge, "antonym", adjective | adverb)
-    see_also, similar = (_mutual(knowledge, name, adjective) for name in ("also", "similar"))
+    count = graph.node_count
+    is_noun, is_adjective, is_adverb = (_in_group(knowledge, pos) for pos in "nar")
+    opposites = _mutual(knowledge, "antonym", is_adjective | is_adverb)
+    see_also, similar = (_mutual(knowledge, name, is_adjective) for name in ("also", "similar"))
     # Not every format says which end of a similar-to link is the head: it has more links.
     degrees = np.bincount(np.concatenate([opposites[0], see_also[0], similar[0]]), minlength=count)
     is_upward = degrees[similar[0]] <= degrees[similar[1]]
     to_heads = similar[0][is_upward], similar[1][is_upward]
     pertainyms = knowledge.links("pertainym")
     is_clustered = np.bincount(np.append(see_also[0], similar[0]), minlength=count) > 0
-    to_nouns = _between(pertainyms, adjective & ~is_clustered, noun)
-    to_adjectives = _between(pertainyms, adverb, adjective)
+    to_nouns = _between(pertainyms, is_adjective & ~is_clustered, is_noun)
+    to_adjectives = _between(pertainyms, is_adverb, is_adjective)
 
     # The nouns that adjectives pertain to, and all above them, keep their own ancestors.
     above_nouns, _ = run_positions(ancestry.starts, to_nouns[1])
     nouns = np.unique(ancestry.ancestors[above_nouns])
     positions, sizes = run_positions(ancestry.starts, nouns.astype(np.int64))
-    modifiers = np.flatnonzero(adjective | adverb)
+    modifiers = np.flatnonzero(is_adjective | is_adverb)
     entries = _merged(
         _Entries(nouns.repeat(sizes), ancestry.ancestors[positions], ancestry.hops[positions]),
         _Entries(modifiers, modifiers, np.zeros_like(modifiers)),
         _Entries(*see_also, np.ones_like(see_also[0])),
     )
+    # A node inherits ancestors along each kind of link. Adverbs need their adjectives' first.
     for step in (to_nouns, to_heads, to_adjectives):
         entries = _without_shared(_merged(entries, _inherited(entries, step, 1)), opposites)
 
-    depth = np.where(adjective | adverb, HEAD_DEPTH, graph.depth)
-    for children, parents in (to_nouns, _between(to_adjectives, adverb, ~is_clustered)):
-        # The deepest ancestor wins, so a concept must be at least as deep as its own.
+    depth = np.where(is_adjective | is_adverb, HEAD_DEPTH, graph.depth)
+    for children, parents in (to_nouns, _between(to_adjectives, is_adverb, ~is_clustered)):
+        # The deepest ancestor wins, so a concept must be deeper than its ancestors.
         np.maximum.at(depth, children, depth[parents] + 1)
     one_hop = entries.where(entries.hops == 1)
     links = [(one_hop.nodes, one_hop.ancestors), to_nouns, to_heads, to_adjectives]
@@ -128,22 +139,22 @@ def _tables(knowledge: KnowledgeBase) -> dict[str, Array]:
 
 
 def _merged(*parts: _Entries) -> _Entries:
-    """In order of node, with the fewest hops to each ancestor."""
+    """All the entries, sorted by node and ancestor. Of repeats, that with the fewest hops stays."""
     entries = _Entries(*(np.concatenate(c).astype(np.int64) for c in zip(*parts, strict=True)))
     entries = entries.where(np.lexsort(entries[::-1]))
     return entries.where(run_heads(entries.nodes) | run_heads(entries.ancestors))
 
 
 def _inherited(entries: _Entries, links: Links, hops: int) -> _Entries:
-    """For the start of each link, the ancestors of its end."""
+    """Entries that give the start of each link the ancestors of its end, `hops` further away."""
     starts = entries.nodes.searchsorted(np.arange(links[1].max(initial=0) + 2))
     positions, sizes = run_positions(starts, links[1])
-    found = entries.where(positions)
-    return _Entries(links[0].repeat(sizes), found.ancestors, found.hops + hops)
+    of_ends = entries.where(positions)
+    return _Entries(links[0].repeat(sizes), of_ends.ancestors, of_ends.hops + hops)
 
 
 def _without_shared(entries: _Entries, opposites: Links) -> _Entries:
     """Drop each ancestor that a node shares with one of its opposites."""
-    theirs = _inherited(entries, opposites, 0)
-    own, other = (e.nodes.astype(np.int64) << 32 | e.ancestors for e in (entries, theirs))
-    return entries.where((entries.hops == 0) | ~np.isin(own, other))
+    of_opposites = _inherited(entries, opposites, 0)
+    is_shared = np.isin(entries.pairs(), of_opposites.pairs())
+    return entries.where((entries.hops == 0) | ~is_shared)

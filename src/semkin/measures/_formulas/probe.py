@@ -1,4 +1,8 @@
-"""Running a formula on made-up facts, to learn which ones it reads and whether it is sound."""
+"""Running a measure's formula on made-up facts, to learn which it reads and whether it is sound.
+
+A formula is a NumPy expression over *facts*, such as depths, of pairs of concepts and of their
+subsumers. Users may write their own, so the usual mistakes are caught here, before any real score.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable
@@ -21,6 +25,7 @@ _FACTS = {
     "ic": np.array([0, 0.6, 1.4, 5, 9, 7]),
     "scaled_ic": np.array([0, 0.06, 0.14, 0.5, 0.9, 0.7]),
 }
+# The common ancestor of each two of them.
 _SUBSUMERS = np.array(
     [
         [0, 0, 0, 0, 0, 0],
@@ -34,6 +39,7 @@ _SUBSUMERS = np.array(
 _CONCEPTS = np.arange(len(_SUBSUMERS))
 _LEFT, _RIGHT = np.indices(_SUBSUMERS.shape).reshape(2, -1)
 _SOME_PAIRS = slice(13, 16)
+"""A few of the pairs, which must score the same alone as among all."""
 
 
 @dataclass(eq=False, repr=False)
@@ -46,7 +52,7 @@ class _Recorder(Subsumer):
 
     def fact(self, name: str) -> Array:
         values = self.hop_facts[name] if name in self.hop_facts else _FACTS[name][self.concepts]
-        # Some real facts are shared between reads, and some are not.
+        # A real fact may or may not be a fresh array on each read, so a change to one is refused.
         if not np.array_equal(self.read.setdefault(name, values.copy()), values):
             raise ValueError(f"it changes {name} in place, and then reads it again")
         return self.read[name]
@@ -58,19 +64,19 @@ class Probe:
     def __init__(self, formula: Formula, left: Array = _LEFT, right: Array = _RIGHT) -> None:
         a = _Recorder(left)
         b = _Recorder(right)
-        above = _SUBSUMERS[left, right]
+        subsumer = _SUBSUMERS[left, right]
         depth = _FACTS["depth"]
-        hops_a = depth[left] - depth[above]
-        hops_b = depth[right] - depth[above]
+        hops_a = depth[left] - depth[subsumer]
+        hops_b = depth[right] - depth[subsumer]
         hops = {"hops_a": hops_a, "hops_b": hops_b, "hops": hops_a + hops_b}
-        subsumers: dict[str, _Recorder] = defaultdict(lambda: _Recorder(above, hops))
+        subsumers: dict[str, _Recorder] = defaultdict(lambda: _Recorder(subsumer, hops))
         with np.errstate(all="ignore"):
             scores = formula(Pair(a, b, subsumers))
         if scores is None:
             raise TypeError("it returned nothing")
-        self.scores = np.broadcast_to(np.asarray(scores, float), above.shape)
+        self.scores = np.broadcast_to(np.asarray(scores, float), subsumer.shape)
         self.side_facts = {*a.read, *b.read}
-        self.subsumer_facts = {rule: set(found.read) for rule, found in subsumers.items()}
+        self.subsumer_facts = {rule: set(recorder.read) for rule, recorder in subsumers.items()}
         """The facts read from each rule's subsumer, the rules in order of first use."""
 
 

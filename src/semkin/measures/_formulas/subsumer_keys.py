@@ -37,7 +37,10 @@ class Field:
 
 
 def fields(**largest: int) -> dict[str, Field]:
-    """Fields that hold the given largest values, the first one most significant."""
+    """Lay out a key. Each keyword names a field and gives its largest value, the highest first.
+
+    `fields(depth=5, hops=9)` puts `hops` in the low four bits, and `depth` in the three above.
+    """
     laid_out = {}
     shift = 0
     for name, value in reversed(largest.items()):
@@ -52,16 +55,18 @@ def index_columns(ancestry: Ancestry, columns: Array) -> Postings:
 
 
 class KeySearch:
-    """Finds the largest key among common ancestors. All keys lie between 1 and `key_count`."""
+    """Finds the largest key among the common ancestors of pairs: `one`, `pairs` or a `block`.
+
+    An ancestor's key is its entry in `gains` plus multiples of the hops from each side, which
+    `weights` gives. Every key is below `key_count`, and 0 means that there is no common ancestor.
+    """
 
     def __init__(
         self, ancestry: Ancestry, gains: Array, weights: subsumers.Weights, key_count: int
     ) -> None:
         self.ancestry = ancestry
         self.key_count = key_count
-        self.dtype = np.dtype(
-            np.uint16 if key_count <= 1 << 16 else np.uint32 if key_count <= 1 << 32 else np.int64
-        )
+        self.dtype = np.dtype(_key_type(key_count))
         gains = gains.astype(np.int64)
         self._inputs = (ancestry.csr, gains, np.array(weights, np.int64))
         hops_from = ancestry.hops_from
@@ -86,10 +91,17 @@ class KeySearch:
         return keys.reshape(len(rows), columns.width)
 
 
+def _key_type(key_count: int) -> type:
+    if key_count <= 1 << 16:
+        return np.uint16
+    return np.uint32 if key_count <= 1 << 32 else np.int64
+
+
 def look_up(table: Array, keys: Array, out: Array | None = None) -> Array:
     """`table[keys]`, several times faster than NumPy on large blocks."""
     if out is None:
         out = np.empty(keys.shape, table.dtype)
+    # The other choice is NumPy, and not the interpreter, so 32 keys count as only one step.
     if keys.size > 1024 and subsumers.look_up.compiles(keys.size // 32):
         subsumers.look_up.run_compiled(table, keys.reshape(-1), out.reshape(-1))
     else:

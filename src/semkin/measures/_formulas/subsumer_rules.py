@@ -27,7 +27,7 @@ _REMEMBERED_ANCESTORS = 1 << 18
 
 
 class KeyLayout(ABC):
-    """Keys that order common ancestors by one rule, and hold no more than the facts in use."""
+    """How one rule's keys are made and read. They hold only the facts that a formula has `used`."""
 
     search: KeySearch
 
@@ -41,8 +41,20 @@ class KeyLayout(ABC):
 
 
 class ByHops(KeyLayout):
-    """`deepest` orders by depth, then by fewest hops; `nearest` by fewest hops, then by shortest
-    depth. Ties go to the most uneven split of the hops, and then to the lowest id."""
+    """Keys for two rules. `deepest` orders by depth, then by fewest hops. `nearest` orders by
+    fewest hops, then by `min_depth`. Ties go to the most uneven split of the hops, and then to the
+    lowest id.
+
+    The fields, from the highest bits down (`nearest` swaps `level` and `closeness`):
+
+    - `is_real`: 0 for the virtual parent of separate roots, so that any real ancestor beats it.
+    - `level`: the ancestor's depth.
+    - `closeness`: the field's top less the hops from both sides. It is never 0, so nor is a key.
+    - `far`: the hops from the side that has more.
+    - `group`: which of the distinct values of `group_depth` the ancestor has.
+    - `node`: the ancestor's number counted from the last, if a fact must be looked up by it.
+    - `a_is_far`: whether the first concept is the side with more hops.
+    """
 
     def __init__(
         self, knowledge: KnowledgeBase, rule: str, facts: NodeFacts, used: Set[str], directed: bool
@@ -52,21 +64,20 @@ class ByHops(KeyLayout):
         self._max_depth = graph.max_depth
         self._level_fact = "depth" if rule == "deepest" else "min_depth"
         has_joins = graph.first_join < graph.node_count
-        self._reach = graph.max_depth + has_joins
+        self._most_hops = graph.max_depth + has_joins
         self._last_node = graph.node_count - 1
         with_node = bool(used - HOP_FACTS - {self._level_fact, "group_depth"})
         self._group_depths = np.zeros(1, np.int64)
         group = np.zeros(1, np.int64)
         if "group_depth" in used:
             self._group_depths, group = np.unique(facts("group_depth"), return_inverse=True)
-        # `closeness` counts down from its top by the hops, and so is never 0: nor is a key.
-        order = {"level": graph.max_depth, "closeness": 2 * self._reach + 1}
+        order = {"level": graph.max_depth, "closeness": 2 * self._most_hops + 1}
         if rule == "nearest":
             order = dict(reversed(order.items()))
         self._fields = fields(
-            is_real=int(has_joins),  # A real ancestor beats the virtual parent of separate roots.
+            is_real=int(has_joins),
             **order,
-            far=self._reach,  # The hops from the side that has more.
+            far=self._most_hops,
             group=len(self._group_depths) - 1,
             node=self._last_node if with_node else 0,
             a_is_far=int(with_node or directed),
@@ -113,11 +124,12 @@ class ByHops(KeyLayout):
         field = self._fields
         if self.search.key_count > _LARGEST_TABLE or field["node"].bits:
             return None
+        # Every combination of the fields' values, each along an axis of its own.
         is_real, level, far, near, group, a_is_far = np.ogrid[
             : field["is_real"].top + 1,
             : self._max_depth + 1,
-            : self._reach + 1,
-            : self._reach + 1,
+            : self._most_hops + 1,
+            : self._most_hops + 1,
             : len(self._group_depths),
             : field["a_is_far"].top + 1,
         ]
@@ -129,14 +141,18 @@ class ByHops(KeyLayout):
             + group * field["group"].unit
             + a_is_far * field["a_is_far"].unit
         )
-        can_occur = (near <= far) & (level + far <= self._reach)
+        can_occur = (near <= far) & (level + far <= self._most_hops)
         possible: Array = keys[np.broadcast_to(can_occur, keys.shape)]
         return possible
 
 
 class ByRank(KeyLayout):
-    """`informative` orders by information content and `lowest` by least height. Ties go to the
-    deepest, and then to the lowest id."""
+    """Keys for two rules. `informative` orders by information content, and `lowest` by least
+    height. Ties go to the deepest, and then to the lowest id.
+
+    That order does not depend on the pair, so all nodes are ranked once. A key is the ancestor's
+    rank, above the hops from each side if the formula reads those.
+    """
 
     def __init__(
         self, knowledge: KnowledgeBase, rule: str, facts: NodeFacts, used: Set[str], directed: bool
@@ -147,12 +163,12 @@ class ByRank(KeyLayout):
         worst_first = np.lexsort((-nodes, graph.depth, merit, nodes < graph.first_join))
         self._facts = facts
         self._node_of = np.concatenate([[0], worst_first])  # Rank 0 stands for no ancestor.
-        reach = graph.max_depth + 1 if used & HOP_FACTS else 0
-        self._fields = fields(rank=graph.node_count, hops_a=reach, hops_b=reach)
+        most_hops = graph.max_depth + 1 if used & HOP_FACTS else 0
+        self._fields = fields(rank=graph.node_count, hops_a=most_hops, hops_b=most_hops)
         unit = {name: field.unit for name, field in self._fields.items()}
         gains = np.empty(graph.node_count, np.int64)
         gains[worst_first] = (nodes + 1) * unit["rank"]
-        weights = Weights(unit["hops_a"], unit["hops_b"], 0, unit["hops_a"], unit["hops_b"])
+        weights = Weights.plain(unit["hops_a"], unit["hops_b"])
         key_count = len(self._node_of) * unit["rank"]
         self.search = KeySearch(knowledge.ancestry, gains, weights, key_count)
 
@@ -212,6 +228,7 @@ _ORDERING_FACTS: dict[tuple[str, ...], int] = {
     ("informative", "scaled_ic"): 1,
     ("lowest", "height"): -1,
 }
+"""Each rule with a fact that it chooses by, and 1 if higher values of that fact win, or -1."""
 
 
 def layout_of(

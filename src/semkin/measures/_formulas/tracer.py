@@ -1,6 +1,8 @@
-"""Turning a formula of plain arithmetic into a function of Python numbers.
+"""Turning a measure's formula into a function of Python numbers, to score one pair quickly.
 
-For one pair that is some twenty times quicker than running it on arrays of one.
+A formula is written for NumPy arrays of facts. Here it is run once on stand-ins, whose arithmetic
+operators compose functions and compute nothing. For one pair, the composed function is some twenty
+times quicker than the formula on arrays of one.
 """
 
 import operator
@@ -13,25 +15,25 @@ from semkin.engine.arrays import Array
 from semkin.measures._formulas.facts import Pair, TabledSubsumer
 
 Traced: TypeAlias = Callable[[Sequence[int]], float]
-"""Takes the two concepts, and then the key of each rule's subsumer."""
+"""A function of one pair, given as its two concepts and then the integer key of each subsumer."""
 
 TableOf: TypeAlias = Callable[..., Array]
-"""Takes the name of a fact, or the number of a derivation and its function."""
+"""Gives a fact's value for every concept or key. `TabledSubsumer` says how it is called."""
 
 
 def _operation(apply: Callable[[float, float], float], reflected: bool = False) -> Any:
     """An operator of `_Term`. A `reflected` one has the term on its right, as in `1 - term`."""
 
     def method(self: "_Term", other: object) -> Any:
-        own = self.value
+        value = self.value
         if isinstance(other, _Term):
-            second = other.value
-            return _Term(lambda at: apply(own(at), second(at)))
+            other_value = other.value
+            return _Term(lambda pair: apply(value(pair), other_value(pair)))
         if not isinstance(other, int | float):
             return NotImplemented
-        return _Term(
-            (lambda at: apply(other, own(at))) if reflected else lambda at: apply(own(at), other)
-        )
+        if reflected:
+            return _Term(lambda pair: apply(other, value(pair)))
+        return _Term(lambda pair: apply(value(pair), other))
 
     return method
 
@@ -59,13 +61,13 @@ class _Term:
 
 
 def _reader(table_of: TableOf, place: int) -> TabledSubsumer:
-    """Facts as terms. Each indexes its table by the concept or key at `place` of the argument."""
+    """Stand-ins for facts. Each looks up `pair[place]`, a concept or a key, in the fact's table."""
 
     def term(table: Array) -> _Term:
         if table.dtype not in (np.float64, np.int64):
             raise TypeError("this needs arrays")
         view = table.data
-        return _Term(lambda at: view[at[place]])
+        return _Term(lambda pair: view[pair[place]])
 
     return TabledSubsumer(table_of, term)
 
@@ -73,7 +75,11 @@ def _reader(table_of: TableOf, place: int) -> TabledSubsumer:
 def trace(
     formula: Callable[[Pair], Any], sides: TableOf, rules: Mapping[str, TableOf]
 ) -> Traced | None:
-    """None if the formula does more than add, subtract, multiply and divide its facts."""
+    """The formula as a function, or None if it does more than add, subtract, multiply and divide.
+
+    `sides` has the facts of concepts, and `rules` those of each kind of subsumer, such as
+    `deepest`.
+    """
     subsumers = {rule: _reader(rules[rule], place) for place, rule in enumerate(rules, 2)}
     try:
         traced: Traced = formula(Pair(_reader(sides, 0), _reader(sides, 1), subsumers)).value

@@ -29,11 +29,15 @@ from semkin.measures._glosses.gloss_terms import (
 from semkin.measures._walks.graphs import both_ways, side_relations
 from semkin.taxonomy.knowledge_base import KnowledgeBase
 
-_MUTUAL = ("also", "attribute", "similar")
+_SYMMETRIC_RELATIONS = ("also", "attribute", "similar")
 
 
 def _neighbourhoods(knowledge: KnowledgeBase) -> Iterator[tuple[Array, Array]]:
-    """Each kind of neighbour, the concept itself first, as starts and values."""
+    """Yield each concept's neighbours of one kind, as starts and values.
+
+    The kinds are the concept itself, its parents, its children, and each direction of other
+    relations.
+    """
     count = knowledge.graph.concept_count
     yield np.arange(count + 1), np.arange(count, dtype=np.int32)
     directed = ["meronym", "pertainym"] if knowledge.is_wordnet else side_relations(knowledge)
@@ -41,18 +45,21 @@ def _neighbourhoods(knowledge: KnowledgeBase) -> Iterator[tuple[Array, Array]]:
         yield adjacency(sources, targets, count)
         yield adjacency(targets, sources, count)
     if knowledge.is_wordnet:
-        yield from (both_ways(knowledge, relation) for relation in _MUTUAL)
+        yield from (both_ways(knowledge, relation) for relation in _SYMMETRIC_RELATIONS)
 
 
 class _Glosses(Vectors):
     @cached_property
     def totals(self) -> Array:
-        """Lesk needs no totals, so these only mark, with NaN, the glosses that say nothing."""
+        """0 for each vector, or NaN for an empty one. `lesk` adds these to its scores."""
         return np.append(np.where(super().totals[:-1] > 0, 0, np.nan), np.nan)
 
 
 class ExtendedGlosses:
-    """A phrase counts once for each kind of neighbour whose definitions hold it."""
+    """Makes a vector for each concept, so that the product of two vectors is their Lesk score.
+
+    A phrase counts once for each kind of neighbour whose definitions hold it.
+    """
 
     def __init__(self, knowledge: KnowledgeBase) -> None:
         self._knowledge = knowledge
@@ -68,14 +75,15 @@ class ExtendedGlosses:
 
     def __call__(self, concepts: Array) -> tuple[Vectors, Array]:
         """The vectors of the distinct concepts, and the position of each concept among them."""
-        found, places = distinct(concepts)
-        cells = [part for kind in self._kinds for part in self._cells(found, *kind)]
+        distinct_concepts, places = distinct(concepts)
+        cells = [part for kind in self._kinds for part in self._cells(distinct_concepts, *kind)]
+        # Count the repeats of each cell, and split the cells into rows and features.
         merged = np.sort(np.concatenate([np.zeros(0, np.int64), *cells]))
-        heads = np.flatnonzero(run_heads(merged))
-        counts = np.diff(heads, append=len(merged))
-        merged = merged[heads]
+        firsts = np.flatnonzero(run_heads(merged))
+        counts = np.diff(firsts, append=len(merged))
+        merged = merged[firsts]
         features = merged.astype(np.uint32)
-        starts = merged.searchsorted(np.arange(len(found) + 1) << 32)
+        starts = merged.searchsorted(np.arange(len(distinct_concepts) + 1) << 32)
         vectors = _Glosses(starts, features, counts * self._roots[features], len(self._roots))
         return vectors, np.where(concepts < 0, -1, places).astype(np.int32)
 
@@ -106,10 +114,10 @@ class ExtendedGlosses:
             texts.append(" ; ".join(definitions[gloss] for gloss in glosses))
         kinds, clauses, words, lemmas = content_words(self._knowledge, texts)
         uses = zip(kinds.tolist(), clauses.tolist(), lemmas[words].tolist(), strict=True)
-        found = set()
+        kinds_and_phrases = set()
         for (kind, _), clause in groupby(uses, lambda use: use[:2]):
-            run = tuple(word for _, _, word in clause)
-            for first in range(len(run)):
-                stops = range(first + 1, min(first + LONGEST_PHRASE, len(run)) + 1)
-                found |= {(kind, run[first:stop]) for stop in stops}
-        return Counter(phrase for _, phrase in found)
+            clause_words = tuple(word for _, _, word in clause)
+            for first in range(len(clause_words)):
+                stops = range(first + 1, min(first + LONGEST_PHRASE, len(clause_words)) + 1)
+                kinds_and_phrases |= {(kind, clause_words[first:stop]) for stop in stops}
+        return Counter(phrase for _, phrase in kinds_and_phrases)

@@ -1,4 +1,8 @@
-"""The terms and phrases of a taxonomy's definitions, as tables that are computed once."""
+"""Tables of the terms and phrases in a taxonomy's definitions, for `lesk` and the random walks.
+
+A *term* is a word or a listed phrase in its base form. A *content word* is any but a stop word. The
+tables are computed once, and saved with the taxonomy.
+"""
 
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
@@ -31,8 +35,10 @@ def gloss_terms(knowledge: KnowledgeBase) -> Mapping[str, Array]:
 def gloss_phrases(knowledge: KnowledgeBase) -> Mapping[str, Array]:
     """The phrases of each definition, which are runs of content words within a clause.
 
-    `phrases` lists those that another definition has too, and `sizes` has how many of them each
-    concept has. `weights` has the weight of each, and `own` that of all a concept's other phrases.
+    - `phrases`: concept by concept, the numbers of the phrases that another definition has too.
+    - `sizes`: how many of those each concept has.
+    - `weights`: the weight of each such phrase.
+    - `own`: for each concept, the summed weight of the phrases that no other definition has.
     """
     return derived_by_reading(knowledge, "gloss-phrases", lambda: _phrases(knowledge))
 
@@ -49,7 +55,10 @@ def _narrow(numbers: Array) -> Array:
 
 
 def _by_use(numbers: Array, count: int) -> tuple[Array, Array]:
-    """Renumber from the commonest down, which packs better. Also gives the old numbers."""
+    """Renumber from the commonest down, which compresses better.
+
+    Returns the new numbers, and for each new number the old one.
+    """
     order = np.argsort(-np.bincount(numbers, minlength=count), kind="stable")
     return np.argsort(order)[numbers], order
 
@@ -59,10 +68,12 @@ def _terms(knowledge: KnowledgeBase) -> dict[str, Array]:
     lexicon = knowledge.lexicon()
     texts = [text for kind in TEXT_KINDS for text in getattr(knowledge, kind) or [""] * count]
     bag = _read(knowledge, texts).bag()
+    # A row is one kind of text of one concept. `rows` and `terms` have an entry for each use.
     rows = owners(np.diff(bag.matrix.indptr)).astype(np.int64)
     terms = bag.matrix.indices
     words = lexicon.keys.find_all(list(bag.terms), 1)
 
+    # Leave a concept's own words out of its label, comparing (row, word) pairs as single numbers.
     label_rows = lexicon.concepts.astype(np.int64) + TEXT_KINDS.index("labels") * count
     own_words = label_rows << 32 | owners(np.diff(lexicon.sense_starts))
     kept = ~np.isin(rows << 32 | words[terms], own_words)
@@ -81,8 +92,11 @@ def _terms(knowledge: KnowledgeBase) -> dict[str, Array]:
 def content_words(
     knowledge: KnowledgeBase, texts: Sequence[str]
 ) -> tuple[Array, Array, Array, Array]:
-    """For each word that is no stop word: its text, its clause and the number of its lemma. Then
-    the lemmas that those numbers stand for."""
+    """The content words of some texts, as four arrays.
+
+    The first three give each word's text, its clause and the number of its lemma. The fourth has
+    the lemma that each number stands for.
+    """
     tokens = _read(knowledge, texts)
     clauses = np.cumsum(tokens.flags & flags.PUNCTUATION > 0)
     kept = tokens.flags & (flags.PUNCTUATION | flags.IGNORED) == 0
@@ -93,40 +107,51 @@ def content_words(
 
 
 def phrase_weight(length: int) -> int:
-    """A run of n words has n words and n(n - 1)/2 longer phrases, so weights 1 and 2 make n²."""
+    """1 for a single word, and 2 for a longer phrase.
+
+    Lesk gives n² to a shared run of n words. That holds n words and n(n - 1)/2 longer phrases, so
+    these weights add up to n².
+    """
     return min(length, 2)
 
 
 def _phrases(knowledge: KnowledgeBase) -> dict[str, Array]:
-    """Phrases are numbered one length at a time, each from a shorter one and its next word."""
+    """The tables of `gloss_phrases`. Phrases are found one length at a time, each as a shorter
+    phrase and its next word."""
     count = knowledge.graph.concept_count
     text_of, clauses, words, _ = content_words(knowledge, list(knowledge.definitions or ()))
     clauses = np.append(clauses, -1)
     # For each use of a phrase of the current length: its last word, and the phrase's number.
-    lasts = np.arange(len(words))
+    last_words = np.arange(len(words))
     phrases = words.astype(np.int64)
-    own = np.zeros(count, np.int64)
+    unshared_weights = np.zeros(count, np.int64)
     weights = np.zeros(0, np.uint8)
-    users = []
-    shared = []
+    sharing_glosses = []
+    shared_phrases = []
     for length in range(1, LONGEST_PHRASE + 1):
         weight = phrase_weight(length)
-        starts, used = adjacency(text_of[lasts], phrases, count)
+        starts, used = adjacency(text_of[last_words], phrases, count)
         glosses = owners(np.diff(starts))
         is_shared = np.bincount(used) > 1
         is_shared_use = is_shared[used]
-        own += weight * np.bincount(glosses[~is_shared_use], minlength=count)
+        unshared_weights += weight * np.bincount(glosses[~is_shared_use], minlength=count)
         number_among_shared = np.cumsum(is_shared) + len(weights) - 1
-        users.append(glosses[is_shared_use])
-        shared.append(number_among_shared[used[is_shared_use]])
+        sharing_glosses.append(glosses[is_shared_use])
+        shared_phrases.append(number_among_shared[used[is_shared_use]])
         weights = np.append(weights, np.full(is_shared.sum(), weight, np.uint8))
 
-        goes_on = clauses[lasts + 1] == clauses[lasts]
-        lasts = lasts[goes_on] + 1
-        if not len(lasts):
+        # Lengthen each use by the next word of its clause, and number the new phrases.
+        goes_on = clauses[last_words + 1] == clauses[last_words]
+        last_words = last_words[goes_on] + 1
+        if not len(last_words):
             break
-        _, phrases = np.unique(phrases[goes_on] << 32 | words[lasts], return_inverse=True)
-    numbers, order = _by_use(np.concatenate(shared), len(weights))
-    starts, numbers = adjacency(np.concatenate(users), numbers, count)
-    lists = {"sizes": np.diff(starts), "phrases": numbers, "weights": weights[order], "own": own}
+        _, phrases = np.unique(phrases[goes_on] << 32 | words[last_words], return_inverse=True)
+    numbers, order = _by_use(np.concatenate(shared_phrases), len(weights))
+    starts, numbers = adjacency(np.concatenate(sharing_glosses), numbers, count)
+    lists = {
+        "sizes": np.diff(starts),
+        "phrases": numbers,
+        "weights": weights[order],
+        "own": unshared_weights,
+    }
     return {name: _narrow(array) for name, array in lists.items()}

@@ -1,6 +1,11 @@
-"""The weighted graphs that random walks run on, after Hughes and Ramage 2007.
+"""Building the weighted graphs that the random walks run on, after Hughes and Ramage 2007.
 
-Their first nodes are the concepts, and any others are the terms of the definitions.
+A walk starts on a word's senses and spreads along links, each taking a share by its weight. Words
+whose walks visit the same concepts are related. There are three graphs, each for one purpose.
+
+A graph's first nodes are the concepts. Any others stand for the *terms*, the words and phrases of
+the glosses. Each term has a *forward* node, which leads from the glosses that use the term to its
+senses, and a *backward* node, which leads the other way.
 """
 
 from collections.abc import Iterator, Mapping
@@ -13,6 +18,7 @@ from semkin.errors import LimitError
 from semkin.measures._glosses.gloss_terms import gloss_terms
 from semkin.taxonomy.knowledge_base import KnowledgeBase
 
+# The weights of links. One of any relation that is not named here weighs 1.
 UPWARD = 1.5
 DOWNWARD = 0.5
 TEXT_WEIGHTS = {"definitions": 1.0, "examples": 0.5, "labels": 0.3}
@@ -45,8 +51,8 @@ class Links(NamedTuple):
 
 
 def likeness_graph(knowledge: KnowledgeBase) -> Mapping[str, Array]:
-    """The relations, weighted for likeness. In a wordnet, also links between the senses of each
-    word, and through the terms of the definitions as in `gloss_graph`."""
+    """The graph of `blend`: the relations, weighted for likeness. A wordnet adds links between the
+    senses of each word, and links through the terms of the definitions."""
 
     def compute() -> dict[str, Array]:
         links = [*relation_links(knowledge), *shared_word_links(knowledge)]
@@ -65,10 +71,7 @@ def likeness_graph(knowledge: KnowledgeBase) -> Mapping[str, Array]:
 
 
 def gloss_graph(knowledge: KnowledgeBase) -> Mapping[str, Array]:
-    """The relations, and two more nodes for each term of the glosses.
-
-    The first leads from the glosses that use the term to its senses, and the second back.
-    """
+    """The graph of `relatedness`: the relations, and links through the terms of the glosses."""
 
     def compute() -> dict[str, Array]:
         links = [*relation_links(knowledge), *_gloss_links(knowledge, TEXT_WEIGHTS)]
@@ -80,12 +83,14 @@ def gloss_graph(knowledge: KnowledgeBase) -> Mapping[str, Array]:
 def sense_graph(knowledge: KnowledgeBase) -> Mapping[str, Array]:
     """As `gloss_graph`, for telling the senses of one word apart.
 
-    The links from a sense to the glosses that use its word are weak, since its rivals share them.
+    The links from a sense to the glosses that use its word are weak, since all its senses have
+    them.
     """
 
     def compute() -> dict[str, Array]:
-        *links, shared = *relation_links(knowledge), *_gloss_links(knowledge, TEXT_WEIGHTS)
-        weakened = shared._replace(weights=shared.weights * SHARED_BY_SENSES)
+        links = [*relation_links(knowledge), *_gloss_links(knowledge, TEXT_WEIGHTS)]
+        from_senses = links.pop()
+        weakened = from_senses._replace(weights=from_senses.weights * SHARED_BY_SENSES)
         return _graph(knowledge, [*links, weakened], _node_count(knowledge))
 
     return knowledge.derived("sense-graph-1", compute)
@@ -126,9 +131,11 @@ def relation_links(knowledge: KnowledgeBase) -> Iterator[Links]:
 
 
 def _downward_links(children: Array, parents: Array) -> Links:
-    """Under a concept with very many children, an even sample of them takes the weight of all.
+    """Links from parents to children. Of very many children, an even sample takes the weight of
+    all.
 
-    Otherwise each link would carry less than a walk's floor, and siblings' walks would never meet.
+    Otherwise each link would carry too little for a walk to follow, and siblings' walks would not
+    meet.
     """
     sizes = np.bincount(parents)
     if sizes.max(initial=0) <= _MOST_CHILDREN_WALKED:
@@ -153,6 +160,7 @@ def _senses(knowledge: KnowledgeBase, words: Array) -> tuple[Array, Array, Array
 
 
 def shared_word_links(knowledge: KnowledgeBase) -> Iterator[Links]:
+    """In a wordnet, links from each sense of a word to its other senses."""
     # Outside a wordnet, a shared label is more often `Other` than a sign of kinship.
     if knowledge.is_wordnet:
         sizes = np.diff(knowledge.lexicon().sense_starts)
@@ -174,7 +182,7 @@ def _gloss_links(
     `has_text`, only those concepts have links to terms.
     """
 
-    def inward(name: str, concepts: Array, terms: Array, weights: Array) -> Links:
+    def to_terms(name: str, concepts: Array, terms: Array, weights: Array) -> Links:
         kept = slice(None) if has_text is None else has_text[concepts] & (weights > 0)
         return Links(name, concepts[kept], terms[kept], weights[kept])
 
@@ -185,6 +193,7 @@ def _gloss_links(
     # A term that is no word of the taxonomy leads straight to the other glosses that use it.
     forward = np.where(words < 0, backward, backward - len(words))
     frequencies = np.bincount(table["definitions/terms"], minlength=len(words))
+    # Inverse document frequency, smoothed by ten uses, and scaled so that an unused term has 1.
     idf = np.log((count + 11) / (frequencies + 10)) / np.log((count + 11) / 10)
     uses = np.zeros(len(words))
     for kind, weight in text_weights.items():
@@ -195,15 +204,18 @@ def _gloss_links(
         if kind != "labels":
             weights /= np.repeat(np.sqrt(sizes), sizes)
         uses += np.bincount(terms, weights, len(words))
-        yield inward(kind, glosses, forward[terms], weights)
+        yield to_terms(kind, glosses, forward[terms], weights)
         yield Links(kind, backward[terms], glosses, weights)
     terms, concepts, shares = _senses(knowledge, words)
     yield Links("sense", forward[terms], concepts, shares)
-    yield inward("sense", concepts, backward[terms], shares * uses[terms])
+    yield to_terms("sense", concepts, backward[terms], shares * uses[terms])
 
 
 def _graph(knowledge: KnowledgeBase, links: list[Links], node_count: int) -> dict[str, Array]:
-    """Each node's `targets` and the `shares` of its mass that they get, the largest first."""
+    """Each node's `targets` and the `shares` of a walk that they get, the largest first.
+
+    `rarity` is lower for a concept with heavier links, since most walks will visit it.
+    """
     if node_count >= 1 << _NODE_BITS:
         raise LimitError(f"{knowledge.title} has too many concepts and terms to walk on")
     starts, targets, shares = _sorted_links(links, node_count)

@@ -1,5 +1,9 @@
 """Explaining `blend` and `relatedness` by the chains of links on which two words' walks meet.
 
+Those measures take the cosine of two random walks, one from each word's senses. Each concept that
+both walks visit adds to the cosine. That part is credited to the pair of senses from which the
+concept is likeliest reached, and each such pair is shown with its likeliest chain.
+
 The likeliest chain to each concept is found by Dijkstra's algorithm, over products of chances.
 """
 
@@ -22,8 +26,13 @@ from semkin.taxonomy.knowledge_base import KnowledgeBase
 
 _MOST_LINKS = 5
 _MOST_OPPOSITES = 2
-# A walk adds up many ways to a concept, so the likeliest one alone may be far below its floor.
+# A walk drops any share below its floor. But it adds up many ways to a concept, so the likeliest
+# way alone may be far fainter: down to this fraction of the floor.
 _FAINTEST = 0.01
+
+_SensePair = tuple[int, int]
+_Meeting = tuple[float, int, int]
+"""The chance of two ways, and the concept at which each ends."""
 
 
 class _Trails:
@@ -40,7 +49,7 @@ class _Trails:
             (-chance, sense, -1)
             for chance, sense in zip(chances.tolist(), senses.tolist(), strict=True)
         )
-        self.commonest: int = waiting[0][1]
+        self.commonest_sense: int = waiting[0][1]
         self._previous: dict[int, int] = {}
         self.chances: dict[int, float] = {}
         best_chances = {sense: -negated for negated, sense, _ in waiting}
@@ -96,11 +105,14 @@ class _Wording:
         return " ".join(parts)
 
     def _relation(self, source: int, target: int) -> str:
-        named = (n for n, starts, ends, _ in self._links if target in ends[starts == source])
-        return next(named, "same word")
+        for links in self._links:
+            if target in links.targets[links.sources == source]:
+                return links.name
+        return "same word"
 
     def _mention(self, source: int, node: int, target: int) -> str:
-        """How two concepts are linked through the term at `node`."""
+        """Say how two concepts are linked through `node`, which stands for a term of the
+        glosses."""
         table = gloss_terms(self._knowledge)
         term = (node - self._count) % len(table["words"])
         if table["words"][term] < 0:
@@ -131,37 +143,48 @@ def strongest_links(
     for cosine in cosines:
         first = _Trails(cosine.walker, a)
         second = _Trails(cosine.walker, b)
-        parts: dict[tuple[int, int], float] = defaultdict(float)
-        likeliest: dict[tuple[int, int], tuple[float, int, int]] = {}
-        for left in sorted(first.chances.keys() & first.values.keys()):
-            for right in _partners(cosine, left):
-                if right in second.chances:
-                    senses = first.to(left)[0], second.to(right)[0]
-                    parts[senses] += first.values[left] * second.values[right]
-                    meeting = first.chances[left] * second.chances[right], left, right
-                    likeliest[senses] = max(meeting, likeliest.get(senses, meeting))
+        parts, likeliest = _meetings(cosine, first, second)
         ranked = sorted(parts, key=lambda senses: (-parts[senses], sorted(senses)))
-        leaders.append(ranked[0] if ranked else (first.commonest, second.commonest))
+        leaders.append(ranked[0] if ranked else (first.commonest_sense, second.commonest_sense))
         for senses in ranked[: _MOST_OPPOSITES if cosine.partners else _MOST_LINKS]:
             if parts[senses] < LEAST_LISTED:
                 break
             _, left, right = likeliest[senses]
-            down = first.to(left)
-            up = second.to(right)[::-1]
+            from_first = first.to(left)
+            to_second = second.to(right)[::-1]
             if cosine.partners:
-                note = f"opposition: {wording.chain(down)} [antonym] {wording.chain(up)}"
-            elif down + up == [left, left]:
+                note = (
+                    f"opposition: {wording.chain(from_first)} [antonym] {wording.chain(to_second)}"
+                )
+            elif from_first + to_second == [left, left]:
                 note = "the same concept"
             else:
-                note = wording.chain(down + up[1:])
+                note = wording.chain(from_first + to_second[1:])
             start, end = (str(Concept._of(knowledge, sense)) for sense in senses)
             matches.append(Match(start, end, parts[senses], note))
     return tuple(matches), leaders[0]
 
 
+def _meetings(
+    cosine: Cosine, first: _Trails, second: _Trails
+) -> tuple[dict[_SensePair, float], dict[_SensePair, _Meeting]]:
+    """For each pair of senses whose ways meet: its part of the cosine and likeliest meeting."""
+    parts: dict[_SensePair, float] = defaultdict(float)
+    likeliest: dict[_SensePair, _Meeting] = {}
+    for left in sorted(first.chances.keys() & first.values.keys()):
+        for right in _partners(cosine, left):
+            if right in second.chances:
+                senses = first.to(left)[0], second.to(right)[0]
+                parts[senses] += first.values[left] * second.values[right]
+                meeting = first.chances[left] * second.chances[right], left, right
+                likeliest[senses] = max(meeting, likeliest.get(senses, meeting))
+    return parts, likeliest
+
+
 def _partners(cosine: Cosine, concept: int) -> list[int]:
+    """Where the second walk must be to meet the first: on the same concept, or on an opposite."""
     if cosine.partners is None:
         return [concept]
     starts, partners = cosine.partners
-    found: list[int] = partners[starts[concept] : starts[concept + 1]].tolist()
-    return found
+    opposites: list[int] = partners[starts[concept] : starts[concept + 1]].tolist()
+    return opposites

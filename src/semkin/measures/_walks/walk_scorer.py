@@ -38,14 +38,14 @@ class Cosine:
         walks = self.walker(words)
         if self.partners is None:
             return walks
-        own = walks.vectors
+        visits = walks.vectors
         partner_starts, partners = self.partners
-        entries, partner_counts = run_positions(partner_starts, own.features.astype(np.int64))
+        entries, partner_counts = run_positions(partner_starts, visits.features.astype(np.int64))
         vectors = Vectors(
-            starts_of(partner_counts)[own.starts],
+            starts_of(partner_counts)[visits.starts],
             partners[entries].astype(np.uint32),
-            np.repeat(own.values, partner_counts),
-            own.feature_count,
+            np.repeat(visits.values, partner_counts),
+            visits.feature_count,
         )
         return replace(walks, vectors=vectors)
 
@@ -60,12 +60,15 @@ class Cosine:
         return _cosines(sums, first.squares * second.squares)
 
     def against(self, columns: Groups) -> Callable[[Walks, slice], Array]:
-        """A function from some of the rows' `partner_walks` walks to a block of cosines."""
+        """Index the columns' walks, and return a function that gives a block of cosines.
+
+        That function takes the `partner_walks` of the rows, and the slice of those rows to score.
+        """
         walks = self.walker(columns)
         count = self.walker.concept_count
         squares = walks.squares
         postings = invert(walks.vectors.csr, walks.places, count, 0)
-        # Two walks add up to 2^28 at most, unless partners repeat their values.
+        # A walk's vector is 2^14 long, so a product is at most 2^28 unless partners repeat values.
         dtype = np.int32 if self.partners is None else np.int64
 
         def block(rows: Walks, part: slice) -> Array:
@@ -121,6 +124,7 @@ class WalkScorer(CostlyScorer):
         return scores
 
     def against(self, columns: Batch) -> BlockScorer:
+        """Score a matrix in tiles: a *band* of rows by a *strip* of columns, each of few walks."""
         strips = [
             (
                 strip,
@@ -134,11 +138,12 @@ class WalkScorer(CostlyScorer):
             for band in slices(len(rows), _WALKS_AT_ONCE):
                 items = rows[band]
                 walks = [cosine.partner_walks(as_words(items)) for cosine in self.cosines]
-                for strip, blocks, fills in strips:
+                for strip, cosine_blocks, other_fills in strips:
                     cells = out[band, strip]
                     for part in slices(len(cells), _CELLS_IN_CACHE // cells.shape[1]):
-                        terms = [block(w, part) for block, w in zip(blocks, walks, strict=True)]
-                        for fill_other in fills:
+                        by_cosine = zip(cosine_blocks, walks, strict=True)
+                        terms = [block(row_walks, part) for block, row_walks in by_cosine]
+                        for fill_other in other_fills:
                             scores = np.empty(cells[part].shape)
                             fill_other(items[part], scores)
                             terms.append(np.fmax(scores, 0, out=scores))
@@ -159,7 +164,7 @@ class WalkScorer(CostlyScorer):
             walk = walker(as_words(query)).vectors
             visits = np.bincount(walk.features, walk.values, walker.concept_count)
             promise = np.bincount(candidate, shares * visits[concepts], len(candidates))
-            promise[starts[1:] == starts[:-1]] = -1
+            promise[starts[1:] == starts[:-1]] = -1  # An unknown candidate has no senses.
             if barred is not None:
                 promise[barred] = -1
             order = np.argsort(-promise, kind="stable")[: np.count_nonzero(promise >= 0)]

@@ -1,4 +1,8 @@
-"""A word as a vector: where a short random walk from its senses spends its time."""
+"""Making a vector of a word: how much a short random walk from its senses visits each concept.
+
+The walk is worked out exactly, and nothing is drawn at random. A fixed *mass* is shared among the
+word's senses, its *seeds*, and spreads along the graph's links. Each word's vector is cached.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -15,6 +19,9 @@ from semkin.measures._walks.graphs import sense_weights
 MASS = 1 << 24
 _REMEMBERED_ENTRIES = 1 << 23
 _ENTRIES_AT_ONCE = 1 << 20
+_BYTES_IN_A_SEED = 8
+_ENTRIES_OF_OVERHEAD = 64
+"""The memory that a remembered walk takes beside its entries."""
 
 Walk = tuple[Array, Array, float]
 """Concepts, their whole-number values, and the sum of the values' squares."""
@@ -30,7 +37,7 @@ class Walks:
 
 
 def sense_shares(words: Groups) -> tuple[Array, Array, Array]:
-    """Starts, concepts, and the share of each word's walk that begins at each."""
+    """Where each word's senses start, each sense's concept, and its share of the word's walk."""
     runs = words.flat()
     weights = sense_weights(runs.weights)
     word = owners(runs.sizes)
@@ -55,12 +62,13 @@ class Walker:
 
     def __call__(self, words: Groups) -> Walks:
         """Each word's walk. A distinct word is walked once, and remembered for later calls."""
+        # Repeats of a word point at the same senses, so where those start tells words apart.
         identities = np.where(words.sizes > 0, words.firsts, -1)
-        _, leaders, places = np.unique(identities, return_index=True, return_inverse=True)
-        starts, concepts, shares = sense_shares(words[leaders])
+        _, first_uses, places = np.unique(identities, return_index=True, return_inverse=True)
+        starts, concepts, shares = sense_shares(words[first_uses])
         # A word's key is its seeds as bytes: two int32 for each sense, its concept and its mass.
         seeds = np.column_stack([concepts, np.ceil(shares * MASS)]).astype(np.int32).tobytes()
-        keys = [seeds[first:last] for first, last in pairwise((8 * starts).tolist())]
+        keys = [seeds[first:last] for first, last in pairwise((_BYTES_IN_A_SEED * starts).tolist())]
         if self._entry_count > _REMEMBERED_ENTRIES:
             # Not cleared, since another thread may be reading it.
             self._remembered = {}
@@ -80,7 +88,7 @@ class Walker:
     def _walk(self, keys: list[bytes]) -> list[Walk]:
         """Walk from the seeds in each key. The kernel stops when its output is full."""
         interleaved = np.frombuffer(b"".join(keys), np.int32)
-        seed_starts = starts_of(np.fromiter(map(len, keys), np.int64) // 8)
+        seed_starts = starts_of(np.fromiter(map(len, keys), np.int64) // _BYTES_IN_A_SEED)
         seeds = interleaved[::2].copy()
         seed_masses = interleaved[1::2].copy()
         node_count = len(self._links.indptr) - 1
@@ -105,8 +113,9 @@ class Walker:
             inputs = self._links, self._rarity, self.steps, least_mass, origins
             cost = remaining * min(moves, 8 * node_count)
             done = walk(*inputs, workspace, Csr(starts, features, values), squares, steps=cost)
-            kept_features, kept_values = (a[: starts[done]].copy() for a in (features, values))
-            self._entry_count += len(kept_features) + 64 * done
+            kept_features = features[: starts[done]].copy()
+            kept_values = values[: starts[done]].copy()
+            self._entry_count += len(kept_features) + _ENTRIES_OF_OVERHEAD * done
             spans = pairwise(starts[: done + 1].tolist())
             walks += [
                 (kept_features[first:last], kept_values[first:last], square or np.nan)
