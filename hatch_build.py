@@ -12,19 +12,18 @@ from pathlib import Path
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
+PARTS_OF_SPEECH = ("noun", "verb", "adj", "adv")
 FILES = (
-    *(
-        f"wordnet-3.0/{kind}.{pos}"
-        for kind in ("data", "index")
-        for pos in ("noun", "verb", "adj", "adv")
-    ),
-    *(f"wordnet-3.0/{pos}.exc" for pos in ("noun", "verb", "adj", "adv")),
+    *(f"wordnet-3.0/data.{pos}" for pos in PARTS_OF_SPEECH),
+    *(f"wordnet-3.0/index.{pos}" for pos in PARTS_OF_SPEECH),
+    *(f"wordnet-3.0/{pos}.exc" for pos in PARTS_OF_SPEECH),
     "wordnet-3.0/index.sense",
     "wordnet-3.0/LICENSE",
     "wordnet_ic/ic-brown.dat",
     "wordnet_ic/ic-semcor.dat",
 )
 SHA256 = "15fea41d1f4020e87afdfcd6eb46b532947569aa1ff44926c03ca4c8a4fc046b"
+"""Of all `FILES`, end to end, with Unix line ends."""
 
 
 def verified_data() -> Path:
@@ -62,9 +61,19 @@ def compile_wordnet(data: Path) -> Path:
         store_corpus(knowledge, corpus, data / "wordnet_ic" / f"ic-{corpus}.dat")
     # Each asks for its derived arrays, so that they are stored and not made by users.
     for derive in (
-        *(modifier_tables, nltk_tables, offensive_concepts),
-        *(dictionary_tables, phrase_tables, relative_tables, relative_stem_tables, gloss_tables),
-        *(gloss_phrases, gloss_terms, usage_tables, name_tables, restatement_tables),
+        modifier_tables,
+        nltk_tables,
+        offensive_concepts,
+        dictionary_tables,
+        phrase_tables,
+        relative_tables,
+        relative_stem_tables,
+        gloss_tables,
+        gloss_phrases,
+        gloss_terms,
+        usage_tables,
+        name_tables,
+        restatement_tables,
     ):
         derive(knowledge)
     knowledge.save(EMBEDDED_PATH)

@@ -51,7 +51,7 @@ class ShownItems(NamedTuple):
     listing: Listing
     pandas_index: Any
     representatives: Array
-    """The position of each cluster's."""
+    """The position among the items of each cluster's representative."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,26 +110,30 @@ class Clustering:
         return "\n".join(f"{c.label} ({c.size:,}): {c.name}" for c in self.clusters)
 
 
-def cluster_table(found: Clustering, summary: bool, listing: Listing | None = None) -> ResultTable:
+def cluster_table(
+    clustering: Clustering, summary: bool, listing: Listing | None = None
+) -> ResultTable:
     """A row for each item or, in a summary, for each cluster."""
-    shown = found._shown
+    shown = clustering._shown
     if summary:
-        sizes = np.array([cluster.size for cluster in found.clusters])
-        table = ResultTable({"cluster": np.arange(found.k), "size": sizes})
-        return table.add(cluster_columns(found, listing))
+        sizes = np.array([cluster.size for cluster in clustering.clusters])
+        table = ResultTable({"cluster": np.arange(clustering.k), "size": sizes})
+        return table.add(cluster_columns(clustering, listing))
     if shown is None:
-        return ResultTable({"id": found.items, "cluster": found.labels})
-    table = ResultTable({"item": shown.listing.ids, "cluster": found.labels}, shown.pandas_index)
-    columns = cluster_columns(found, listing)
-    return table.add({name: pick(cells, found.labels) for name, cells in columns.items()})
+        return ResultTable({"id": clustering.items, "cluster": clustering.labels})
+    table = ResultTable(
+        {"item": shown.listing.ids, "cluster": clustering.labels}, shown.pandas_index
+    )
+    columns = cluster_columns(clustering, listing)
+    return table.add({name: pick(cells, clustering.labels) for name, cells in columns.items()})
 
 
-def cluster_columns(found: Clustering, listing: Listing | None = None) -> dict[str, Cells]:
+def cluster_columns(clustering: Clustering, listing: Listing | None = None) -> dict[str, Cells]:
     """What a table says of each cluster. `listing` has the items as a file writes them."""
-    names = [cluster.name for cluster in found.clusters]
-    if found._shown is None:
-        typical = [", ".join(map(str, cluster.typical)) for cluster in found.clusters]
+    names = [cluster.name for cluster in clustering.clusters]
+    if clustering._shown is None:
+        typical = [", ".join(map(str, cluster.typical)) for cluster in clustering.clusters]
         return {"terms": names, "typical": typical}
-    chosen = (listing or found._shown.listing).at(found._shown.representatives)
+    chosen = (listing or clustering._shown.listing).at(clustering._shown.representatives)
     about = {f"representative_{name}": cells for name, cells in chosen.about.items()}
     return {"cluster_name": names, "representative": chosen.ids, **about}

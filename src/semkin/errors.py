@@ -1,4 +1,4 @@
-"""Everything that semkin raises or warns of on purpose.
+"""The errors and warnings that semkin raises on purpose, and helpers that word and check for them.
 
 Each message is one line. It names an option in backticks, as `header=False`, which the command
 words as its flag.
@@ -54,9 +54,10 @@ def quoted(items: Iterable[object], limit: int = 10) -> str:
 
 
 def printable(text: str) -> str:
-    """One line that a terminal shows and does not obey."""
+    """The text on one line, with its control characters escaped so that a terminal shows them."""
     if text.isprintable():
         return text
+    # Persian, Indic scripts and emoji need the zero-width joiners.
     return "".join(c if c.isprintable() or c in "\u200c\u200d" else ascii(c)[1:-1] for c in text)
 
 

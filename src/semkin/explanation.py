@@ -12,7 +12,8 @@ from semkin.taxonomy.concept import Concept
 ALL_SENSES = "all senses together"
 LEAST_LISTED = 5e-5
 """A pair that adds less is no reason worth reading."""
-NARROWEST, WIDEST = 280, 2000
+NARROWEST = 280
+WIDEST = 2000
 """The widths that a drawing may have, in pixels."""
 _MOST_DIGITS = 9
 _PLAIN_SIGNS = {
@@ -221,7 +222,7 @@ def rarity_note(discount: float) -> str:
 
 
 def fit_to_print(text: str) -> str:
-    """Lines that a terminal shows and does not obey, whatever users' texts they quote.
+    """Make lines safe to print, whatever users' texts they quote: escape their control characters.
 
     ASCII stands for the signs that standard output lacks, as a redirected one does on Windows.
     """
@@ -235,7 +236,9 @@ def fit_to_print(text: str) -> str:
 
 def number(value: float) -> str:
     """Four digits, or as many as it takes to tell a near miss from a perfect score."""
-    for digits in range(4, _MOST_DIGITS + 1 if value < 1 else 5):
-        if (text := f"{value:.{digits}g}") != "1":
-            break
+    digits = 4
+    text = f"{value:.4g}"
+    while text == "1" and value < 1 and digits < _MOST_DIGITS:
+        digits += 1
+        text = f"{value:.{digits}g}"
     return text

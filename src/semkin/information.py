@@ -83,8 +83,9 @@ class Corpus(ABC):
         if not counts.any():
             raise InputError(f"nothing in {self} counts for a word or concept of {knowledge.title}")
         graph = knowledge.graph
-        own = np.bincount(concepts, counts, graph.node_count)
-        return summed_upward(knowledge, own), np.bincount(graph.group, own, len(graph.group_names))
+        direct_counts = np.bincount(concepts, counts, graph.node_count)
+        totals = np.bincount(graph.group, direct_counts, len(graph.group_names))
+        return summed_upward(knowledge, direct_counts), totals
 
 
 class Counts(Corpus):
@@ -124,12 +125,12 @@ class Counts(Corpus):
         if is_concept.all():
             return self._of_concepts(knowledge, concepts, counts)
         senses = _senses(knowledge.lexicon(), items)
-        known = np.array(list(map(bool, senses)))
-        if is_concept.sum() > known.sum():
+        is_word = np.array(list(map(bool, senses)))
+        if is_concept.sum() > is_word.sum():  # They are meant as concepts, and some are unknown.
             raise self._mismatch(knowledge, items, concepts)
         frequencies = self._of_words(knowledge, senses, counts)
-        if not known.all():
-            unknown = quoted([items[i] for i in np.flatnonzero(~known).tolist()], 5)
+        if not is_word.all():
+            unknown = quoted([items[i] for i in np.flatnonzero(~is_word).tolist()], 5)
             warnings.warn(f"{self}: left unknown words out: {unknown}", SemkinWarning, stacklevel=2)
         return frequencies
 
@@ -170,13 +171,16 @@ def _terms(texts: Iterable[str], lexicon: Lexicon) -> Iterator[str]:
     """Each term of the texts: from the left, the longest phrase in the lexicon, or one token."""
     from semkin.text.cutting import cut
 
-    phrase_starts = {key[:end] for key in lexicon.keys if " " in key for end in _spaces(key)}
+    phrase_starts = {
+        key[:phrase_end] for key in lexicon.keys if " " in key for phrase_end in _spaces(key)
+    }
     keys = set(lexicon.keys)
     is_term = cache(lexicon.inflected_senses)
 
     @cache
-    def keys_of(piece: str) -> list[str]:
-        return list(map(word_key, cut(piece)[0]))
+    def keys_of(chunk: str) -> list[str]:
+        """The tokens, normalised, of what stands between two spaces."""
+        return list(map(word_key, cut(chunk)[0]))
 
     @cache
     def endings(token: str) -> list[str]:
@@ -187,10 +191,10 @@ def _terms(texts: Iterable[str], lexicon: Lexicon) -> Iterator[str]:
         return [token, *detached(token, "n"), *dict.fromkeys(bases)]
 
     for text in texts:
-        tokens = [key for piece in text.split() for key in keys_of(piece)]
-        end = 0
+        tokens = [key for chunk in text.split() for key in keys_of(chunk)]
+        phrase_end = 0
         for start, term in enumerate(tokens):
-            if start < end:
+            if start < phrase_end:
                 continue
             phrase = term
             stop = start + 1
@@ -198,10 +202,10 @@ def _terms(texts: Iterable[str], lexicon: Lexicon) -> Iterator[str]:
                 for ending in endings(tokens[stop]):
                     if f"{phrase} {ending}" in keys:
                         term = f"{phrase} {ending}"
-                        end = stop + 1
+                        phrase_end = stop + 1
                         break
                 phrase = f"{phrase} {tokens[stop]}"
-                stop = stop + 1
+                stop += 1
             if term.endswith("'s") and not is_term(term):
                 term = term[:-2]
             yield term
@@ -210,10 +214,10 @@ def _terms(texts: Iterable[str], lexicon: Lexicon) -> Iterator[str]:
 def _senses(lexicon: Lexicon, words: list[str]) -> list[Sequence[int]]:
     """`lexicon.senses` of each. Those of the lexicon's own words are worked out already."""
     starts, readings = (array.data for array in lexicon.readings)
-    found = lexicon.keys.find_all(words).tolist()
+    numbers = lexicon.keys.find_all(words).tolist()
     return [
         readings[starts[number] : starts[number + 1]] if number >= 0 else lexicon.senses(word)
-        for word, number in zip(words, found, strict=True)
+        for word, number in zip(words, numbers, strict=True)
     ]
 
 

@@ -1,4 +1,7 @@
-"""A small SVG canvas on which any text stays text."""
+"""A small SVG canvas of boxes, edges and wrapped text. Any text is escaped, and so is never markup.
+
+A *tone* is the name of a colour. `a` and `b` are those of the two items that are compared.
+"""
 
 import re
 import unicodedata
@@ -26,11 +29,23 @@ def text_width(text: str, size: float) -> float:
 
 
 def _letter_width(letter: str) -> float:
+    """About how wide a letter is, as a share of the font's size."""
     if letter in "ijlft.,:;'!|()[] ":
         return 0.36
     if letter in "mwMW@%…" or unicodedata.east_asian_width(letter) in "WF":
         return 1.0
-    return 0.84 if letter in "+=^~<>&#" else 0.72 if letter.isupper() else 0.63
+    if letter in "+=^~<>&#":
+        return 0.84
+    return 0.72 if letter.isupper() else 0.63
+
+
+def _letters_that_fit(text: str, size: float, width: float) -> int:
+    used = 0.0
+    for count, letter in enumerate(text):
+        used += size * _letter_width(letter)
+        if used > width:
+            return count
+    return len(text)
 
 
 def wrapped(text: str, size: float, width: float, most_lines: int) -> list[str]:
@@ -38,14 +53,12 @@ def wrapped(text: str, size: float, width: float, most_lines: int) -> list[str]:
     lines: list[str] = []
     rest = " ".join(text.split())
     while rest and len(lines) < most_lines:
-        end = 0
-        used = 0.0
-        while end < len(rest) and (used := used + size * _letter_width(rest[end])) <= width:
-            end += 1
+        end = _letters_that_fit(rest, size, width)
         if end < len(rest) and len(lines) == most_lines - 1:
             return [*lines, rest[: max(end - 2, 1)].rstrip() + "…"]
         if end < len(rest):
-            end = max(rest.rfind(" ", 0, end + 1), rest.rfind("_", 0, end)) + 1 or max(end, 1)
+            last_break = max(rest.rfind(" ", 0, end + 1), rest.rfind("_", 0, end))
+            end = last_break + 1 if last_break >= 0 else max(end, 1)
         lines.append(rest[:end].rstrip())
         rest = rest[end:].lstrip()
     return lines
@@ -67,6 +80,7 @@ class Canvas:
         self._add("rect", width="100%", height="100%", rx=8, fill="paper")
 
     def _add(self, tag: str, text: str = "", **attributes: str | float) -> Element:
+        """Add an element. A tone in `fill` or `stroke` becomes both a colour and a class."""
         painted = {key: str(attributes[key]) for key in ("fill", "stroke") if key in attributes}
         if classes := [f"{key}-{tone}" for key, tone in painted.items() if tone in TONES]:
             attributes["class"] = " ".join(classes)
@@ -99,11 +113,13 @@ class Canvas:
     def box(self, x: float, y: float, width: float, height: float, fill: str, stroke: str) -> None:
         self._add("rect", x=x, y=y, width=width, height=height, rx=7, fill=fill, stroke=stroke)
 
-    def edge(self, x: float, y: float, to_x: float, to_y: float, heavy: float, tone: str) -> None:
-        """A link that leaves and arrives upright, unless it is level. `heavy` is its width."""
+    def edge(
+        self, x: float, y: float, to_x: float, to_y: float, thickness: float, tone: str
+    ) -> None:
+        """A curve that leaves and arrives vertically, or a straight line if its ends are level."""
         middle = (y + to_y) / 2
         way = f"M{x:g} {y:g}C{x:g} {middle:g} {to_x:g} {middle:g} {to_x:g} {to_y:g}"
-        self._add("path", d=way, fill="none", stroke=tone, stroke_width=heavy)
+        self._add("path", d=way, fill="none", stroke=tone, stroke_width=thickness)
 
     def finished(self, height: float) -> str:
         size = {"width": str(self.width), "height": str(round(height))}

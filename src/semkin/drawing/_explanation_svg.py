@@ -1,4 +1,9 @@
-"""The one drawing of an explanation, for notebooks, files and the explorer."""
+"""Drawing an `Explanation` as SVG, for notebooks, files and the explorer.
+
+The drawing goes down the page: the score, the paths from the subsumer, the chosen senses, the
+matched pairs and the arithmetic. The first item is on the left, in the tone (colour) `a`. Each part
+takes `top`, where it may start, and returns where it ends. Sizes are in pixels.
+"""
 
 import math
 from collections.abc import Sequence
@@ -18,8 +23,9 @@ from semkin.explanation import (
 from semkin.taxonomy.concept import Concept
 
 _MARGIN = 14
-_HEAVIEST, _LIGHTEST = 12, 0.6
-"""The widths of an edge of weight 1, and of one too light to see otherwise."""
+_THICKEST = 12
+"""The width of an edge of weight 1."""
+_THINNEST = 0.6
 _MOST_STEPS = 24
 _MOST_MATCHES = 25
 
@@ -72,8 +78,10 @@ def _heading(canvas: Canvas, why: Explanation, score: str) -> float:
 
 
 def _called(item: str, concept: Concept | None) -> str:
-    """An id goes by its label."""
-    return (concept.label or item) if concept and item == concept.name == concept.id else item
+    """What to call an item: its concept's label if the item is a bare id, and else the item."""
+    if concept and concept.label and item == concept.name == concept.id:
+        return concept.label
+    return item
 
 
 def _node(canvas: Canvas, text: str, x: float, top: float, room: float, tone: str = "") -> float:
@@ -104,7 +112,7 @@ def _path(canvas: Canvas, steps: Sequence[Step], x: float, top: float, tone: str
     outward = -1 if tone == "a" else 1
     start = canvas.width / 2 + 9 * outward
     shown: list[Step | None] = list(steps)
-    if len(steps) > _MOST_STEPS:
+    if len(steps) > _MOST_STEPS:  # None stands for the middle of a long path.
         shown[_MOST_STEPS // 2 : 1 - _MOST_STEPS // 2] = [None]
     for place, step in enumerate(shown, 1):
         if step is None:
@@ -112,7 +120,7 @@ def _path(canvas: Canvas, steps: Sequence[Step], x: float, top: float, tone: str
             top = canvas.lines([left_out], x, top + 8, 12, "muted") + 8
             continue
         end = top + (52 if place == 1 else 26)
-        canvas.edge(start, top, x, end, max(_HEAVIEST * step.weight, _LIGHTEST), tone)
+        canvas.edge(start, top, x, end, max(_THICKEST * step.weight, _THINNEST), tone)
         anchor = "end" if outward < 0 else "start"
         canvas.lines([f"{step.weight:.3g}"], x + 12 * outward, end - 20, 11, "muted", anchor)
         start = x
@@ -145,19 +153,21 @@ def _senses(canvas: Canvas, why: Explanation, top: float) -> float:
 
 def _matches(canvas: Canvas, matches: Sequence[Match], top: float) -> float:
     middle = canvas.width / 2
-    reach = canvas.width * 0.09
-    room = middle - reach - _MARGIN - 8
+    half_length = canvas.width * 0.09
+    room = middle - half_length - _MARGIN - 8
     largest = max((abs(m.score) for m in matches if math.isfinite(m.score)), default=0) or 1
     for match in matches[:_MOST_MATCHES]:
         top = canvas.lines([number(match.score)], middle, top + 8, 11, "muted")
         share = abs(match.score) / largest if math.isfinite(match.score) else 0
-        heavy = max(0.75 * _HEAVIEST * share, _LIGHTEST)
-        canvas.edge(middle - reach, top + 5, middle + reach, top + 5, heavy, "muted")
+        thickness = max(0.75 * _THICKEST * share, _THINNEST)
+        canvas.edge(
+            middle - half_length, top + 5, middle + half_length, top + 5, thickness, "muted"
+        )
         top = max(
             canvas.lines(wrapped(text, 13, room, 3), x, top - 4, 13, tone, anchor)
             for text, x, tone, anchor in (
-                (match.a, middle - reach - 8, "a", "end"),
-                (match.b, middle + reach + 8, "b", "start"),
+                (match.a, middle - half_length - 8, "a", "end"),
+                (match.b, middle + half_length + 8, "b", "start"),
             )
         )
         note = wrapped(match.note, 11, canvas.width - 2 * _MARGIN, 10)

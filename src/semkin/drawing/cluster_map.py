@@ -1,4 +1,4 @@
-"""A map of a clustering, flattened by t-SNE (van der Maaten and Hinton 2008)."""
+"""Drawing a clustering as a scatter plot, flattened by t-SNE (van der Maaten and Hinton 2008)."""
 
 import os
 from collections.abc import Sequence
@@ -14,6 +14,8 @@ _MOST_NAMED = 40
 
 
 def _flattened(points: Array) -> Array:
+    """Two coordinates for each point: by t-SNE, or by principal components if the points are
+    few."""
     if len(points) < 10 or points.shape[1] < 3 or len(np.unique(points, axis=0)) < 3:
         left, sizes, _ = np.linalg.svd(points - points.mean(axis=0), full_matrices=False)
         return np.pad(left * sizes, ((0, 0), (0, 2)))[:, :2]
@@ -31,7 +33,7 @@ def draw(
     places = _flattened(coordinates[rows])
     labels = labels[rows]
     palette = import_extra("matplotlib", "plot").colormaps["tab20"].colors
-    palette = palette[::2] + palette[1::2]
+    palette = palette[::2] + palette[1::2]  # The ten dark colours before their light partners.
     figure = import_extra("matplotlib.figure", "plot").Figure((11, 7), layout="constrained")
     axes = figure.subplots()
     axes.set_axis_off()

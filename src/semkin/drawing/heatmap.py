@@ -1,4 +1,4 @@
-"""A matrix as a clustered heat map."""
+"""Drawing a matrix of scores as a heat map, with its rows and columns clustered by likeness."""
 
 import os
 from collections.abc import Sequence
@@ -68,21 +68,25 @@ def heat_map(
         >>> [label.get_text() for label in figure.axes[0].get_yticklabels()]
         ['car', 'bus', 'banana', 'apple']
     """
-    sides = [list(map(str, rows)), list(map(str, rows if cols is None else cols))]
-    check_heat_map(*map(len, sides))
+    row_labels = list(map(str, rows))
+    column_labels = list(map(str, rows if cols is None else cols))
+    shape = len(row_labels), len(column_labels)
+    check_heat_map(*shape)
     from matplotlib import colormaps
     from matplotlib.figure import Figure
 
     from semkin.drawing.leaf_order import cluster
 
-    if np.shape(scores) != tuple(map(len, sides)):
-        raise InputError(f"{len(sides[0])} × {len(sides[1])} labels do not fit {np.shape(scores)}")
+    if np.shape(scores) != shape:
+        raise InputError(f"{shape[0]} × {shape[1]} labels do not fit {np.shape(scores)}")
     chosen = measures.get(measure)
     down, across = cluster(scores, same_items=cols is None, is_distance=chosen.is_distance)
     ordered = np.asarray(scores)[np.ix_(down.positions, across.positions)]
 
-    cell = float(np.clip(9 / max(ordered.shape), 0.13, 0.45))
-    height, width = (float(np.clip(cell * len(s), 0.9, 20 if _fits(s) else 9)) for s in sides)
+    # Sizes are in inches. The cells fill the figure, and the rest stands outside it.
+    cell = float(np.clip(9 / max(shape), 0.13, 0.45))
+    height = _side_length(row_labels, cell)
+    width = _side_length(column_labels, cell)
     figure = Figure((width, height), dpi=130)
     axes = figure.add_axes((0, 0, 1, 1))
     colours = colormaps["Blues_r" if chosen.is_distance else "Blues"].with_extremes(bad="#c9c9c9")
@@ -90,17 +94,10 @@ def heat_map(
     axes.spines[:].set_visible(False)
     axes.tick_params(length=0, labelsize=min(10, cell * 56))
     axes.yaxis.tick_right()
-    for axis, labels, order in ((axes.yaxis, sides[0], down), (axes.xaxis, sides[1], across)):
-        shown = [_label(labels[i]) for i in order.positions] if _fits(labels) else []
-        turn = 90 if axis is axes.xaxis else 0
-        axis.set_ticks(range(len(shown)), shown, rotation=turn, parse_math=False, usetex=False)
-    if max(ordered.shape) <= _MOST_NUMBERED:
-        low, high = image.get_clim()
-        for (row, col), score in np.ndenumerate(ordered):
-            if np.isfinite(score):
-                is_dark = (high - score if chosen.is_distance else score - low) > 0.6 * (high - low)
-                ink = "white" if is_dark else "black"
-                axes.text(col, row, f"{score:.2f}", ha="center", va="center", size=8, color=ink)
+    _label_axis(axes.yaxis, row_labels, down, rotation=0)
+    _label_axis(axes.xaxis, column_labels, across, rotation=90)
+    if max(shape) <= _MOST_NUMBERED:
+        _write_scores(axes, ordered, image.get_clim(), chosen.is_distance)
     _tree(axes.inset_axes((-0.75 / width, 0, 0.7 / width, 1)), down, upright=False)
     _tree(axes.inset_axes((0, 1 + 0.05 / height, 1, 0.7 / height)), across, upright=True)
     key = axes.inset_axes((0, 1 + 1.1 / height, min(1, 3 / width), 0.12 / height))
@@ -111,8 +108,25 @@ def heat_map(
     return figure
 
 
-def _fits(labels: Sequence[str]) -> bool:
-    return len(labels) <= _MOST_LABELLED
+def _side_length(labels: Sequence[str], cell: float) -> float:
+    """A side whose labels are shown may grow longer, to make room for them."""
+    longest = 20 if len(labels) <= _MOST_LABELLED else 9
+    return float(np.clip(cell * len(labels), 0.9, longest))
+
+
+def _label_axis(axis: Any, labels: Sequence[str], order: "Ordering", rotation: int) -> None:
+    shown = [_label(labels[i]) for i in order.positions] if len(labels) <= _MOST_LABELLED else []
+    axis.set_ticks(range(len(shown)), shown, rotation=rotation, parse_math=False, usetex=False)
+
+
+def _write_scores(axes: Any, scores: Array, limits: tuple[float, float], is_distance: bool) -> None:
+    """Write each score in its cell. `limits` are the scores at the ends of the colour scale."""
+    low, high = limits
+    for (row, col), score in np.ndenumerate(scores):
+        if np.isfinite(score):
+            darkness = high - score if is_distance else score - low
+            ink = "white" if darkness > 0.6 * (high - low) else "black"
+            axes.text(col, row, f"{score:.2f}", ha="center", va="center", size=8, color=ink)
 
 
 def _label(text: str) -> str:
@@ -122,6 +136,7 @@ def _label(text: str) -> str:
 
 
 def _tree(axes: Any, order: "Ordering", upright: bool) -> None:
+    """Draw the dendrogram of one side: `upright` above the columns, or lying beside the rows."""
     from scipy.cluster.hierarchy import dendrogram
 
     axes.set_axis_off()

@@ -9,7 +9,7 @@ from scipy.spatial.distance import squareform
 
 from semkin.engine.arrays import Array
 
-# The best flip of every branch takes cubic time.
+# SciPy's optimal ordering, which flips branches to bring alike leaves together, takes cubic time.
 _MOST_TO_FLIP = 300
 
 
@@ -32,7 +32,8 @@ def cluster(scores: Array, *, same_items: bool, is_distance: bool) -> tuple[Orde
     gaps[~scored] = gaps[scored].max() if scored.any() else 0
     gaps -= gaps.min(initial=np.inf)
     if same_items:
-        return (_ordering(gaps + gaps.T, scored.any(axis=1)),) * 2
+        ordering = _ordering(gaps + gaps.T, scored.any(axis=1))
+        return ordering, ordering
     return (
         _ordering(_between_rows(gaps), scored.any(axis=1)),
         _ordering(_between_rows(gaps.T), scored.any(axis=0)),
@@ -40,9 +41,10 @@ def cluster(scores: Array, *, same_items: bool, is_distance: bool) -> tuple[Orde
 
 
 def _between_rows(values: Array) -> Array:
+    """The Euclidean distance between each two rows."""
     products = values @ values.T
-    lengths = products.diagonal()
-    distances: Array = np.sqrt(np.maximum(lengths[:, None] + lengths - 2 * products, 0))
+    squares = products.diagonal()
+    distances: Array = np.sqrt(np.maximum(squares[:, None] + squares - 2 * products, 0))
     return distances
 
 

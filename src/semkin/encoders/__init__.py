@@ -1,1 +1,1 @@
-"""Neural models, and how their cosines join scores. Nothing here imports the rest of documents."""
+"""Neural sentence models: finding and running them, and mixing their cosines with other scores."""

@@ -1,4 +1,9 @@
-"""What users may give as an encoder, and the unit vectors that it makes of texts."""
+"""Checking what a user gives as an *encoder*, and making unit vectors of texts with it.
+
+An encoder is the name or folder of a neural model, a function from a list of texts to their
+vectors, or an object with an `encode` method. A text's *role*, query or document, picks the model's
+prompt.
+"""
 
 import os
 from collections.abc import Callable, Sequence
@@ -39,7 +44,7 @@ def unit_vectors(
         encoder = partial(encoder, threads=run.threads, role=role)
     else:  # A sentence-transformers model is callable too, but not on texts.
         encoder = getattr(encoder, f"encode_{role}", None) or getattr(encoder, "encode", encoder)
-    if not texts:
+    if not texts:  # The empty result still needs the vectors' width.
         return _checked_vectors(encoder, [""])[:0]
     blocks = []
     with progress_bar(len(texts), bool(run.progress), "texts") as advance:
@@ -68,10 +73,11 @@ def _checked_vectors(encoder: Encoder, texts: Sequence[str]) -> Array:
     if vectors.ndim != 2 or len(vectors) != len(texts) or not vectors.size:
         raise InputError(f"{wanted}; it gave shape {vectors.shape}")
     vectors[[not any(map(str.isalnum, text)) for text in texts]] = 0
-    if not (finite := np.isfinite(vectors).all(axis=1)).all():
+    is_finite = np.isfinite(vectors).all(axis=1)
+    if not is_finite.all():
         raise InputError(
             f"{wanted}, or zeros for one that it cannot read; "
-            f"it gave NaN or infinity for {texts[int(finite.argmin())]!r:.60}"
+            f"it gave NaN or infinity for {texts[int(is_finite.argmin())]!r:.60}"
         )
     lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
     return np.asarray(np.divide(vectors, lengths, out=vectors, where=lengths > 0))

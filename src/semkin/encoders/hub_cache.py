@@ -1,6 +1,8 @@
-"""A model's files from the Hugging Face Hub, through the cache that other programs share.
+"""Getting a model's files from the Hugging Face Hub, through the cache that other programs share.
 
-Those programs keep only the files that they use, and a download may be cut short.
+A cached model may lack files: other programs keep only those that they use, and a download may be
+cut short. Where the cache has the repository's list of files, the Hub's client checks against it.
+Where it has none, the usual files of a model are looked for.
 """
 
 from pathlib import Path
@@ -25,7 +27,10 @@ def cached(repository: str, files: list[str]) -> Path | None:
 
 
 def fetched(repository: str, files: list[str], name: str) -> Path:
-    """The network is used only for what the cache may lack, and only if the user gave `name`."""
+    """The folder of a repository's `files`, downloaded if the cache may lack some.
+
+    `name` is the model that needs them. If it is a `RememberedName`, nothing is downloaded.
+    """
     folder = cached(repository, files)
     if isinstance(name, RememberedName):
         if folder is None:
@@ -63,11 +68,17 @@ def _is_listed(repository: str) -> bool:
 
 
 def _is_unchecked(repository: str, folder: Path) -> bool:
-    """A snapshot that was filled one file at a time has no list."""
+    """Whether a cached folder has no list of files, as when it was filled one file at a time."""
     return folder.parent.name == "snapshots" and not _is_listed(repository)
 
 
 def _looks_whole(folder: Path, files: list[str]) -> bool:
+    """Whether a folder has the files that a model needs.
+
+    Its *recipe* is the settings that say how to run it. A model may leave those to the source model
+    that its README names. If `files` has no tokenizer, only the recipe is wanted.
+    """
+
     def has(*patterns: str) -> bool:
         return all(any(folder.rglob(pattern)) for pattern in patterns)
 

@@ -1,4 +1,7 @@
-"""The weighted mean of an encoder's cosine and the words' score: in scores, search and `match`."""
+"""Mixing two scores of a pair of texts: semkin's own, *by words*, and a neural encoder's cosine.
+
+The mix is a weighted mean. Similarity, search and `match` all use it.
+"""
 
 from dataclasses import dataclass
 
@@ -44,10 +47,11 @@ class Mix:
         return mean
 
     def is_found(self, by_words: Array, cosines: Array, least_cosine: float) -> Array:
-        """Which candidates belong in a ranking, given those that the words found.
+        """A mask of the candidates that belong in a ranking. `by_words` marks those that the words
+        found.
 
-        Everything has some cosine, so a candidate that no word leads to needs `least_cosine`.
-        At either end of the scale, one side decides alone.
+        Everything has some cosine, so a candidate that no word leads to needs `least_cosine`. At a
+        weight of 0 or 1, one side decides alone.
         """
         if self.weight == 0:
             return by_words

@@ -1,4 +1,9 @@
-"""Finding a neural model's files, and reading how its makers meant it to be run."""
+"""Finding a neural model's files, and reading how its makers meant it to be run.
+
+A model has a *graph*, its network in ONNX form; a tokenizer; and a *recipe*, the JSON files of
+sentence-transformers. The recipe gives the prompts, the most tokens, and the *pooling*: how the
+tokens' vectors become one for the text.
+"""
 
 import json
 import os
@@ -68,7 +73,7 @@ class ModelFiles:
 
 
 def model_files(name: str) -> ModelFiles:
-    """`name` is a full name. The recipe is in the layout of sentence-transformers."""
+    """Find and read the model with this `full_name`, downloading it if need be."""
     folder = _local_folder(name) if Path(name).is_absolute() else fetched(name, _MODEL_FILES, name)
     graph = next((folder / path for path in _GRAPHS if (folder / path).is_file()), None)
     if graph is None or not (folder / "tokenizer.json").is_file():
@@ -79,19 +84,21 @@ def model_files(name: str) -> ModelFiles:
     check_input(graph)
     check_input(folder / "tokenizer.json")
     recipe = _recipe_folder(name, folder)
-    own = _settings(recipe / "sentence_bert_config.json")
-    whole = _settings(recipe / "config_sentence_transformers.json")
+    transformer_settings = _settings(recipe / "sentence_bert_config.json")
+    model_settings = _settings(recipe / "config_sentence_transformers.json")
     limits = [
         _count(recipe / "tokenizer_config.json", "model_max_length"),
         _count(recipe / "config.json", "max_position_embeddings"),
     ]
     limit = min(filter(None, limits), default=_USUAL_LENGTH)
     with _reading(recipe / "config_sentence_transformers.json"):
-        saved = {name: "" + text for name, text in (whole.get("prompts") or {}).items() if text}
-        default_prompt = saved.get(whole.get("default_prompt_name"), "")
+        listed = model_settings.get("prompts") or {}
+        # Adding to a string raises a `TypeError` for a prompt that is none.
+        saved = {key: "" + text for key, text in listed.items() if text}
+        default_prompt = saved.get(model_settings.get("default_prompt_name"), "")
     prompts = {
-        role: next((saved[name] for name in names if name in saved), default_prompt)
-        for role, names in _PROMPT_NAMES.items()
+        role: next((saved[key] for key in keys if key in saved), default_prompt)
+        for role, keys in _PROMPT_NAMES.items()
     }
     with _reading(recipe / "modules.json"):
         pooling = _pooling(name, recipe)
@@ -102,21 +109,24 @@ def model_files(name: str) -> ModelFiles:
         most_tokens=_count(recipe / "sentence_bert_config.json", "max_seq_length") or limit,
         default_prompt=default_prompt,
         prompts=prompts,
-        lowers_case=bool(own.get("do_lower_case")),
+        lowers_case=bool(transformer_settings.get("do_lower_case")),
         dimensions=_count(recipe / "config_sentence_transformers.json", "truncate_dim"),
     )
 
 
 def _local_folder(name: str) -> Path:
-    # On Windows, even to look at such a path is to call another machine.
-    is_far = isinstance(name, RememberedName) and name.replace("\\", "/").startswith("//")
-    if is_far or not Path(name).is_dir():
+    # On Windows, even to look at a path that starts with `//` is to call another machine.
+    is_network_path = isinstance(name, RememberedName) and name.replace("\\", "/").startswith("//")
+    if is_network_path or not Path(name).is_dir():
         raise FileError.at(name, "the model's folder is not here; give its place in `encoder=`")
     return Path(name)
 
 
 def _recipe_folder(name: str, folder: Path) -> Path:
-    """A conversion to ONNX often leaves the recipe behind, with the model that its card names."""
+    """The folder with the model's recipe.
+
+    A conversion to ONNX often has none. Its README then names the `base_model`, which has.
+    """
     card = folder / "README.md"
     if (folder / "modules.json").exists() or not card.exists():
         return folder
@@ -130,8 +140,8 @@ def _recipe_folder(name: str, folder: Path) -> Path:
         raise _malformed(card, error) from error
     if not Path(name).is_absolute():
         return fetched(source, _RECIPE_FILES, name)
-    if found := cached(source, _RECIPE_FILES):
-        return found
+    if source_folder := cached(source, _RECIPE_FILES):
+        return source_folder
     warnings.warn(
         f"{name} does not say how its tokens are pooled, so their mean is taken; to be sure, copy "
         f"modules.json, sentence_bert_config.json and 1_Pooling into it from {source}",
@@ -148,7 +158,7 @@ def _malformed(path: Path, error: Exception) -> FileError:
 
 @contextmanager
 def _reading(path: Path) -> Iterator[None]:
-    """Name the file whose values are not of the types that its format has."""
+    """Turn the errors that come of a wrong type in a JSON file into one that names the file."""
     try:
         yield
     except (AttributeError, LookupError, TypeError) as error:
@@ -170,7 +180,7 @@ def _settings(path: Path) -> dict[str, Any]:
 
 
 def _count(path: Path, key: str) -> int | None:
-    """None stands for no limit, which files also give as -1 or 1e30."""
+    """A limit from a JSON file, or None for no limit, which files also write as -1 or 1e30."""
     value = _settings(path).get(key)
     if not isinstance(value, int | float | None):
         raise FileError.at(path, f"{key} must be a number, not {value!r:.60}")
@@ -178,15 +188,19 @@ def _count(path: Path, key: str) -> int | None:
 
 
 def _pooling(name: str, recipe: Path) -> list[str]:
+    """The recipe's modes of pooling. A recipe with a step that semkin cannot run is refused."""
     modes = ["mean"]
     for module in _json(recipe / "modules.json"):
         kind = module["type"].rpartition(".")[2]
         if kind == "Pooling":
             config = _settings(recipe / module["path"] / "config.json")
-            flagged = [m for f, m in _POOLING_FLAGS.items() if config.get(f"pooling_mode_{f}")]
+            flagged = [
+                mode for flag, mode in _POOLING_FLAGS.items() if config.get(f"pooling_mode_{flag}")
+            ]
             given = config.get("pooling_mode") or flagged
             modes = [given] if isinstance(given, str) else list(map(str, given))
-            kind = kind if modes and config.get("include_prompt", True) else "special pooling"
+            if not modes or not config.get("include_prompt", True):
+                kind = "special pooling"
         if kind not in ("Transformer", "Pooling", "Normalize"):
             raise UnsupportedError(
                 f"the model {name} has a {kind} step, which semkin cannot run; "

@@ -1,4 +1,8 @@
-"""A sentence model in ONNX form, run without PyTorch."""
+"""Running a neural sentence model with ONNX Runtime, so that no PyTorch is needed.
+
+A text gets the prompt for its role, and is cut into tokens. The model gives a vector for each
+token, and these are *pooled*, as by their mean, into one vector for the text.
+"""
 
 import mmap
 import os
@@ -18,7 +22,8 @@ from semkin.engine.threads import run_slices, slices
 from semkin.errors import FileError, UnsupportedError, import_extra
 
 Role = Literal["query", "document"] | None
-"""None is for an index whose vectors have neither prompt, and were not truncated."""
+"""What a text is for. None serves an older index, whose vectors were made with the model's default
+prompt and kept at full length."""
 
 _TOKENS_AT_ONCE = 512
 _POOLS: dict[str, Callable[[Array], Array]] = {
@@ -33,7 +38,7 @@ _POOLS: dict[str, Callable[[Array], Array]] = {
 
 @dataclass(frozen=True)
 class NeuralModel:
-    """It holds only a full name, so it pickles. The model is opened when first needed."""
+    """An encoder that holds only a model's name, so it pickles. The model opens on first use."""
 
     name: str
 
@@ -44,7 +49,10 @@ class NeuralModel:
 
 
 def _tokenizer(library: ModuleType, files: ModelFiles) -> Any:
-    """The length and padding in the file are often left over from training."""
+    """The model's tokenizer, with no padding and with the model's own limit on tokens.
+
+    The padding and the limit in the tokenizer's file are often left over from training.
+    """
     tokenizer = library.Tokenizer.from_file(str(files.tokenizer))
     if hasattr(tokenizer, "compile"):
         tokenizer.padding = None
@@ -57,9 +65,10 @@ def _tokenizer(library: ModuleType, files: ModelFiles) -> Any:
 
 
 def _depends_on_batch(graph: Path) -> bool:
-    """An int8 model rounds by the range of a whole batch, so its texts affect each other.
+    """Whether a text's vector depends on the other texts in its batch.
 
-    The file spells the name of each step, such as `DynamicQuantizeLinear`, in plain bytes.
+    It does in an int8 model, which rounds by the range of the whole batch. Such a model's file has
+    the name of a step like `DynamicQuantizeLinear` in plain bytes.
     """
     with graph.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
         return content.find(b"DynamicQuantize") >= 0
@@ -96,6 +105,7 @@ class _Session:
         return list(self._tokenizer.encode(text.lower() if self._files.lowers_case else text).ids)
 
     def _pooled(self, tokens: Array) -> Array:
+        """One vector for each row of token numbers."""
         known = {
             "input_ids": tokens,
             "attention_mask": np.ones_like(tokens),
@@ -108,7 +118,7 @@ class _Session:
         return np.hstack([_POOLS[mode](states) for mode in self._files.pooling])
 
     def vectors(self, texts: Sequence[str], threads: int | None, role: Role) -> Array:
-        """A batch holds texts of one length, so that no time goes on padding."""
+        """A vector for each text. A batch holds texts of one length, so no time goes on padding."""
         prompt = self._files.prompts[role] if role else self._files.default_prompt
         tokens_at_once = 0 if self._runs_singly else _TOKENS_AT_ONCE
         tokens = {text: self._tokens(prompt + text) for text in dict.fromkeys(texts)}
@@ -116,20 +126,20 @@ class _Session:
         for text, listed in tokens.items():
             by_length[len(listed)].append(text)
         batches = [
-            alike[part]
-            for length, alike in sorted(by_length.items(), reverse=True)
-            for part in slices(len(alike), tokens_at_once // (length + 1) + 1)
+            same_length[part]
+            for length, same_length in sorted(by_length.items(), reverse=True)
+            for part in slices(len(same_length), tokens_at_once // (length + 1) + 1)
         ]
-        found: dict[str, Array] = {}
+        vector_of: dict[str, Array] = {}
 
-        def run(one: slice) -> None:
-            batch = batches[one.start]
+        def run(one_batch: slice) -> None:
+            batch = batches[one_batch.start]
             pooled = self._pooled(np.array([tokens[text] for text in batch], np.int64))
-            found.update(zip(batch, pooled, strict=True))
+            vector_of.update(zip(batch, pooled, strict=True))
 
         run_slices(run, len(batches), 1, threads)
         dimensions = self._files.dimensions if role else None
-        return np.array([found[text][:dimensions] for text in texts])
+        return np.array([vector_of[text][:dimensions] for text in texts])
 
 
 _opened = lru_cache(maxsize=2)(_Session)

@@ -1,4 +1,9 @@
-"""`evaluate`: how well measures agree with people's ratings of pairs, reported for each set."""
+"""`evaluate`: how well measures agree with people's ratings of pairs, reported for each set.
+
+A *system* is whatever scores the pairs: a measure for words or concepts, or a method for texts. The
+steps are to read the ratings, make the systems, tune them if asked, and correlate their scores with
+the ratings. Intervals come from the bootstrap, and differences get Williams's test.
+"""
 
 import itertools
 import math
@@ -152,11 +157,13 @@ def evaluate(
         raise InputError(f"fit is for texts, and these are pairs of {sets[0].kind}")
     else:
         chosen = list(map(measures.get, _listed(measure) or [measures.DEFAULT]))
+        assigned = assign_parameters(parameters or {}, chosen)
         systems = [
-            MeasureSystem(measures.get(each, **own), taxonomy, options | {"workers": workers})
-            for each, own in zip(chosen, assign_parameters(parameters or {}, chosen), strict=True)
+            MeasureSystem(measures.get(each, **values), taxonomy, options | {"workers": workers})
+            for each, values in zip(chosen, assigned, strict=True)
         ]
     labelled = dict(zip(labels_of(systems), systems, strict=True))
+
     tunings = []
     if tune:
         tuning_set = sets.pop()
@@ -165,20 +172,36 @@ def evaluate(
             warn_of_shared(tuning_set, rated)
         for (label, system), grid in zip(labelled.items(), grids, strict=True):
             if grid:
-                found = search(system, grid, tuning_set, tune_by, settings.drop_unscored, progress)
-                labelled[label] = system.changed(found.best.parameters)
-                tunings.append(replace(found, measure=label))
+                tuning = search(system, grid, tuning_set, tune_by, settings.drop_unscored, progress)
+                labelled[label] = system.changed(tuning.best.parameters)
+                tunings.append(replace(tuning, measure=label))
 
     reports = []
     for rated in sets:
-        scores = np.array([system.scores(rated) for system in labelled.values()], np.float64)
-        for part, rows in [(rated, slice(None)), *(_parts_of_speech(rated) if by_pos else ())]:
-            unknown = _unknown(part, scores[:, rows], taxonomy, options.get("lang"))
-            if part is rated and unknown and len(unknown) == len({*rated.left, *rated.right}):
-                problem = f"{taxonomy.title} has none of its {rated.kind}"
-                raise InputError(f"{rated.name}: {problem}, such as {quoted(unknown[:2])}")
-            reports.append(_report(part, labelled, scores[:, rows], unknown, settings))
+        reports += _reports_of(rated, labelled, taxonomy, options.get("lang"), by_pos, settings)
     return Evaluation(tuple(reports), tuple(tunings), confidence, resamples, seed)
+
+
+def _reports_of(
+    rated: Ratings,
+    systems: Mapping[str, System],
+    taxonomy: Taxonomy,
+    lang: str | None,
+    by_pos: bool,
+    settings: _Settings,
+) -> list[Report]:
+    """The report on one set of ratings and, with `by_pos`, one on each of its parts of speech."""
+    scores = np.array([system.scores(rated) for system in systems.values()], np.float64)
+    parts = _parts_of_speech(rated) if by_pos else []
+    unknown = _unknown(rated, scores, taxonomy, lang)
+    if unknown and len(unknown) == len({*rated.left, *rated.right}):
+        problem = f"{taxonomy.title} has none of its {rated.kind}"
+        raise InputError(f"{rated.name}: {problem}, such as {quoted(unknown[:2])}")
+    reports = [_report(rated, systems, scores, unknown, settings)]
+    for part, rows in parts:
+        unknown = _unknown(part, scores[:, rows], taxonomy, lang)
+        reports.append(_report(part, systems, scores[:, rows], unknown, settings))
+    return reports
 
 
 def _with_parameters(
@@ -187,8 +210,8 @@ def _with_parameters(
     """Each method for texts with the parameters that are its own, and with any encoder."""
     shared = {} if encoder is None else {"encoder": encoder}
     return [
-        method.changed(own | shared) if own or shared else method
-        for method, own in zip(methods, assign_parameters(parameters, methods), strict=True)
+        method.changed(values | shared) if values or shared else method
+        for method, values in zip(methods, assign_parameters(parameters, methods), strict=True)
     ]
 
 
@@ -224,6 +247,7 @@ def _are_texts(sets: list[Ratings]) -> bool:
 
 
 def _parts_of_speech(rated: Ratings) -> list[tuple[Ratings, Any]]:
+    """The ratings of each part of speech, with their rows in the whole, if there are several."""
     if not rated.pos:
         raise InputError(f"{rated.name} gives no parts of speech to report by")
     parts: dict[str, list[int]] = {}
@@ -251,6 +275,7 @@ def _report(
     unknown: tuple[str, ...],
     settings: _Settings,
 ) -> Report:
+    """Correlate the ratings with `scores`, which has a row for each system."""
     scored = np.isfinite(scores)
     by_system = zip(systems.values(), scores, strict=True)
     likeness = np.array([system.likeness(row) for system, row in by_system])
@@ -261,15 +286,16 @@ def _report(
         used = used[scored[:, used].all(axis=0)]
     human = rated.values[used]
     compared = likeness[:, used]
-    found = correlations(human, compared)
+    observed = correlations(human, compared)
     resampled = bootstrap(
         human, compared, settings.resamples, settings.seed, settings.workers, settings.progress
     )
 
     results = []
     for i, (label, system) in enumerate(systems.items()):
-        spearman, pearson = map(settings.estimate, found[:, i], resampled[:, i])
-        own = correlations(rated.values[scored[i]], likeness[None, i, scored[i]])
+        spearman, pearson = map(settings.estimate, observed[:, i], resampled[:, i])
+        when_scored = correlations(rated.values[scored[i]], likeness[None, i, scored[i]])
+        spearman_scored, pearson_scored = when_scored[:, 0].tolist()
         result = Result(
             measure=label,
             parameters=system.parameters,
@@ -277,35 +303,35 @@ def _report(
             scored=int(scored[i].sum()),
             spearman=spearman,
             pearson=pearson,
-            spearman_scored=own[0].item(),
-            pearson_scored=own[1].item(),
+            spearman_scored=spearman_scored,
+            pearson_scored=pearson_scored,
             is_distance=system.is_distance,
             scores=scores[i],
         )
         results.append(result)
-    differences = _differences(list(systems), compared, found, resampled, settings)
+    differences = _differences(list(systems), compared, observed, resampled, settings)
     return Report(rated, len(used), tuple(results), differences, unknown)
 
 
 def _differences(
-    labels: Sequence[str], compared: Array, found: Array, resampled: Array, settings: _Settings
+    labels: Sequence[str], compared: Array, observed: Array, resampled: Array, settings: _Settings
 ) -> tuple[Difference, ...]:
     """The lead of each measure over each worse one.
 
-    `compared` has each measure's scores, `found` its correlations by statistic and measure, and
+    `compared` has each measure's scores, `observed` its correlations by statistic and measure, and
     `resampled` those of each resample.
     """
-    ranking = np.argsort(-np.nan_to_num(found[0], nan=-math.inf), kind="stable").tolist()
+    ranking = np.argsort(-np.nan_to_num(observed[0], nan=-math.inf), kind="stable").tolist()
     between = {first: correlations(compared[first], compared) for first in ranking[:-1]}
     pair_count = compared.shape[1]
     differences = []
     for first, second in itertools.combinations(ranking, 2):
-        leads = found[:, first] - found[:, second]
+        leads = observed[:, first] - observed[:, second]
         resampled_leads = resampled[:, first] - resampled[:, second]
         spearman, pearson = map(settings.estimate, leads, resampled_leads)
         spearman_p, pearson_p = (
             williams(with_ratings[first], with_ratings[second], with_first[second], pair_count)
-            for with_ratings, with_first in zip(found, between[first], strict=True)
+            for with_ratings, with_first in zip(observed, between[first], strict=True)
         )
         differences.append(
             Difference(labels[first], labels[second], spearman, spearman_p, pearson, pearson_p)

@@ -1,4 +1,8 @@
-"""Files of queries, and of which texts are relevant to them."""
+"""Reading the queries and relevance judgments on which search is evaluated.
+
+A *judgment* gives a text a grade for a query, and above 0 is relevant. Judgments come as a table,
+as in the BEIR benchmark; as TREC's lines of `query 0 text grade`; or inside the queries' JSON.
+"""
 
 import math
 import re
@@ -65,32 +69,46 @@ def read_judgments(
 
 
 def _judged(queries: StrPath, judgments: StrPath | None) -> JudgedQueries:
-    found = read_queries(queries)
+    listed_queries = read_queries(queries)
     if judgments is None:
-        return JudgedQueries(found.texts, _inline(queries), found.notes)
-    graded: dict[str, dict[str, float]] = {name: {} for name in found.ids}
+        return JudgedQueries(listed_queries.texts, _inline(queries), listed_queries.notes)
+    graded: dict[str, dict[str, float]] = {name: {} for name in listed_queries.ids}
     table = _judgment_table(judgments)
-    columns = [table.find(*names) for names in (_QUERY_NAMES, _TEXT_NAMES, _GRADE_NAMES)]
-    if None in columns[:2] or (columns[2] is None and table.width > 2):
-        if table.width > 4:
-            problem = "should have a query's id, a text's id and a grade"
-            raise FileError.at(table.source, f"has {table.width} columns, and {problem}")
-        columns = [0, 2, 3] if table.width == 4 else [0, 1, 2 if table.width == 3 else None]
-    cells = [["1"] * len(table.lines) if c is None else table.column(c) for c in columns]
+    query_column, text_column, grade_column = _judgment_columns(table)
+    grades = ["1"] * len(table.lines) if grade_column is None else table.column(grade_column)
+    cells = table.column(query_column), table.column(text_column), grades
     for query, text, grade, line in zip(*cells, table.lines, strict=True):
         if query not in graded:
-            listed = f"{display_name(queries)} has {quoted(found.ids, 3)}"
+            listed = f"{display_name(queries)} has {quoted(listed_queries.ids, 3)}"
             raise FileError.at(table.source, f"judges the query {query!r}, but {listed}", line)
         graded[query][text] = _grade(grade, table.source, line)
-    return JudgedQueries(found.texts, list(graded.values()), found.notes + table.notes)
+    return JudgedQueries(
+        listed_queries.texts, list(graded.values()), listed_queries.notes + table.notes
+    )
+
+
+def _judgment_columns(table: Table) -> tuple[int, int, int | None]:
+    """The columns of the query, the text and any grade: by their names, or else by position."""
+    query = table.find(*_QUERY_NAMES)
+    text = table.find(*_TEXT_NAMES)
+    grade = table.find(*_GRADE_NAMES)
+    if query is not None and text is not None and (grade is not None or table.width <= 2):
+        return query, text, grade
+    if table.width > 4:
+        problem = "should have a query's id, a text's id and a grade"
+        raise FileError.at(table.source, f"has {table.width} columns, and {problem}")
+    if table.width == 4:  # As in TREC's lines.
+        return 0, 2, 3
+    return 0, 1, 2 if table.width == 3 else None
 
 
 def _judgment_table(path: StrPath) -> Table:
-    """TREC's lines are split at any white space, and at nothing else, as trec_eval splits them."""
+    """Read a file as TREC's lines if every line is one, and otherwise as any table."""
     # A pipe can be read only once, so its start is not looked at first.
     is_text = read_head(path) if Path(path).is_file() else not Path(path).is_dir()
     content = read_text(path) if is_text else None
-    lines = [pair for pair in enumerate((content or "").split("\n"), 1) if pair[1].strip()]
+    numbered = enumerate((content or "").split("\n"), 1)
+    lines = [(number, line) for number, line in numbered if line.strip()]
     matches = [_TREC_LINE.fullmatch(line) for _, line in lines]
     if matches and all(matches):
         rows = [list(match.groups()) for match in matches if match]

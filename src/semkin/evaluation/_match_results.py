@@ -14,6 +14,11 @@ from semkin.formats.tables.writers import aligned_lines
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+_FIGURES = (
+    "texts", "answered", "first", "first_five", "hierarchical_f1", "severity", "precision",
+    "accepted", "threshold", "calibration_error",
+)  # fmt: skip
+
 
 class Confusion(NamedTuple):
     """A right concept, the one that was found in its place, and for how many texts."""
@@ -77,10 +82,8 @@ class MatchEvaluation:
             >>> semkin.evaluation.evaluate_matches(shop, ["couch"], ["Sofas"]).rows()[0]["level_1"]
             1.0
         """
-        names = """texts answered first first_five hierarchical_f1 severity precision accepted
-            threshold calibration_error"""
         levels = {f"level_{level}": share for level, share in enumerate(self.by_level, 1)}
-        return [{name: getattr(self, name) for name in names.split()} | levels]
+        return [{name: getattr(self, name) for name in _FIGURES} | levels]
 
     def to_frame(self, library: FrameLibrary = "pandas") -> DataFrame:
         """The record of `rows`, as a data frame.

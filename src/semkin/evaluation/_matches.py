@@ -1,4 +1,4 @@
-"""How well `match`, or any other classifier, sorts texts into a taxonomy."""
+"""Measuring how well `match`, or any other classifier, sorts labelled texts into a taxonomy."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -86,15 +86,7 @@ def evaluate_matches(
         if taxonomy.has_examples:
             seen = sum(map(set(Examples.of(knowledge).texts).__contains__, listed))
     else:
-        answers = [None] * len(listed)
-        for is_tested in _folds(listed, folds):
-            taught = places_of(~is_tested)
-            names = picked(knowledge.names, right[taught])
-            trained = taxonomy.with_examples(picked(listed, taught), names, **learning)
-            tested = places_of(is_tested)
-            found = trained.match(picked(listed, tested), **matching)
-            for row, matches in zip(tested.tolist(), found, strict=True):
-                answers[row] = matches
+        answers = _cross_validated(taxonomy, listed, right, folds, learning, matching)
 
     ranked, scores = _ranked(knowledge, answers)
     is_answered = ranked[:, 0] >= 0
@@ -129,8 +121,29 @@ def evaluate_matches(
     )
 
 
+def _cross_validated(
+    taxonomy: Taxonomy,
+    texts: list[str],
+    right: Array,
+    folds: int,
+    learning: dict[str, Any],
+    matching: dict[str, Any],
+) -> list[Any]:
+    """Each text's matches, from a taxonomy that has the texts of the other folds as examples."""
+    answers: list[Any] = [None] * len(texts)
+    for is_tested in _folds(texts, folds):
+        taught = places_of(~is_tested)
+        names = picked(taxonomy._knowledge.names, right[taught])
+        trained = taxonomy.with_examples(picked(texts, taught), names, **learning)
+        tested = places_of(is_tested)
+        fold_answers = trained.match(picked(texts, tested), **matching)
+        for row, matches in zip(tested.tolist(), fold_answers, strict=True):
+            answers[row] = matches
+    return answers
+
+
 def _folds(texts: list[str], count: int) -> list[Array]:
-    """Whether each text is in each fold. The repeats of a text share one."""
+    """For each fold, a mask of its texts. The repeats of a text are in one fold."""
     numbers, _, distinct_texts = numbered([texts])
     if not 2 <= check_count("folds", count) <= len(distinct_texts):
         raise InputError(f"folds must be from 2 to the number of distinct texts, not {count}")
@@ -162,7 +175,7 @@ def _ranked(knowledge: KnowledgeBase, answers: list[Any]) -> tuple[Array, Array]
 
 
 def _tree_figures(
-    knowledge: KnowledgeBase, found: Array, right: Array
+    knowledge: KnowledgeBase, answers: Array, right: Array
 ) -> tuple[tuple[float, ...], float]:
     """The accuracy at each level, and hierarchical F1 (Kiritchenko et al. 2006).
 
@@ -183,18 +196,20 @@ def _tree_figures(
         return slice(top_depth, deepest + 1)
 
     # For each level: how many right concepts reach it, and how many answers agree down to it.
-    asked = np.zeros(graph.max_depth + 2)
-    agreed = np.zeros(graph.max_depth + 2)
+    reaching = np.zeros(graph.max_depth + 2)
+    agreeing = np.zeros(graph.max_depth + 2)
     shared = 0
     total = 0
-    for (answer, truth), uses in Counter(zip(found.tolist(), right.tolist(), strict=True)).items():
+    for (answer, truth), uses in Counter(
+        zip(answers.tolist(), right.tolist(), strict=True)
+    ).items():
         claimed = above(answer)
         true = above(truth)
         shared += uses * len(claimed & true)
         total += uses * (len(claimed) + len(true))
-        asked[levels_of(true)] += uses
-        agreed[levels_of(claimed & true)] += uses
-    accuracies = agreed[asked > 0] / asked[asked > 0]
+        reaching[levels_of(true)] += uses
+        agreeing[levels_of(claimed & true)] += uses
+    accuracies = agreeing[reaching > 0] / reaching[reaching > 0]
     return tuple(accuracies.tolist()), 2 * shared / total if total else np.nan
 
 
@@ -207,10 +222,16 @@ def _severity(taxonomy: Taxonomy, right: list[str], found: list[str]) -> float:
 
 
 def _acceptable(scores: Array, is_right: Array, precision: float) -> tuple[float, float]:
-    """The most answers that a threshold can accept at this precision, and that threshold."""
-    if not len(scores) or np.isnan(scores).any():
-        return (np.nan if len(scores) else 0), np.nan
+    """The most answers that a threshold on scores can accept at this precision, and that threshold.
+
+    Both are NaN if an answer has no score.
+    """
+    if not len(scores):
+        return 0, np.nan
+    if np.isnan(scores).any():
+        return np.nan, np.nan
     order = np.argsort(-scores)
+    # A threshold cannot part equal scores.
     ends_a_tie = run_heads(scores[order][::-1])[::-1]
     precisions = is_right[order].cumsum() / np.arange(1, len(order) + 1)
     cuts = places_of(ends_a_tie & (precisions >= precision))

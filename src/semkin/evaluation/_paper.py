@@ -1,4 +1,10 @@
-"""The experiments of the Weighted Edge paper (Dong, Srimani and Wang), run from scratch."""
+"""The experiments of the Weighted Edge paper (Dong, Srimani and Wang), run from scratch.
+
+The measure has a parameter alpha, and a *transfer function* that turns a distance into a score. For
+each transfer function, alpha is chosen on *D1*, 37 rated pairs of Rubenstein and Goodenough's, and
+tested on *D0*, 28 of Miller and Charles's. The paper's *survey* asked people which of two pairs is
+more alike: an *inheritance* pair, of a thing and its kind, or a *categorization* pair, of siblings.
+"""
 
 import os
 from dataclasses import dataclass
@@ -20,6 +26,7 @@ if TYPE_CHECKING:
 
 ALPHAS = tuple(step / 20 for step in range(1, 21))
 PAPERS_RULE: Final = "deepest"
+"""Of two words' senses, the paper takes the pair with the deepest subsumer."""
 OUR_RULE = "max"
 # The alpha and the correlation of the paper's Table 3. They are shown, and never computed with.
 PUBLISHED = {"sech": (0.85, 0.8111), "tanhc": (0.9, 0.8247), "sech-tanhc": (0.85, 0.8350)}
@@ -165,8 +172,8 @@ class Reproduction:
         rules = f"senses={PAPERS_RULE} (the paper's)", f"senses={OUR_RULE} (the best pair)"
         rows = [["transfer", "published", *rules]]
         for runs in zip(self.strategies, self.default_strategies, strict=True):
-            found = [PUBLISHED[runs[0].transfer], *((run.alpha, run.correlation) for run in runs)]
-            rows.append([runs[0].transfer, *(f"{r:.4f} ({alpha:.2f})" for alpha, r in found)])
+            results = [PUBLISHED[runs[0].transfer], *((run.alpha, run.correlation) for run in runs)]
+            rows.append([runs[0].transfer, *(f"{r:.4f} ({alpha:.2f})" for alpha, r in results)])
         title = "Table 3: Pearson r on D0, 28 Miller-Charles pairs (at the alpha chosen on D1)"
         return [title, *aligned(rows)]
 

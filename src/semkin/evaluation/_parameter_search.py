@@ -1,4 +1,7 @@
-"""Choosing parameters on one set of ratings, to be tested on another."""
+"""Choosing a measure's parameters by grid search, on one set of ratings, to be tested on another.
+
+A `System` is a measure, or a method for texts, that can be made again with other parameters.
+"""
 
 import itertools
 import math
@@ -88,8 +91,8 @@ def search(
         for setting, candidate in zip(settings, candidates, strict=True):
             scores = candidate.scores(ratings)
             kept = np.isfinite(scores) | (not drop_unscored)
-            found = correlations(ratings.values[kept], candidate.likeness(scores)[None, kept])
-            trials.append(Trial(setting, found[STATISTICS.index(statistic)].item()))
+            both = correlations(ratings.values[kept], candidate.likeness(scores)[None, kept])
+            trials.append(Trial(setting, both[STATISTICS.index(statistic)].item()))
             advance(1)
     usable = [trial for trial in trials if not math.isnan(trial.correlation)]
     if not usable:
@@ -100,6 +103,7 @@ def search(
 
 
 def warn_of_shared(tuned_on: Ratings, tested_on: Ratings) -> None:
+    """Warn if some of the pairs that a measure is tested on were also used to tune it."""
     seen = set(tuned_on.pair_keys())
     rows = [row for row, key in enumerate(tested_on.pair_keys()) if key in seen]
     if rows:

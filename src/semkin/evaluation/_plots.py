@@ -1,4 +1,8 @@
-"""Plots of scores against ratings, and the Weighted Edge paper's Figure 3, from plain numbers."""
+"""The plots of evaluation, drawn by Matplotlib from plain numbers.
+
+`scatter` plots scores against human ratings, `sweep` is Figure 3 of the Weighted Edge paper, and
+`match_panels` shows how well texts were sorted into a taxonomy.
+"""
 
 import math
 import os
@@ -53,6 +57,7 @@ def scatter(sets: list[list[Panel]], path: str | os.PathLike[str] | None) -> "Fi
     if len(sets) * measure_count > MOST_PANELS:
         raise LimitError(f"a plot has at most {MOST_PANELS} panels, one a set and measure")
     columns = min(measure_count if measure_count > 1 else len(sets), _PANELS_IN_A_ROW)
+    # A set takes whole rows of the grid, so its last row may have gaps.
     places_of_a_set = math.ceil(measure_count / columns) * columns if measure_count > 1 else 1
     rows = math.ceil(len(sets) * places_of_a_set / columns)
     figure = _figure(4.5 * columns, 4.1 * rows)
@@ -74,6 +79,7 @@ def _draw_panel(axes: Any, panel: Panel) -> None:
     _style(axes)
     pair_count = len(panel.ratings)
     scored = np.isfinite(panel.scores)
+    # The more dots there are, the smaller and fainter each is.
     crowding = math.sqrt(max(pair_count, 60) / 60)
     dots = {"s": max(30 / crowding**0.7, 3), "alpha": max(0.8 / crowding**0.5, 0.08)}
     dots["rasterized"] = pair_count > 5000
@@ -112,17 +118,17 @@ def _draw_unscored(axes: Any, ratings: Array, dots: dict[str, float], has_scores
 
 
 def sweep(alphas: Array, curves: list[Curve], path: str | os.PathLike[str] | None) -> "Figure":
-    """The whole sweep, and beside it the peaks, which lie too close to be told apart there."""
+    """Plot the correlation against alpha, and beside it a close-up of the curves' peaks."""
     figure = _figure(10.5, 4.8)
     whole, peaks = figure.subplots(1, 2, width_ratios=(3, 2))
     near = alphas > min(curve.best_alpha for curve in curves) - 0.11
     styles = zip(curves, (_BLUE, _ORANGE, _GREEN), "os^", strict=True)
     for number, (curve, colour, marker) in enumerate(styles, 1):
-        found = np.array(curve.correlations)
-        peak = found.max()
+        correlations = np.array(curve.correlations)
+        peak = correlations.max()
         label = f"S{number}, {curve.transfer}: {peak:.4f} at α = {curve.best_alpha:.2f}"
-        whole.plot(alphas, found, color=colour, marker=marker, ms=4, label=label)
-        peaks.plot(alphas[near], found[near], color=colour, marker=marker, ms=5)
+        whole.plot(alphas, correlations, color=colour, marker=marker, ms=4, label=label)
+        peaks.plot(alphas[near], correlations[near], color=colour, marker=marker, ms=5)
         peaks.plot(curve.best_alpha, peak, "o", ms=12, mfc="none", mec=colour, mew=1.3)
     for axes in (whole, peaks):
         _style(axes)
@@ -159,7 +165,11 @@ def match_panels(
     confusions: Sequence[tuple[str, str, int]],
     path: str | os.PathLike[str] | None,
 ) -> "Figure":
-    """From the score of each text's first answer, or NaN, and whether that answer is right."""
+    """Plot precision against the share accepted, the calibration, and the commonest mistakes.
+
+    `scores` has the score of each text's first answer, or NaN, and `is_right` whether that is
+    right.
+    """
     text_count = len(scores)
     figure = _figure(10, 8)
     panels = figure.subplot_mosaic([["accepted", "calibration"], ["confusions", "confusions"]])
@@ -176,8 +186,8 @@ def match_panels(
     axes.axhline(precision, color=_MUTED, linestyle="--", linewidth=1)
     axes.set(xlabel="share accepted, surest first", ylabel="precision", xlim=(0, 1), ylim=(0, 1.02))
 
-    groups = np.array_split(np.arange(len(scores)), 10)
-    points = [(scores[some].mean(), is_right[some].mean()) for some in groups if len(some)]
+    tenths = np.array_split(np.arange(len(scores)), 10)
+    points = [(scores[tenth].mean(), is_right[tenth].mean()) for tenth in tenths if len(tenth)]
     axes = panels["calibration"]
     axes.plot([0, 1], [0, 1], color=_MUTED, linestyle="--", linewidth=1)
     axes.plot(*np.reshape(points, (-1, 2)).T, color=_BLUE, marker="o")

@@ -1,4 +1,8 @@
-"""Finding the pairs, ratings and parts of speech in a table."""
+"""Reading people's ratings of pairs from a table.
+
+The header and the cells tell which columns hold the two items, the rating and any parts of speech.
+Published sets, such as SimLex-999, SimVerb, MEN and the STS Benchmark, are read as they come.
+"""
 
 import re
 import warnings
@@ -24,15 +28,17 @@ from semkin.formats.text_encoding import assume_encoding
 from semkin.taxonomy.source import POS_NAMES
 
 _TEXT_STEMS = ("sentence", "text", "sent", "document")
-_PAIR_NAMES = (
-    *((stem + first, stem + second) for stem in _TEXT_STEMS for first, second in ("12", "ab")),
-    *PAIR_NAMES,
-)
+_TEXT_PAIR_NAMES = [
+    (stem + first, stem + second) for stem in _TEXT_STEMS for first, second in ("12", "ab")
+]
+"""Such as `sentence1` with `sentence2`, and `texta` with `textb`."""
+_PAIR_NAMES = (*_TEXT_PAIR_NAMES, *PAIR_NAMES)
 _RATING_NAMES = (
-    *("SimLex999", "Human (mean)", "relatedness_score", "similarity_score", "avg_score", "rating"),
-    *("human", "gold", "score", "similarity", "relatedness", "sim", "mean"),
-)
+    "SimLex999", "Human (mean)", "relatedness_score", "similarity_score", "avg_score", "rating",
+    "human", "gold", "score", "similarity", "relatedness", "sim", "mean",
+)  # fmt: skip
 _POS = {**POS_NAMES, "j": "a", "": ""}
+"""MEN writes `j` for an adjective."""
 _TAGGED = re.compile(r"(.+)-([nvjar])")
 # The STS Benchmark has no header, and names the sources of some rows in two more cells.
 _STS_GENRES = ("main-captions", "main-news", "main-forum")
@@ -90,31 +96,35 @@ def read_ratings(
     is_sts = table.width >= 7 and table.sample.columns[0][0].startswith(_STS_GENRES)
     if is_sts and not table.header:
         table = replace(table, width=max(table.width, _STS_WIDTH))
-        found = list(map(table.index, chosen)) or list(_STS_COLUMNS)
+        indexes = list(map(table.index, chosen)) or list(_STS_COLUMNS)
     else:
-        found = list(map(table.index, chosen)) or _columns(table, is_item)
-    if len(set(found)) < len(found):
+        indexes = list(map(table.index, chosen)) or _columns(table, is_item)
+    if len(set(indexes)) < len(indexes):
         raise InputError(f"the columns must differ, but they are {quoted(chosen)}")
     if not chosen and table.width > 3:
-        pair = quoted(table.names[index] for index in found[:2])
-        rating = table.names[found[2]]
+        pair = quoted(table.names[index] for index in indexes[:2])
+        rating = table.names[indexes[2]]
         notes.append(f"{table.source}: pairs in {pair} and ratings in {rating!r}")
 
-    rows, values = _rated_rows(table, found)
-    left, right = ([table.column(index)[row] for row in rows] for index in found[:2])
-    named_texts = name_key(table.names[found[0]]).startswith(_TEXT_STEMS)
+    rows, values = _rated_rows(table, indexes)
+    left, right = ([table.column(index)[row] for row in rows] for index in indexes[:2])
+    named_texts = name_key(table.names[indexes[0]]).startswith(_TEXT_STEMS)
     kind = kind or kind_of([*left[:15], *right[:15]], taxonomy, named_texts)
     ratings = Ratings(table.source, left, right, np.array(values), kind, notes=tuple(notes))
     if kind != "words":
         return ratings
-    sides = [_pos_cells(table, index, rows) for index in found[3:] or _pos_columns(table, found)]
-    if sides:
+    pos_columns = indexes[3:] or _pos_columns(table, indexes)
+    sides = [_pos_cells(table, index, rows) for index in pos_columns]
+    if sides:  # One column serves both sides.
         ratings = replace(ratings, pos=list(zip(sides[0], sides[-1], strict=True)))
     return _untagged(ratings) if taxonomy._knowledge.is_wordnet else ratings
 
 
 def kind_of(items: Sequence[str], taxonomy: Taxonomy, named_texts: bool = False) -> str:
-    """What these items mostly are."""
+    """Whether these items are mostly words, concepts or texts.
+
+    `named_texts` says that their column has a name such as `sentence1`.
+    """
     if named_texts:
         return "texts"
     if mostly(taxonomy.words.__contains__, items):
@@ -150,6 +160,7 @@ def _columns(table: Table, is_item: Callable[[str], bool]) -> list[int]:
     ).columns
 
     def settle(fitting: list[int]) -> list[int]:
+        """Narrow the columns that may hold items down to two, if anything tells which."""
         filled = table.holding(lambda cell: cell.casefold() not in _POS)
         texts = [column for column in filled if column != rating and column not in numeric]
         # What follows the rating, such as SimVerb's relation, describes the pair.
@@ -170,6 +181,7 @@ def _columns(table: Table, is_item: Callable[[str], bool]) -> list[int]:
 
 
 def _counts_rows(table: Table, column: int) -> bool:
+    """Whether a column only numbers the rows."""
     cells = table.sample.columns[column]
     return all(map(str.isdecimal, cells)) and all(int(a) + 1 == int(b) for a, b in pairwise(cells))
 
@@ -222,9 +234,8 @@ def _untagged(ratings: Ratings) -> Ratings:
     """Take off MEN's suffixes, as in `sun-n`, where most words have one."""
     if not mostly(lambda word: bool(_TAGGED.fullmatch(word)), ratings.left):
         return ratings
-    (left, left_pos), (right, right_pos) = (
-        zip(*map(_word_and_pos, side), strict=True) for side in (ratings.left, ratings.right)
-    )
+    left, left_pos = zip(*map(_word_and_pos, ratings.left), strict=True)
+    right, right_pos = zip(*map(_word_and_pos, ratings.right), strict=True)
     return replace(ratings, left=left, right=right, pos=list(zip(left_pos, right_pos, strict=True)))
 
 

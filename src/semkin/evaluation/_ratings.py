@@ -137,6 +137,7 @@ def from_rows(name: str, rows: Iterable[Any]) -> Ratings:
     lacking = []
     for number, row in enumerate(listed, 1):
         try:
+            # A string of three letters must fail to unpack, as any other string does.
             a, b, value = [row] if isinstance(row, str) else row
             if any(map(is_gap, (a, b, value))):
                 lacking.append(number)
@@ -185,6 +186,7 @@ def embedded_ratings(name: str) -> Ratings:
     if name == "mc28":
         # Miller and Charles print "chord" for Rubenstein and Goodenough's "cord".
         rows = [["cord" if cell == "chord" else cell for cell in row] for row in rows]
+        # The set of 28, as is usual, lacks the two pairs with "woodland".
         rows = [row for row in rows if "woodland" not in row]
     elif name == "rg37":
         tested = set(embedded_ratings("mc28").pair_keys())

@@ -162,7 +162,7 @@ class Report:
         return "\n".join(lines)
 
     def _known_but_unscored(self) -> list[str]:
-        """An example from the measure with the least coverage."""
+        """A line on the pairs of known items that a measure cannot score, for the one with most."""
         result = min(self.results, key=lambda result: result.scored)
         unknown = set(self.unknown)
         left = self.ratings.left

@@ -1,4 +1,7 @@
-"""How well search finds the texts that people judged relevant to queries."""
+"""Measuring how well search finds the texts that people judged relevant to queries.
+
+The figures are nDCG, mean average precision (MAP) and recall, worked out as by TREC's `trec_eval`.
+"""
 
 import math
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -162,19 +165,20 @@ def evaluate_search(
     grades = list(map(_grades, as_list(judgments, "judgments")))
     if len(asked) != len(grades):
         raise InputError(f"there are {len(asked):,} queries and {len(grades):,} sets of judgments")
-    kept = [query for query, graded in zip(asked, grades, strict=True) if graded]
+    judged_queries = [query for query, graded in zip(asked, grades, strict=True) if graded]
     grades = [
         {name: grade for name, grade in graded.items() if grade > 0} for graded in grades if graded
     ]
     ids = list(map(str, space.ids))
     if not ids:
         raise UnsupportedError("this space holds no texts to search; call fit first")
-    judged = {name for relevant in grades for name in relevant}
-    if not judged:
+    relevant_ids = {name for relevant in grades for name in relevant}
+    if not relevant_ids:
         raise InputError("no query has a relevant text")
-    if judged.isdisjoint(ids):
+    if relevant_ids.isdisjoint(ids):
+        examples = quoted(sorted(relevant_ids)[:2])
         raise InputError(
-            f"no relevant id is in the corpus: the judgments have {quoted(sorted(judged)[:2])}, "
+            f"no relevant id is in the corpus: the judgments have {examples}, "
             f"and the corpus has {quoted(ids[:2])}"
         )
 
@@ -185,22 +189,26 @@ def evaluate_search(
 
     def result(ranking: Ranking) -> RankingResult:
         parts = []
-        for part in slices(len(kept), _QUERIES_AT_ONCE):
+        for part in slices(len(judged_queries), _QUERIES_AT_ONCE):
             # As `search_many`, but without its warning of the typos that it corrected.
-            hits = searcher.best(checked_texts(kept[part]), depth, None, ranking, threads, False)
-            # NaN, after the last hit, stays last.
+            hits = searcher.best(
+                checked_texts(judged_queries[part]), depth, None, ranking, threads, False
+            )
+            # Of equal scores, the greater id comes first. NaN, after the last hit, stays last.
             order = np.lexsort((-id_ranks[hits.positions], -hits.scores))
-            found = np.take_along_axis(hits.positions, order, axis=1)
-            parts.append(ranking_measures(found, ids, grades[part], k))
+            positions = np.take_along_axis(hits.positions, order, axis=1)
+            parts.append(ranking_measures(positions, ids, grades[part], k))
         measures = np.concatenate(parts)
         ndcg, precision, recall = measures.mean(axis=0).tolist()
         return RankingResult(ranking, ndcg, precision, recall, measures[:, 0])
 
-    fuses = space.encoder is not None
-    rankings: list[Ranking] = ["default", "words", "bm25"] if fuses else ["default", "bm25"]
-    missing = tuple(sorted(judged.difference(ids)))
+    has_encoder = space.encoder is not None
+    rankings: list[Ranking] = ["default", "words", "bm25"] if has_encoder else ["default", "bm25"]
+    missing = tuple(sorted(relevant_ids.difference(ids)))
     results = tuple(map(result, rankings))
-    return SearchEvaluation(results, k, len(kept), len(asked) - len(kept), missing)
+    return SearchEvaluation(
+        results, k, len(judged_queries), len(asked) - len(judged_queries), missing
+    )
 
 
 def _grades(judged: Judged) -> dict[str, float]:
@@ -232,4 +240,5 @@ def ranking_measures(
 
 
 def _discounted(gains: Array) -> float:
+    """The discounted cumulative gain: the sum of each gain over log2(rank + 1)."""
     return float((gains / np.log2(np.arange(len(gains)) + 2)).sum())

@@ -16,7 +16,10 @@ _BLOCK_CELLS = 1 << 16  # Few enough for a block of resamples to stay in cache.
 
 
 class _Variable:
-    """Values, set up to be correlated under any weighting of the rows."""
+    """One side's values, sorted once so that they can be ranked in any resample.
+
+    `weights` and `counts` have a row for each resample, and a column for each value.
+    """
 
     def __init__(self, values: Array) -> None:
         centred = values - values.mean()
@@ -39,10 +42,10 @@ class _Variable:
 
 
 class _Sample:
-    """Ratings beside the scores of some measures.
+    """Ratings beside the scores of some measures, to be correlated in many resamples.
 
-    A resample is how often it draws each row. Its ranks then follow from running sums over one
-    fixed order, so nothing is sorted again.
+    A resample is given as `counts`: how often it draws each pair. Its ranks then follow from
+    running sums over one fixed order, so nothing is sorted again.
     """
 
     def __init__(self, ratings: Array, scores: Array) -> None:
@@ -93,20 +96,21 @@ def bootstrap(
 ) -> Array:
     """As `correlations`, for each resample of the pairs. Every measure gets the same resamples."""
     size = len(ratings)
-    found = np.full((2, len(scores), resamples), np.nan)
+    resampled = np.full((2, len(scores), resamples), np.nan)
     if size < 3:
-        return found
+        return resampled
     sample = _Sample(ratings, scores)
 
     def fill(part: slice) -> None:
         count = part.stop - part.start
         drawn = np.random.default_rng([seed, part.start]).integers(size, size=(count, size))
+        # Offset each resample's draws, so that one `bincount` counts them all apart.
         drawn += size * np.arange(count)[:, None]
         counts = np.bincount(drawn.ravel(), minlength=drawn.size).reshape(drawn.shape)
-        found[..., part] = sample.correlations(counts.astype(np.float64))
+        resampled[..., part] = sample.correlations(counts.astype(np.float64))
 
     run_slices(fill, resamples, max(_BLOCK_CELLS // size, 1), workers, progress)
-    return found
+    return resampled
 
 
 def interval(resampled: Array, confidence: float) -> tuple[float, float]:

@@ -1,4 +1,7 @@
-"""What is evaluated: a measure on words or concepts, or a method for texts."""
+"""`System`: one interface over all that `evaluate` can score rated pairs with.
+
+`MeasureSystem`, here, is a measure on words or concepts. Methods for texts have another subclass.
+"""
 
 import math
 from abc import ABC, abstractmethod
@@ -52,9 +55,11 @@ class MeasureSystem(System):
         self.worst = float(measure._worst(taxonomy._knowledge))
 
     def changed(self, parameters: Mapping[str, Any]) -> "MeasureSystem":
-        own = dict(parameters)
-        options = {**self.options, "senses": own.pop("senses")} if "senses" in own else self.options
-        return MeasureSystem(measures.get(self.measure, **own), self.taxonomy, options)
+        of_measure = dict(parameters)
+        options = dict(self.options)
+        if "senses" in of_measure:  # It is tuned as a parameter, but is an option of the verbs.
+            options["senses"] = of_measure.pop("senses")
+        return MeasureSystem(measures.get(self.measure, **of_measure), self.taxonomy, options)
 
     def scores(self, ratings: Ratings) -> Array:
         options: Any = {**self.options, "measure": self.measure, "on_unknown": "nan"}
@@ -73,10 +78,13 @@ class MeasureSystem(System):
         return scores
 
     def _across(self, left: Sequence[str], right: Sequence[str], pos: tuple[str, str]) -> Array:
-        """The verbs take one `pos` for both sides, so here each side is read by itself."""
-        shaping = {name: value for name, value in self.options.items() if name != "workers"}
+        """Score pairs whose two sides have different parts of speech.
+
+        The verbs take one `pos` for both sides, so here each side is looked up by itself.
+        """
+        options = {name: value for name, value in self.options.items() if name != "workers"}
         first, second = (
-            self.taxonomy.words._comparison(measure=self.measure, pos=side or None, **shaping)
+            self.taxonomy.words._comparison(measure=self.measure, pos=side or None, **options)
             for side in pos
         )
         sides = first.encode(list(left), LEFT, False), second.encode(list(right), RIGHT, False)

@@ -1,4 +1,4 @@
-"""Pairs of texts, scored by a `DocumentSpace`."""
+"""Wrapping a `DocumentSpace` as a `System`, so that `evaluate` can score rated pairs of texts."""
 
 import warnings
 from collections.abc import Mapping
@@ -16,7 +16,11 @@ from semkin.verbs.options import TEXT_MEASURE, TEXT_OPTIONS
 
 
 class TextSystem(System):
-    """With `fit`, a space without a corpus is fitted on the rated texts even if it needs none."""
+    """Scores pairs of texts by a space.
+
+    A space with no corpus is first fitted on the rated texts if its method needs that, or with
+    `fit`.
+    """
 
     def __init__(self, space: DocumentSpace, fit: bool, workers: int | None) -> None:
         self.space = space
@@ -40,12 +44,12 @@ class TextSystem(System):
                 self.worst = measure._worst(settings.knowledge)
 
     def changed(self, parameters: Mapping[str, Any]) -> "TextSystem":
-        given = self.space.get_params()
-        rest = dict(parameters)
-        given |= {name: rest.pop(name) for name in parameters if name in given}
-        if rest:
-            given["measure"] = measures.get(given["measure"] or TEXT_MEASURE, **rest)
-        space = DocumentSpace(**given)
+        of_space = self.space.get_params()
+        of_measure = dict(parameters)
+        of_space |= {name: of_measure.pop(name) for name in parameters if name in of_space}
+        if of_measure:
+            of_space["measure"] = measures.get(of_space["measure"] or TEXT_MEASURE, **of_measure)
+        space = DocumentSpace(**of_space)
         if self.space.texts:
             space.fit(self.space.texts)
         return TextSystem(space, self.fit, self.workers)
@@ -69,7 +73,10 @@ def text_systems(
     workers: int | None = None,
     lang: str | None = None,
 ) -> list[TextSystem]:
-    """A method that is given by name and compares words is taken once for each measure."""
+    """A system for each method, which is a name or a `DocumentSpace`.
+
+    A named method that compares words gets a system for each of `word_measures`.
+    """
     if word_measures and not any(method in WORD_METHODS for method in methods):
         takers = ", ".join(WORD_METHODS)
         raise InputError(f"these are texts, so a measure needs one of the methods {takers}")
@@ -80,8 +87,7 @@ def text_systems(
                 raise InputError("a DocumentSpace has its own language; give `lang=` to it")
             spaces.append(method)
         else:
-            taken = (word_measures if method in WORD_METHODS else []) or [None]
-            spaces += [
-                DocumentSpace(method, measure=m, taxonomy=taxonomy, lang=lang) for m in taken
-            ]
+            takes_measures = word_measures and method in WORD_METHODS
+            for measure in word_measures if takes_measures else [None]:
+                spaces.append(DocumentSpace(method, measure=measure, taxonomy=taxonomy, lang=lang))
     return [TextSystem(space, fit, workers) for space in spaces]
