@@ -81,3 +81,21 @@ def test_the_command_sets_and_tunes_parameters(tmp_path, capsys):
 def test_bad_input(more, options, message):
     with pytest.raises(InputError, match=message):
         semkin.evaluate(ROWS, *more, **options)
+
+
+def letter_counts(texts):
+    return [[text.count(letter) for letter in "aeiost"] for text in texts]
+
+
+@pytest.mark.parametrize("weight", [0.0, 0.2, 1.0])
+def test_the_encoder_has_the_weight_that_was_given(weight):
+    expected = scores(DocumentSpace(encoder=letter_counts, encoder_weight=weight))
+    for given in ({"encoder": letter_counts}, {"method": DocumentSpace(encoder=letter_counts)}):
+        result = semkin.evaluate(ROWS, **given, encoder_weight=weight, resamples=0)[0][0]
+        np.testing.assert_allclose(result.scores, expected)
+        assert result.parameters["encoder_weight"] == weight
+
+
+def test_an_encoders_weight_needs_an_encoder():
+    with pytest.raises(InputError, match="needs an encoder"):
+        semkin.evaluate(ROWS, encoder_weight=0.3)

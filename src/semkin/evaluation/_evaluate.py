@@ -152,7 +152,9 @@ def evaluate(
         if options:
             raise InputError(f"{next(iter(options))} is for words, and these are pairs of texts")
         methods = text_systems(_listed(method), _listed(measure), taxonomy, fit, workers, lang)
-        systems = _with_parameters(methods, parameters or {}, encoder)
+        encoding = {"encoder": encoder, "encoder_weight": encoder_weight}
+        shared = {name: value for name, value in encoding.items() if value is not None}
+        systems = _with_parameters(methods, parameters or {}, shared)
     elif fit:
         raise InputError(f"fit is for texts, and these are pairs of {sets[0].kind}")
     else:
@@ -205,10 +207,9 @@ def _reports_of(
 
 
 def _with_parameters(
-    methods: Sequence[System], parameters: Mapping[str, Any], encoder: Any
+    methods: Sequence[System], parameters: Mapping[str, Any], shared: dict[str, Any]
 ) -> list[System]:
-    """Each method for texts with the parameters that are its own, and with any encoder."""
-    shared = {} if encoder is None else {"encoder": encoder}
+    """Each method for texts with those `parameters` that it takes, and with all of `shared`."""
     return [
         method.changed(values | shared) if values or shared else method
         for method, values in zip(methods, assign_parameters(parameters, methods), strict=True)
