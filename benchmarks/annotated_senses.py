@@ -1,4 +1,8 @@
-"""Texts with their senses, in the format of Raganato, Camacho-Collados and Navigli 2017."""
+"""Reading texts whose words are annotated with their WordNet senses, for the benchmarks of senses.
+
+The format is that of Raganato, Camacho-Collados and Navigli 2017: NAME.data.xml has the tokens, and
+NAME.gold.key.txt the right sense keys of each annotated token.
+"""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -17,7 +21,8 @@ class Token(NamedTuple):
 
 def read_texts(folder):
     """Each text of every NAME.data.xml, as a list of sentences of tokens."""
-    concepts, texts = semkin.wordnet().concepts, []
+    concepts = semkin.wordnet().concepts
+    texts = []
     for path in sorted(Path(folder).glob("*.data.xml")):
         lines = Path(str(path).replace(".data.xml", ".gold.key.txt")).read_text().splitlines()
         gold = {id_: {concepts[key].name for key in keys} for id_, *keys in map(str.split, lines)}
@@ -31,18 +36,21 @@ def _token(word, gold):
 
 
 def tagged(tokens):
-    """As `tag` takes them. The task gives the lemma of each word to be tagged."""
-    return [
-        ((t.lemma.capitalize() if t.written[0].isupper() else t.lemma), t.pos)
-        if t.senses
-        else (t.written, t.pos)
-        for t in tokens
-    ]
+    """The (word, part of speech) pairs that `tag` takes. An annotated word is given as its
+    lemma."""
+    return [(_given_form(token), token.pos) for token in tokens]
+
+
+def _given_form(token):
+    if not token.senses:
+        return token.written
+    return token.lemma.capitalize() if token.written[0].isupper() else token.lemma
 
 
 def as_raw_text(tokens):
     """The text as it was written, and the span of each token."""
-    text, spans = "", []
+    text = ""
+    spans = []
     for token in tokens:
         written = token.written.replace("``", '"').replace("''", '"')
         is_attached = written[0] in "'.,;:!?" or written == "n't"

@@ -4,6 +4,8 @@ DATA holds stsb-train.tsv, stsb-dev.tsv and sick-dev.tsv (text1, text2, score). 
 onnxruntime, tokenizers and huggingface_hub.
 """
 
+import math
+
 import numpy as np
 from arguments import run
 from documents import rated
@@ -12,6 +14,8 @@ from timing import THREADS, best_time, report
 from semkin import DocumentSpace
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
+DIMENSIONS = 384
+BATCH_SIZE = 32
 PAIRS_FOR_THE_MODEL = 300
 
 
@@ -29,7 +33,10 @@ def quality(data):
 
 
 def model():
-    """It takes texts in batches of like length, which is its quickest way."""
+    """A function that scores pairs of texts by the neural model, run directly by ONNX Runtime.
+
+    It takes texts in batches of like length, which is the model's quickest way.
+    """
     import onnxruntime
     from huggingface_hub import hf_hub_download
     from tokenizers import Padding, Tokenizer
@@ -41,8 +48,9 @@ def model():
 
     def paired(left, right):
         texts = left + right
-        vectors, order = np.empty((len(texts), 384)), np.argsort(list(map(len, texts)))
-        for batch in np.array_split(order, -(-len(texts) // 32)):
+        vectors = np.empty((len(texts), DIMENSIONS))
+        order = np.argsort(list(map(len, texts)))
+        for batch in np.array_split(order, math.ceil(len(texts) / BATCH_SIZE)):
             tokens = tokenizer.encode_batch([texts[at] for at in batch], padding=Padding())
             ids = np.array([each.ids for each in tokens], np.int64)
             mask = np.array([each.attention_mask for each in tokens], np.int64)
@@ -58,7 +66,8 @@ def speed(data):
     """Both sides are loaded and warm. Each run has a new space, which has read no word yet."""
     left, right, _ = rated(data / "stsb-dev.tsv")
     warm_up = rated(data / "sick-dev.tsv")[:2]
-    by_model, step = model(), len(left) // PAIRS_FOR_THE_MODEL
+    by_model = model()
+    step = len(left) // PAIRS_FOR_THE_MODEL
     by_model(warm_up[0][:32], warm_up[1][:32])
     for _ in range(3):
         DocumentSpace("best-match").paired(*warm_up)

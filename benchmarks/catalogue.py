@@ -1,4 +1,4 @@
-"""The catalogue of measures beside NLTK, hpo3 and Weighted Edge, on seeded inputs.
+"""The classic measures: their speed beside NLTK, hpo3 and Weighted Edge, and agreement with NLTK.
 
 It needs `nltk` with `wordnet`, `wordnet_ic` and `brown`, and `hpo3`. The last two parts print the
 shares in docs/from-nltk.md; `agreement` fails if scores differ where the definitions are the same.
@@ -17,9 +17,9 @@ from timing import THREADS, best_time, report
 import semkin
 
 OVER_THE_SUBSUMER = [
-    *("lch", "resnik", "lin", "jiang-conrath", "wpath", "faith"),
-    *("pirro-seco", "relevance", "zhou", "subsumer-height"),
-]
+    "lch", "resnik", "lin", "jiang-conrath", "wpath", "faith", "pirro-seco", "relevance", "zhou",
+    "subsumer-height",
+]  # fmt: skip
 OVER_ALL_ANCESTORS = ["wang", "wup-nltk", "ancestor-jaccard", "graph-ic", "sanchez-batet"]
 PAIRS = 20_000
 
@@ -38,7 +38,9 @@ def hpo():
 
 def words():
     rng = random.Random(core.SEED)
-    ours, nouns, counts = semkin.wordnet().words, core.frequent_nouns(), brown()
+    ours = semkin.wordnet().words
+    nouns = core.frequent_nouns()
+    counts = brown()
     rows, cols = (rng.sample(nouns, 1000) for _ in range(2))
 
     def took(measure):
@@ -62,7 +64,8 @@ def calls():
     from nltk.corpus import wordnet
 
     rng = random.Random(core.SEED)
-    concepts, counts = semkin.wordnet().concepts, brown()
+    concepts = semkin.wordnet().concepts
+    counts = brown()
     names = [name for name in concepts if ".n." in name]
     pairs = [tuple(rng.sample(names, 2)) for _ in range(3000)]
     synsets = [(wordnet.synset(a), wordnet.synset(b)) for a, b in pairs]
@@ -92,7 +95,8 @@ def sample_pairs(rng, synsets):
     return [(a, walk(a) if place % 2 else rng.choice(synsets)) for place, a in enumerate(firsts)]
 
 
-def same_share(pairs, measure, score):
+def are_same(pairs, measure, score):
+    """For each pair of synsets, whether semkin's `measure` gives what NLTK's `score` does."""
     left, right = ([synset.name() for synset in side] for side in zip(*pairs, strict=True))
     ours = semkin.wordnet().concepts.paired(left, right, measure=measure)
     return np.isclose(ours, [score(*pair) for pair in pairs], rtol=1e-9, atol=1e-12)
@@ -102,7 +106,8 @@ def agreement():
     from nltk.corpus import wordnet
 
     rng = random.Random(core.SEED)
-    counts, faults = brown(), []
+    counts = brown()
+    faults = []
     scores = {
         "path": lambda a, b: a.path_similarity(b),
         "lch": lambda a, b: a.lch_similarity(b),
@@ -120,21 +125,24 @@ def agreement():
         print(f"| {pos} | both counted in Brown: {counted.mean():.2%} | | |")
         one_path = np.array([all(len(s.hypernym_paths()) == 1 for s in pair) for pair in pairs])
         rooted = np.array([bool(a.common_hypernyms(b)) for a, b in pairs])
-        alike = dict.fromkeys(("resnik", "lin", "jiang-conrath"), counted)
-        alike |= dict.fromkeys(("path", "lch"), rooted | one_path)
-        alike |= {"wup": one_path & (pos == "n"), "wup-nltk": np.ones(PAIRS, bool)}
+        # For each measure, the pairs on which the two libraries define it alike.
+        same_definition = dict.fromkeys(("resnik", "lin", "jiang-conrath"), counted)
+        same_definition |= dict.fromkeys(("path", "lch"), rooted | one_path)
+        same_definition |= {"wup": one_path & (pos == "n"), "wup-nltk": np.ones(PAIRS, bool)}
         swapped = np.mean([a.wup_similarity(b) != b.wup_similarity(a) for a, b in pairs])
         print(f"| {pos} | NLTK's `wup` changes when swapped: {swapped:.2%} | | |")
         for measure, score in scores.items():
-            differ = ~same_share(pairs, measure, score)
-            wrong, among = int(differ[alike[measure]].sum()), int(alike[measure].sum())
+            differ = ~are_same(pairs, measure, score)
+            wrong = int(differ[same_definition[measure]].sum())
+            among = int(same_definition[measure].sum())
             print(f"| {pos} | `{measure}` | {differ.mean():.2%} | {wrong:,} of {among:,} |")
-            faults += [measure] * bool(wrong)
+            if wrong:
+                faults.append(measure)
 
     everything = sorted(wordnet.all_synsets())
     mixed = [(rng.choice(everything), rng.choice(everything)) for _ in range(PAIRS)]
     mixed += [(synset, synset) for synset in everything]
-    wrong = int((~same_share(mixed, "wup-nltk", scores["wup-nltk"])).sum())
+    wrong = int((~are_same(mixed, "wup-nltk", scores["wup-nltk"])).sum())
     print(f"| any, and each synset with itself | `wup-nltk` | | {wrong:,} of {len(mixed):,} |")
     if faults or wrong:
         sys.exit(f"scores differ from NLTK's: {faults or ['wup-nltk']}")
@@ -146,14 +154,18 @@ def senses():
     from nltk.corpus import wordnet
 
     rng = random.Random(core.SEED)
-    ours = semkin.wordnet().words
+    lexicon = semkin.wordnet().words
     forms = rng.sample(sorted({word.lower() for word in corpus.words()}), PAIRS)
     kinds = Counter()
     for form in forms:
         theirs = {synset.name() for synset in wordnet.synsets(form)}
-        own = {sense.name for sense in ours.senses(form)} if form in ours else set()
-        if own or theirs:
-            kinds["same" if own == theirs else "more" if own > theirs else "fewer or other"] += 1
+        ours = {sense.name for sense in lexicon.senses(form)} if form in lexicon else set()
+        if ours > theirs:
+            kinds["more"] += 1
+        elif ours != theirs:
+            kinds["fewer or other"] += 1
+        elif ours:
+            kinds["same"] += 1
     for kind, count in kinds.most_common():
         print(f"| Senses | {kind} | {count / kinds.total():.2%} of {kinds.total():,} |")
 

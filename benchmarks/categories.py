@@ -56,8 +56,9 @@ def svm():
 
 
 def score(folder):
-    """Right first: the SVM and semkin. Then semkin's calibration error, and at a confidence of 0.9
-    the share that it answers and the share of those answers that hold the right concept."""
+    """Print, for each set and number of examples: the share of right first answers of the SVM and
+    of semkin; semkin's calibration error; and, at a confidence of 0.9, the share of texts that it
+    answers and the share of those answers that are the right concept or an ancestor of it."""
     for name, sizes in SIZES.items():
         taxonomy, examples, tests = data_set(folder, name)
         texts, right = columns(tests)
@@ -78,7 +79,7 @@ def score(folder):
 
 
 def score_withheld(folder):
-    """Right first with 3,000 examples, less all those of every third concept."""
+    """The share of right first answers from 3,000 examples, less those of every third concept."""
     for name in ("groceries", "electronics"):
         taxonomy, examples, tests = data_set(folder, name)
         withheld = set(sorted(taxonomy.concepts)[::3])
@@ -89,7 +90,7 @@ def score_withheld(folder):
 
 
 def score_encoder(folder, *, encoder="Xenova/all-MiniLM-L6-v2"):
-    """Right first: `LinearSVC` on the encoder's vectors, and semkin with the encoder."""
+    """The share of right first answers: `LinearSVC` on an encoder's vectors, and semkin with it."""
     from sklearn.svm import LinearSVC
 
     model = NeuralModel(encoder)
@@ -137,18 +138,27 @@ def time_small(folder):
 
 
 def time_large(folder, *, peer_share=30):
-    """100,000 made-up titles for 3,000 occupations of FOLDER/match/esco.tsv: some words of the
-    label, a word of the concept's own and three of any product. The SVM is timed on --peer-share
-    concepts, each against all the rest as it does for every one, and scaled."""
+    """Learn from 100,000 made-up titles for 3,000 occupations of FOLDER/match/esco.tsv.
+
+    A title has two words of its concept's label, one of three words drawn for that concept, and
+    three of any product. The SVM fits each concept against all the rest, so it is timed on
+    --peer-share concepts, and the time is scaled up.
+    """
     taxonomy = semkin.load(folder / "match/esco.tsv")
     pick = random.Random(0)
     words = " ".join(columns(data_set(folder, "groceries")[1])[0]).split()
     concepts = pick.sample(list(taxonomy.concepts), 3000)
     labels = {concept: taxonomy.concepts[concept].label.split() for concept in concepts}
-    own = {concept: pick.sample(sorted(set(words)), 3) for concept in concepts}
+    telling_words = {concept: pick.sample(sorted(set(words)), 3) for concept in concepts}
     right = pick.choices(concepts, k=110_000)
     titles = [
-        " ".join([*pick.choices(words, k=3), pick.choice(own[c]), *pick.choices(labels[c], k=2)])
+        " ".join(
+            [
+                *pick.choices(words, k=3),
+                pick.choice(telling_words[c]),
+                *pick.choices(labels[c], k=2),
+            ]
+        )
         for c in right
     ]
     ours, trained = cpu_time(partial(taxonomy.with_examples, titles[:100_000], right[:100_000]))
@@ -160,10 +170,10 @@ def time_large(folder, *, peer_share=30):
 
     peer = svm()
     reading, vectors = cpu_time(partial(peer[0].fit_transform, titles[:100_000]))
-    some = set(concepts[:peer_share])
-    classes = [concept if concept in some else "" for concept in right[:100_000]]
+    timed_concepts = set(concepts[:peer_share])
+    classes = [concept if concept in timed_concepts else "" for concept in right[:100_000]]
     fitting, _ = cpu_time(partial(peer[1].fit, vectors, classes))
-    theirs = reading + fitting * len(concepts) / (len(some) + 1)
+    theirs = reading + fitting * len(concepts) / (len(timed_concepts) + 1)
     report("Learning from 100,000", ours, "LinearSVC", theirs, 2)
 
 

@@ -15,6 +15,7 @@ from arguments import run
 
 import semkin
 
+# Each job's Python code: what loads its inputs untimed, the library's call, and the same by pandas.
 PAIRS = {
     "prepare": "t = [line.split(',') for line in open('in.csv').read().splitlines()[1:]]\n"
     "a, b = [row[1] for row in t], [row[2] for row in t]",
@@ -31,6 +32,7 @@ MATRIX = {
 
 
 def python_seconds(folder, kind, code, prepare=""):
+    """The time of importing semkin and running `code` in a new process. `prepare` is not timed."""
     script = (
         f"import time\n{prepare}\nstart = time.perf_counter()\n"
         f"import semkin; verbs = semkin.wordnet().{kind}\n{code}\n"
@@ -43,7 +45,9 @@ def compare(title, command, kind, lines, job, with_pandas):
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "in.csv").write_text("\n".join(lines) + "\n")
         library = python_seconds(folder, kind, job["library"], job["prepare"])
-        flags = ["in.csv", "--header", "-o", "out.csv", *["--concepts"] * (kind == "concepts")]
+        flags = ["in.csv", "--header", "-o", "out.csv"]
+        if kind == "concepts":
+            flags.append("--concepts")
         start = time.perf_counter()
         subprocess.run([sys.executable, "-m", "semkin", command, *flags], cwd=folder, check=True)
         ours = time.perf_counter() - start
@@ -56,7 +60,8 @@ def compare(title, command, kind, lines, job, with_pandas):
 
 
 def main(*, rows=5_000_000, side=5000, kinds=("concepts", "words"), pandas=True):
-    wordnet, chance = semkin.wordnet(), np.random.default_rng(0)
+    wordnet = semkin.wordnet()
+    chance = np.random.default_rng(0)
     nouns = [name for name in wordnet.concepts if ".n." in name]
     pools = {"concepts": nouns, "words": sorted({name.rsplit(".", 2)[0] for name in nouns})}
     for kind in kinds:

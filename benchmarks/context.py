@@ -1,6 +1,7 @@
-"""Senses from context: accuracy and speed, beside the first sense and NLTK's `lesk`.
+"""Choosing a word's sense from its context: accuracy and speed, beside NLTK's `lesk`.
 
-FOLDER is as `annotated_senses.py` reads it. NLTK needs its `wordnet` and `reuters` data.
+The baseline is a word's first sense. FOLDER holds annotated texts, as `annotated_senses.py` reads
+them. NLTK needs its `wordnet` and `reuters` data.
 """
 
 import re
@@ -37,9 +38,9 @@ def first_sense(wn, token):
 def answers(wn, text):
     """For each system, its answer for each token of a text."""
     tokens = list(chain(*text))
-    given = {mention.start: mention.concept for mention in wn.tag(tagged(tokens))}
+    by_place = {mention.start: mention.concept for mention in wn.tag(tagged(tokens))}
     raw, spans = as_raw_text(tokens)
-    found = {(mention.start, mention.end): mention.concept for mention in wn.tag(raw)}
+    by_span = {(mention.start, mention.end): mention.concept for mention in wn.tag(raw)}
     return {
         "First sense": [t.senses and first_sense(wn, t) for t in tokens],
         "NLTK lesk": [
@@ -47,8 +48,8 @@ def answers(wn, text):
             for sentence in text
             for t in sentence
         ],
-        "semkin, tagged tokens": [given.get(place) for place in range(len(tokens))],
-        "semkin, raw text": [found.get(span) for span in spans],
+        "semkin, tagged tokens": [by_place.get(place) for place in range(len(tokens))],
+        "semkin, raw text": [by_span.get(span) for span in spans],
     }
 
 

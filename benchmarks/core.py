@@ -20,7 +20,8 @@ def frequent_nouns(count=2000):
     """The nouns that SemCor tags most often."""
     knowledge = semkin.wordnet()._knowledge
     lexicon = knowledge.lexicon()
-    counts = lexicon.counts * (knowledge.graph.group[lexicon.concepts] == 0)
+    graph = knowledge.graph
+    counts = lexicon.counts * (graph.group[lexicon.concepts] == graph.group_names.index("n"))
     totals = np.add.reduceat(counts, lexicon.sense_starts[:-1])
     return [lexicon.keys[word] for word in np.argsort(-totals, kind="stable")[:count].tolist()]
 
@@ -47,6 +48,7 @@ def hpo(*, measure="weighted-edge"):
     ours = semkin.from_edges([(t.id, parent.id) for t in terms for parent in t.parents]).concepts
 
     def quickest(pairs):
+        """The name and the time of hpo3's quickest measure on these pairs."""
         times = {
             method: best_time(lambda m=method: helper.batch_similarity(pairs, "omim", m), 2, False)
             for method in ("resnik", "lin", "jc", "rel", "ic", "graphic")
@@ -64,14 +66,15 @@ def hpo(*, measure="weighted-edge"):
     took = best_time(lambda: ours.matrix(row_ids, col_ids, measure=measure), 20)
     report("1,000 × 1,000 concepts", took, *quickest([(a, b) for a in rows for b in cols]), 50)
 
-    some = list(zip(rows, cols, strict=True))
-    ids = list(zip(row_ids, col_ids, strict=True))
-    took = best_time(lambda: [ours.similarity(a, b, measure=measure) for a, b in ids])
-    theirs = best_time(lambda: [a.similarity_score(b, "omim", "resnik") for a, b in some])
-    report("One warm call on two HPO terms", took / len(ids), "hpo3", theirs / len(ids))
+    term_pairs = list(zip(rows, cols, strict=True))
+    id_pairs = list(zip(row_ids, col_ids, strict=True))
+    took = best_time(lambda: [ours.similarity(a, b, measure=measure) for a, b in id_pairs])
+    theirs = best_time(lambda: [a.similarity_score(b, "omim", "resnik") for a, b in term_pairs])
+    report("One warm call on two HPO terms", took / len(id_pairs), "hpo3", theirs / len(id_pairs))
 
 
 def memory():
+    """A large matrix, beside the time that it takes only to fill that much memory."""
     rng = random.Random(SEED)
     concepts = semkin.wordnet().concepts
     nouns = [name for name in concepts if ".n." in name]
@@ -85,7 +88,8 @@ def words():
     from nltk.corpus import wordnet
 
     rng = random.Random(SEED)
-    ours, nouns = semkin.wordnet(), frequent_nouns()
+    ours = semkin.wordnet()
+    nouns = frequent_nouns()
     senses = np.mean([len(ours.words.senses(noun, pos="n")) for noun in nouns])
     left, right = (rng.choices(nouns, k=200_000) for _ in range(2))
     per_pair = nltk_word_time(list(zip(left[:400], right[:400], strict=True)))

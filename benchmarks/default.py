@@ -20,14 +20,16 @@ MOST_TIMES_SLOWER = 1.5
 
 
 def compare(work, job, repeats=7, calls=1):
+    """Time `job(measure)` for both measures. The first run warms up, and a job makes `calls`
+    calls."""
     times = {measure: [] for measure in MEASURES}
     for _ in range(repeats + 1):
         for measure in MEASURES:
             before = cpu_time()
             job(measure)
             times[measure].append(cpu_time() - before)
-    ours, papers = (min(times[measure][1:]) / calls for measure in MEASURES)
-    report(work, ours, "`weighted-edge`", papers, 1 / MOST_TIMES_SLOWER)
+    ours, theirs = (min(times[measure][1:]) / calls for measure in MEASURES)
+    report(work, ours, "`weighted-edge`", theirs, 1 / MOST_TIMES_SLOWER)
 
 
 def cpu_time():
@@ -37,8 +39,10 @@ def cpu_time():
 
 def warm():
     rng = random.Random(SEED)
-    concepts, words = semkin.wordnet().concepts, semkin.wordnet().words
-    names, nouns = [name for name in concepts if ".n." in name], frequent_nouns()
+    concepts = semkin.wordnet().concepts
+    words = semkin.wordnet().words
+    names = [name for name in concepts if ".n." in name]
+    nouns = frequent_nouns()
 
     left, right = (rng.choices(names, k=1_000_000) for _ in range(2))
     compare("A million concept pairs", lambda m: concepts.paired(left, right, measure=m), 3)

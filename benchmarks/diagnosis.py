@@ -43,12 +43,16 @@ def places(scores, names, answers):
     column_of = {name: column for column, name in enumerate(names)}
     scores = np.nan_to_num(scores, nan=-np.inf)
     pairs = zip(scores, answers, strict=True)
-    own = np.array([row[column_of[name]] if name in column_of else -np.inf for row, name in pairs])
-    return (scores > own[:, None]).sum(axis=1), np.maximum((scores == own[:, None]).sum(axis=1), 1)
+    of_answer = np.array(
+        [row[column_of[name]] if name in column_of else -np.inf for row, name in pairs]
+    )
+    return (scores > of_answer[:, None]).sum(axis=1), np.maximum(
+        (scores == of_answer[:, None]).sum(axis=1), 1
+    )
 
 
 def print_accuracy(title, better, tied):
-    """A tie counts at its expected value."""
+    """Print the shares of answers that come first and in the first ten, sharing out ties."""
     first, in_ten = (np.clip((k - better) / tied, 0, 1).mean() for k in (1, 10))
     print(f"| {title} | {first:.3f} | {in_ten:.3f} |", flush=True)
 
@@ -90,7 +94,9 @@ def genes(hpo_folder, patients_file):
     options = {"measure": "likelihood-ratio", "dtype": "float64"}
     column_of = {disease: column for column, disease in enumerate(hp.annotations)}
     scores = hp.concepts.sets.matrix(patients, hp.annotations, **options)
-    best = [scores[:, [column_of[d] for d in own]].max(axis=1) for own in diseases_of.values()]
+    best = [
+        scores[:, [column_of[d] for d in diseases]].max(axis=1) for diseases in diseases_of.values()
+    ]
     print(f"{len(diseases_of):,} genes")
     print_accuracy("by the best disease", *places(np.transpose(best), diseases_of, answers))
     pooled = hp.concepts.sets.matrix(patients, list(map(list, diseases_of.values())), **options)
@@ -103,7 +109,9 @@ def time(hpo_folder, patients_file):
 
     def seconds(**options):
         nearest = hp.concepts.sets.nearest
-        return best_time(lambda: [nearest(own, **options) for own in patients], 3) / len(patients)
+        return best_time(lambda: [nearest(findings, **options) for findings in patients], 3) / len(
+            patients
+        )
 
     lin = seconds(measure="lin", combine="directed")
     report("a patient against all diseases", seconds(measure="likelihood-ratio"), "lin", lin, 0.5)

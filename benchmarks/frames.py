@@ -1,4 +1,4 @@
-"""What `as_frame` adds to the time of a large job.
+"""What returning a data frame, with `as_frame`, adds to the time of a large job.
 
 TEXTS_FILE holds some thousands of short texts, such as Banking77's questions.
 """
@@ -22,11 +22,11 @@ def cpu_times(works):
     """The least CPU time of each, taken in turns so that a busy machine slows all alike."""
     times = [[] for _ in works]
     for _ in range(REPEATS + 1):
-        for work, own in zip(works, times, strict=True):
+        for work, of_work in zip(works, times, strict=True):
             start = time.process_time()
             work()
-            own.append(time.process_time() - start)
-    return [min(own[1:]) for own in times]
+            of_work.append(time.process_time() - start)
+    return [min(of_work[1:]) for of_work in times]
 
 
 def report(name, verb, *columns, **options):

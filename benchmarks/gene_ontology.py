@@ -35,6 +35,7 @@ def load(folder, relations=ALL_RELATIONS, exclude_evidence="IEA,ND"):
 
 
 def agree(folder):
+    """Correlate genes' scores with GOSemSim's, and compare clusters of terms with rrvgo's."""
     import pandas as pd
     from sklearn.metrics import adjusted_rand_score
 
@@ -49,9 +50,11 @@ def agree(folder):
             print(f"{measure}, {len(genes)} genes with {fewest} terms or more: r = {r:.4f}")
     enriched = pd.read_csv(folder / "enriched.tsv", sep="\t")
     for measure in (Relevance(ROWS), Relevance()):
-        found = go.concepts.cluster(enriched.term, threshold=0.3, measure=measure)
-        index = adjusted_rand_score(enriched.rrvgo_group, found.labels)
-        print(f"{measure}, {len(enriched)} terms in {found.k} groups: adjusted Rand {index:.3f}")
+        clustering = go.concepts.cluster(enriched.term, threshold=0.3, measure=measure)
+        index = adjusted_rand_score(enriched.rrvgo_group, clustering.labels)
+        print(
+            f"{measure}, {len(enriched)} terms in {clustering.k} groups: adjusted Rand {index:.3f}"
+        )
 
 
 def matrix(folder):
@@ -65,7 +68,9 @@ def matrix(folder):
         counter = go3.build_term_counter(go3.load_gaf(f"{scratch}/human.gaf"))
     go = load(folder, "is_a,part_of", "ND")
     genes = random.Random(0).sample(list(go.annotations), 500)
-    theirs = best_time(lambda: go3.gene_distance_matrix(genes, "BP", "lin", "bma", counter), 2, 0)
+    theirs = best_time(
+        lambda: go3.gene_distance_matrix(genes, "BP", "lin", "bma", counter), 2, False
+    )
     ours = best_time(lambda: go.concepts.sets.matrix(genes, measure="lin", combine="bma"), 3)
     report("500 × 500 genes, Lin and BMA", ours, "GO3", theirs, 2)
 

@@ -19,22 +19,26 @@ import semkin
 def jobs(rng):
     """A title, the route, its body, the command's arguments and the files that it reads."""
     words = frequent_words(8000)
-    pair, query = dict(zip("ab", rng.sample(words, 2), strict=True)), rng.choice(words)
+    pair = dict(zip("ab", rng.sample(words, 2), strict=True))
+    query = rng.choice(words)
     for verb in ("similarity", "explain"):
         yield f"`{verb}`", f"words/{verb}", pair, [verb, *pair.values()], {}
     for measure in (semkin.measures.DEFAULT, "blend"):
-        chosen, flags = {"measure": measure}, ["-m", measure]
+        chosen = {"measure": measure}
+        flags = ["-m", measure]
         body = {"query": query, **chosen}
         yield f"`nearest`, `{measure}`", "words/nearest", body, ["nearest", query, *flags], {}
         for size in (5, 100, 1000):
             rows = rng.sample(words, size)
-            command, files = ["matrix", "in.txt", "--no-header", *flags], {"in.txt": rows}
+            command = ["matrix", "in.txt", "--no-header", *flags]
+            files = {"in.txt": rows}
             title = f"`matrix`, {size:,} words, `{measure}`"
             yield title, "words/matrix", {"rows": rows, **chosen}, command, files
     for size in (10, 5000, 50_000):
         left, right = (rng.choices(words, k=size) for _ in "ab")
         files = {"in.tsv": [f"{a}\t{b}" for a, b in zip(left, right, strict=True)]}
-        body, command = {"left": left, "right": right}, ["pairs", "in.tsv", "--no-header"]
+        body = {"left": left, "right": right}
+        command = ["pairs", "in.tsv", "--no-header"]
         yield f"`paired`, {size:,} pairs", "words/paired", body, command, files
     for size in (1000, 10_000):
         rows = rng.choices(words, k=size)
@@ -42,7 +46,8 @@ def jobs(rng):
         yield f"`top_k`, {size:,} words", "words/top_k", {"rows": rows}, command, {"in.txt": rows}
     for size in (10, 500, 5000):
         a, b = (" ".join(rng.choices(words, k=size)) for _ in "ab")
-        command, files = ["docs", "compare", "a.txt", "b.txt"], {"a.txt": [a], "b.txt": [b]}
+        command = ["docs", "compare", "a.txt", "b.txt"]
+        files = {"a.txt": [a], "b.txt": [b]}
         yield f"Two texts of {size:,} words", "texts/similarity", {"a": a, "b": b}, command, files
     context = " ".join(rng.choices(words, k=20))
     command = ["similarity", *pair.values(), "--context", context]
@@ -52,7 +57,8 @@ def jobs(rng):
         yield f"`tag`, {size:,} words", "tag", {"text": text}, ["tag", text], {}
     for size in (1, 1000):
         texts = [" ".join(rng.choices(words, k=3)) for _ in range(size)]
-        command, files = ["match", "--file", "in.txt", "--no-header", "-k", "5"], {"in.txt": texts}
+        command = ["match", "--file", "in.txt", "--no-header", "-k", "5"]
+        files = {"in.txt": texts}
         yield f"`match`, a list of {size:,}", "match", {"texts": texts}, command, files
 
 

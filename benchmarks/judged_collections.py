@@ -30,7 +30,7 @@ class Collection(NamedTuple):
 def collection(data, folder, queries=None):
     corpus = semkin.read_texts(data / folder / "corpus.jsonl")
     judged = read_judgments(queries or data / folder / "queries.jsonl")
-    name = NAMES[folder] + ", test" * bool(queries)
+    name = f"{NAMES[folder]}, test" if queries else NAMES[folder]
     return Collection(name, corpus.texts, corpus.ids, judged.queries, judged.judgments)
 
 
@@ -39,6 +39,7 @@ def collections(data):
 
 
 def cached_encoder(name, path):
+    """An encoder that keeps each text's vector in the file at `path`, for later runs."""
     known = np.load(path, allow_pickle=True).item() if path.exists() else {}
 
     def encode(texts):

@@ -23,16 +23,18 @@ def first_and_warm(work):
 def main():
     from nltk.corpus import wordnet
 
-    ours, rng = semkin.wordnet(), random.Random(SEED)
-    words, everything = ours.words, list(ours.words)
+    ours = semkin.wordnet()
+    rng = random.Random(SEED)
+    words = ours.words
+    everything = list(ours.words)
     _ = wordnet.synonyms("dog"), words.synonyms("dog")
     samples = {"random": rng.sample(everything, 10_000), "frequent": frequent_nouns(10_000)}
     for kind, sample in samples.items():
         joined = [word.replace(" ", "_") for word in sample]
         took = first_and_warm(lambda s=sample: [words.synonyms(word) for word in s])
         theirs = first_and_warm(lambda s=joined: [wordnet.synonyms(word) for word in s])
-        for which, own, other in zip(("first pass", "warm"), took, theirs, strict=True):
-            report(f"Synonyms of 10,000 {kind} words, {which}", own, "NLTK", other, 2)
+        for which, our_time, their_time in zip(("first pass", "warm"), took, theirs, strict=True):
+            report(f"Synonyms of 10,000 {kind} words, {which}", our_time, "NLTK", their_time, 2)
     took = best_time(lambda: [words.synonyms(word, pos="n") for word in sample], 3)
     theirs = best_time(
         lambda: [{n for s in wordnet.synsets(w, "n") for n in s.lemma_names()} for w in joined], 3

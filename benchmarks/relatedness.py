@@ -38,9 +38,12 @@ def quality(folder):
 
 
 def recall(measure_names=WALKS):
-    """The share of results that score at least as much as the true k-th best."""
-    wordnet, rng = semkin.wordnet(), random.Random(SEED)
-    words, concepts = list(wordnet._knowledge.lexicon().spellings), list(wordnet.concepts)
+    """How much `nearest` misses by scoring only a shortlist: the share of its results that score at
+    least as much as the true k-th best."""
+    wordnet = semkin.wordnet()
+    rng = random.Random(SEED)
+    words = list(wordnet._knowledge.lexicon().spellings)
+    concepts = list(wordnet.concepts)
     searches = (
         (wordnet.words, words, rng.sample(frequent_nouns(), 100) + rng.sample(words, 100)),
         (wordnet.concepts, concepts, rng.sample(concepts, 200)),
@@ -55,20 +58,22 @@ def recall(measure_names=WALKS):
             # Place 0 holds the query's own score.
             best = -np.sort(-verbs.matrix(everything, queries, measure=name).T)
             for k in (10, 100):
-                found = [[s for _, s in verbs.nearest(q, k=k, measure=name)] for q in queries]
-                shares.append(np.mean(np.float32(found) >= best[:, k, None]))
+                scores = [[s for _, s in verbs.nearest(q, k=k, measure=name)] for q in queries]
+                shares.append(np.mean(np.float32(scores) >= best[:, k, None]))
         print(f"| `{name}` |", " | ".join(f"{share:.3f}" for share in shares), "|", flush=True)
 
 
 def speed():
     print(f"{THREADS} threads")
-    rng, wordnet = random.Random(SEED), semkin.wordnet()
+    rng = random.Random(SEED)
+    wordnet = semkin.wordnet()
     sampled = rng.sample(list(wordnet._knowledge.lexicon().keys), 8000)
     any_nouns = [w for w in sampled if wordnet.words.senses(w, pos="n")]
     for kind, nouns in (("frequent", frequent_nouns(2200)), ("random", any_nouns)):
         # NLTK tells a space from a hyphen, so it would miss some phrases.
         nouns = rng.sample([noun for noun in nouns if noun.isalpha()], 2000)
-        rows, cols = nouns[:1000], nouns[1000:]
+        rows = nouns[:1000]
+        cols = nouns[1000:]
         per_pair = nltk_word_time(list(zip(rows[:400], cols[:400], strict=True)))
         for name in (*WALKS, "lesk"):
             # A new taxonomy object remembers no walk, so every word is unseen.

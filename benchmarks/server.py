@@ -41,7 +41,8 @@ class Client:
             head += f"Content-Type: application/json\r\nContent-Length: {len(content)}\r\n"
         start = time.perf_counter()
         self.socket.sendall(head.encode() + b"\r\n" + content)
-        status, length = self.reader.readline(), 0
+        status = self.reader.readline()
+        length = 0
         while (line := self.reader.readline()).strip():
             if line.startswith(b"content-length:"):
                 length = int(line.split()[1])
@@ -68,7 +69,9 @@ def frequent_words(count):
 
 
 def latency():
-    choose, concepts = random.Random(0), list(semkin.wordnet().concepts)
+    """The time of one comparison, beside that of a route that does nothing."""
+    choose = random.Random(0)
+    concepts = list(semkin.wordnet().concepts)
     cases = {
         "random words": ("words/similarity", list(WORDS)),
         "the 5,000 commonest words": ("words/similarity", frequent_words(5000)),
@@ -80,26 +83,31 @@ def latency():
         client = Client(port)
         client.ask("words/nearest", {"query": "car"})  # Wait until start-up is over.
         for name, (path, items) in cases.items():
-            empty, full = [], []
+            empty = []
+            full = []
             for _ in range(1500):
                 empty.append(client.ask("health")[0])
                 full.append(client.ask(path, {side: choose.choice(items) for side in "ab"})[0])
-            ours, base = median(full), median(empty)
+            ours = median(full)
+            base = median(empty)
             ratios = f"{ours / base:.2f}× | {mean(full) / mean(empty):.2f}×"
             print(f"| {name} | {duration(ours)} | {duration(base)} | {ratios} |")
 
 
 def stall():
+    """How long small requests wait while a large one is running."""
     rows = frequent_words(1000)
     with (
         tempfile.TemporaryDirectory() as cache,
         server(NUMBA_CACHE_DIR=cache) as (port, _),
         ThreadPoolExecutor(1) as pool,
     ):
-        client, pair = Client(port), {"a": "car", "b": "bicycle"}
+        client = Client(port)
+        pair = {"a": "car", "b": "bicycle"}
         client.ask("words/explain", pair)
         for name in ("with no kernel compiled", "again"):
-            large, times = pool.submit(Client(port).ask, "words/matrix", {"rows": rows}), []
+            large = pool.submit(Client(port).ask, "words/matrix", {"rows": rows})
+            times = []
             while not large.done():
                 times.append(client.ask("words/explain", pair)[0])
                 time.sleep(0.005)
@@ -111,7 +119,9 @@ def stall():
 
 def checked_requests():
     """Requests, each with a function that reads its scores and with the library's scores."""
-    choose, words, requests = random.Random(1), frequent_words(5000), []
+    choose = random.Random(1)
+    words = frequent_words(5000)
+    requests = []
     for number in range(4000):
         a, b = choose.sample(words, 2)
         alpha = choose.uniform(0.1, 1) if number % 10 == 0 else 0.85
@@ -137,13 +147,17 @@ def checked_requests():
 
 
 def load(*, seconds=60):
+    """Many clients at once. Every answer is checked against the library's."""
     requests = checked_requests()
     with server() as (port, pid), ThreadPoolExecutor(CLIENTS) as pool:
         Client(port).ask("words/nearest", {"query": "car"})
         end = time.monotonic() + seconds
 
         def work(seed):
-            client, choose, times, wrong = Client(port), random.Random(seed), [], 0
+            client = Client(port)
+            choose = random.Random(seed)
+            times = []
+            wrong = 0
             while time.monotonic() < end:
                 path, body, read, expected = choose.choice(requests)
                 taken, answer = client.ask(path, body)  # An error ends the benchmark.
@@ -152,7 +166,9 @@ def load(*, seconds=60):
                 times.append(taken)
             return times, wrong
 
-        clients, process, memory = pool.map(work, range(CLIENTS)), psutil.Process(pid), []
+        clients = pool.map(work, range(CLIENTS))
+        process = psutil.Process(pid)
+        memory = []
         for _ in range(6):
             time.sleep(seconds / 6)
             size = sum(p.memory_info().rss for p in [process, *process.children()])

@@ -22,7 +22,8 @@ def show(work, scores, call):
 
 
 def batch_verbs(kind, verbs, rows, cols, **options):
-    shape, cells = f"{len(rows):,} × {len(cols):,} {kind}", len(rows) * len(cols)
+    shape = f"{len(rows):,} × {len(cols):,} {kind}"
+    cells = len(rows) * len(cols)
     show(f"`matrix`, {shape}", cells, lambda w: verbs.matrix(rows, cols, workers=w, **options))
     show(f"`top_k`, {shape}", cells, lambda w: verbs.top_k(rows, cols, workers=w, **options))
 
@@ -35,7 +36,8 @@ def pairs(kind, verbs, left, right):
 def sizes():
     rng = random.Random(SEED)
     wn = semkin.wordnet()
-    concepts, words = list(wn.concepts), frequent_nouns(20_000)
+    concepts = list(wn.concepts)
+    words = frequent_nouns(20_000)
     sets = [rng.sample(words, 8) for _ in range(3000)]
     for kind, verbs, items, usual in (
         ("concepts", wn.concepts, concepts, 1000),

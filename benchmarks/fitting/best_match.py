@@ -30,12 +30,12 @@ def main(data):
     names = [field.name for field in fields(Parameters)]
     start = [getattr(FITTED, name) for name in names]
     highest = [1 if name in ("negation", "opposites", "numbers") else np.inf for name in names]
-    found = least_squares(
+    solution = least_squares(
         residuals, start, bounds=(0, highest), x_scale=start, diff_step=0.01, ftol=1e-4, max_nfev=12
     )
-    for name, value in zip(names, found.x, strict=True):
+    for name, value in zip(names, solution.x, strict=True):
         print(f"{name}: float = {value:.3g}")
-    print(f"r = {np.sqrt(1 - found.fun.var() / ratings.var()):.4f}")
+    print(f"r = {np.sqrt(1 - solution.fun.var() / ratings.var()):.4f}")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,9 @@
 """Fit the weights that choose a sense from its context, and cross-validate them.
 
+A sense's score is a weighted sum of its features, and a softmax over a word's senses gives their
+chances. The weights maximise the log chance of the right senses, less a ridge penalty. A *case* is
+three arrays: the features of some words' senses, whether each is right, and how many each word has.
+
 The folder holds Senseval-3 and SemEval-2007, as `annotated_senses.py` reads them. Each text counts
 twice, whole and sentence by sentence, since users give both. Topics are fitted on `topics.tsv`.
 """
@@ -23,7 +27,7 @@ RIDGE = 0.5
 
 
 def joined(cases):
-    """A case is the features of some senses, whether each is right, and how many each word has."""
+    """Several cases as one."""
     return tuple(map(np.concatenate, zip(*cases, strict=True)))
 
 
@@ -34,14 +38,16 @@ def text_case(model, tokens):
         gold = [token.senses for token in tokens[part]]
         (targets,) = np.array(list(map(bool, gold)))[words.word_of].nonzero()
         if len(targets):
-            found = Evidence(model, words, targets)
-            rows = zip(found.concepts, found.word_of, strict=True)
+            evidence = Evidence(model, words, targets)
+            rows = zip(evidence.concepts, evidence.word_of, strict=True)
             right = [KNOWLEDGE.name(concept) in gold[place] for concept, place in rows]
-            cases.append((found.features.T, right, found.sizes))
+            cases.append((evidence.features.T, right, evidence.sizes))
     return cases
 
 
 def topic_case(line):
+    """The case of a line of `topics.tsv`: a topic, then cells of a word and its right senses'
+    numbers."""
     topic, *cells = line.split("\t")
     context = Context(KNOWLEDGE, None, topic)
     lexicon = KNOWLEDGE.lexicon()

@@ -27,7 +27,7 @@ RULES = {
 
 
 def readings(words, sentence):
-    """For each ambiguous word: its senses of the right part of speech, their shares, the answer."""
+    """For each ambiguous word: its senses' names, their shares, and the right one's position."""
     context = as_raw_text(sentence)[0]
     for token in sentence:
         if token.senses and token.pos in GROUPS:
@@ -40,7 +40,8 @@ def readings(words, sentence):
 
 def judged(scores, left, right):
     """For each rule, the error of its score and whether it scored the right senses."""
-    (_, left_shares, left_answer), (_, right_shares, right_answer) = left, right
+    (_, left_shares, left_answer) = left
+    (_, right_shares, right_answer) = right
     for rule in RULES.values():
         kept = scores * np.outer(rule(left_shares), rule(right_shares))
         error = abs(kept.max() - scores[left_answer, right_answer])
@@ -51,13 +52,14 @@ def main(folder):
     wn = semkin.wordnet()
     results = {"rivals": [], "neighbours": []}
     for sentence in chain(*read_texts(folder)):
-        found = list(readings(wn.words, sentence))
-        for word in found:
-            parents = [parent for name in word[0] for parent in wn.concepts.parents(name)[:1]]
-            for column in wn.concepts.matrix(word[0], parents).T:
+        ambiguous = list(readings(wn.words, sentence))
+        for word in ambiguous:
+            names, _, _ = word
+            parents = [parent for name in names for parent in wn.concepts.parents(name)[:1]]
+            for column in wn.concepts.matrix(names, parents).T:
                 only_sense = None, np.ones(1), 0
                 results["rivals"].append(list(judged(column[:, None], word, only_sense)))
-        for left, right in pairwise(found):
+        for left, right in pairwise(ambiguous):
             scores = wn.concepts.matrix(left[0], right[0])
             if not np.isnan(scores).any():
                 results["neighbours"].append(list(judged(scores, left, right)))

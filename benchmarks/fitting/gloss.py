@@ -1,4 +1,4 @@
-"""The settings of the `gloss` method, each beside a lower and a higher value.
+"""Check the settings of the `gloss` method, by scoring each beside a lower and a higher value.
 
 DATA holds stsb-train.tsv, stsb-dev.tsv and sick-dev.tsv (text1, text2, score), and banking77.tsv
 (text, intent). The first three columns are Pearson's r with no corpus. The last is the share of

@@ -21,11 +21,12 @@ def main(hpo_folder, patients_file):
     diseases = list(hp.annotations)
     answers = [row["disease"] for row in rows]
     measures = [LikelihoodRatio(**dict(zip(GRID, v, strict=True))) for v in product(*GRID.values())]
-    found = []
+    rankings = []
     for measure in measures:
         scores = hp.concepts.sets.matrix(patients, diseases, measure=measure, dtype="float64")
-        found.append(places(scores, diseases, answers))
-    better, tied = np.transpose(found, (1, 0, 2))
+        rankings.append(places(scores, diseases, answers))
+    # For each measure and patient: how many diseases beat the true one, and how many tie with it.
+    better, tied = np.transpose(rankings, (1, 0, 2))
     log_ranks = np.log(better + (tied + 1) / 2)
     for choice in np.argsort(log_ranks.mean(axis=1))[:5]:
         title = f"{measures[choice]}: {log_ranks[choice].mean():.3f}"

@@ -20,19 +20,22 @@ def fitted(sets, parameters=DEFAULT):
 
     def merit(candidate):
         hits = [labelled.hits(candidate) for labelled in sets]
-        return np.mean([(h @ (1 + 1 / np.arange(1, 6))).mean() for h in hits])
+        worth_of_rank = 1 + 1 / np.arange(1, 6)
+        return np.mean([(is_right_at @ worth_of_rank).mean() for is_right_at in hits])
 
     best = merit(parameters)
     for field in fields(parameters):
         is_unbounded = field.name in UNBOUNDED
         for step in (0.25, -0.25) if is_unbounded else (0.1, -0.1):
             while (value := round(getattr(parameters, field.name) + step, 2)) > 0:
-                candidate = replace(parameters, **{field.name: value})
-                if (value > 1 and not is_unbounded) or (
-                    got := merit(candidate)
-                ) < best + LEAST_GAIN:
+                if value > 1 and not is_unbounded:
                     break
-                parameters, best = candidate, got
+                candidate = replace(parameters, **{field.name: value})
+                candidate_merit = merit(candidate)
+                if candidate_merit < best + LEAST_GAIN:
+                    break
+                parameters = candidate
+                best = candidate_merit
     return parameters
 
 

@@ -54,7 +54,9 @@ def scorer(sets):
 
 
 def fitted(scores, used):
-    best, last = START, None
+    """Coordinate ascent over `GRID`, on the mean score of the collections that `used` picks."""
+    best = START
+    last = None
     while best != last:
         last = best
         for name, values in GRID.items():

@@ -1,8 +1,11 @@
-"""How `weighted-edge-plus` agrees with people, around the two constants of `senses="likely"`.
+"""Check the two constants by which `senses="likely"` discounts a word's rare senses.
 
-The folder is that of `walks.py`. Each cell is Spearman's correlation on the known pairs of
-SimVerb and of SemEval, with 0 for a pair that the measure cannot compare. Steepness 0 discounts
-nothing. The constants in use lie on the plateau of both.
+The *steepness* says how fast a score falls with rarity, and at 0 nothing is discounted. Nor is a
+sense whose weight, about its tag count, reaches the *common weight*. The constants in use lie on
+the plateau of both.
+
+The folder is that of `walks.py`. Each cell is Spearman's correlation of `weighted-edge-plus` with
+people, on the known pairs of SimVerb and of SemEval. A pair that it cannot compare counts as 0.
 """
 
 from dataclasses import replace
@@ -21,10 +24,10 @@ COMMON_WEIGHTS = (5, 10, COMMON_WEIGHT, 40, np.inf)
 
 
 def with_discounts(words, *constants):
-    """The members of a batch of words are those of all its distinct words, end to end."""
-    sizes = np.diff(
-        np.unique([0, *words.firsts, *(words.firsts + words.sizes), len(words.members)])
-    )
+    """A batch of words, with its senses' discounts worked out again under other constants."""
+    # The batch's `members` are the senses of all its distinct words, end to end.
+    bounds = np.unique([0, *words.firsts, *(words.firsts + words.sizes), len(words.members)])
+    sizes = np.diff(bounds)
     discounts = sense_discounts(words.weights, sizes, words.inflected, *constants)
     return replace(words, discounts=discounts)
 

@@ -1,6 +1,8 @@
 """Fit the costs of typos on 3,000 real misspellings, and score the built-in costs on 3,000 more.
 
-FOLDER holds codespell's `dictionary.txt`, as `codespell_lib/data` does.
+A candidate word's cost is a weighted sum of its *faults*, the counts of each kind of edit, and of
+its rarity. The weights maximise the chance of the word that was meant, under a softmax over the
+candidates. FOLDER holds codespell's `dictionary.txt`, as `codespell_lib/data` does.
 """
 
 import random
@@ -13,42 +15,61 @@ import semkin
 from semkin.taxonomy.thesaurus import thesaurus_of
 
 
-def main(folder):
-    words, thesaurus = semkin.wordnet().words, thesaurus_of(semkin.wordnet()._knowledge)
+def fit(thesaurus, pairs):
     keys = thesaurus.lexicon.keys
-    lines = (folder / "dictionary.txt").read_text("utf-8").splitlines()
-    pairs = [(a, b) for a, b in (line.split("->") for line in lines) if (a + b).isalpha()]
-    inflected = [(a, b) for a, b in pairs[::10] if b in words and b not in keys and a not in words]
-    pairs = [(typed, meant) for typed, meant in pairs if meant in keys and typed not in words]
-    random.Random(0).shuffle(pairs)
-    fitting, held_out = pairs[:3000], pairs[3000:6000]
-
-    choices, right = [], []
-    for typed, meant in fitting:
+    choices = []
+    right = []
+    for typed, meant in pairs:
         close, faults = keys.typos.faults(typed)
         offered = thesaurus.commonness[close] > 0
         rows = np.column_stack([faults[offered], -np.log(thesaurus.commonness[close[offered]])])
         if (is_meant := close[offered] == keys.find(meant)).any():
             choices.append(rows)
             right.append(rows[is_meant][0])
-    rows, starts = np.concatenate(choices), np.cumsum([0, *map(len, choices[:-1])])
+    rows = np.concatenate(choices)
+    starts = np.cumsum([0, *map(len, choices[:-1])])
 
     def loss(costs):
-        return np.mean(
-            np.array(right) @ costs + np.log(np.add.reduceat(np.exp(-rows @ costs), starts))
-        )
+        of_all_candidates = np.add.reduceat(np.exp(-rows @ costs), starts)
+        return np.mean(np.array(right) @ costs + np.log(of_all_candidates))
 
     costs = minimize(loss, np.full(rows.shape[1], 0.3)).x
     print("Fitted costs, and the weight of commonness:", (costs / costs[0]).round(2))
 
-    found = [[word.lower() for word in words.suggest(typed)] for typed, _ in held_out]
+
+def score(words, pairs):
+    offers = [([word.lower() for word in words.suggest(typed)], meant) for typed, meant in pairs]
     for k in (1, 3):
-        share = np.mean([meant in f[:k] for f, (_, meant) in zip(found, held_out, strict=True)])
-        print(f"The right word is among the first {k} for {share:.1%} of {len(held_out):,}")
-    lexicon = thesaurus.lexicon
-    firsts = {typed: keys.find("".join(words.suggest(typed, 1)).lower()) for typed, _ in inflected}
-    share = np.mean([firsts[a] in map(lexicon.word_of, lexicon.senses(b)) for a, b in inflected])
-    print(f"The base form is first for {share:.1%} of {len(inflected):,} inflected words")
+        share = np.mean([meant in offered[:k] for offered, meant in offers])
+        print(f"The right word is among the first {k} for {share:.1%} of {len(pairs):,}")
+
+
+def score_inflected(words, lexicon, pairs):
+    """The word that was meant is inflected, so any of its base forms is right."""
+    is_right = []
+    for typed, meant in pairs:
+        first = lexicon.keys.find("".join(words.suggest(typed, 1)).lower())
+        is_right.append(first in map(lexicon.word_of, lexicon.senses(meant)))
+    print(f"The base form is first for {np.mean(is_right):.1%} of {len(pairs):,} inflected words")
+
+
+def main(folder):
+    words = semkin.wordnet().words
+    thesaurus = thesaurus_of(semkin.wordnet()._knowledge)
+    keys = thesaurus.lexicon.keys
+    lines = (folder / "dictionary.txt").read_text("utf-8").splitlines()
+    listed = (line.split("->") for line in lines)
+    pairs = [(typed, meant) for typed, meant in listed if (typed + meant).isalpha()]
+    inflected = [
+        (typed, meant)
+        for typed, meant in pairs[::10]
+        if meant in words and meant not in keys and typed not in words
+    ]
+    pairs = [(typed, meant) for typed, meant in pairs if meant in keys and typed not in words]
+    random.Random(0).shuffle(pairs)
+    fit(thesaurus, pairs[:3000])
+    score(words, pairs[3000:6000])
+    score_inflected(words, thesaurus.lexicon, inflected)
 
 
 if __name__ == "__main__":

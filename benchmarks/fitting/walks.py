@@ -23,7 +23,8 @@ TUNING = {Blend: ("simverb-dev", "semeval17"), Relatedness: ("men-dev",)}
 
 def known_pairs(path):
     """For each choice of parts of speech: the senses of both sides, and the scaled ratings."""
-    words, ratings = semkin.wordnet().words, read_ratings(path)
+    words = semkin.wordnet().words
+    ratings = read_ratings(path)
     for sides, rows in (ratings.rows_by_pos() or {("", ""): range(len(ratings))}).items():
         left, right = (
             words._comparison(pos=pos or None).encode([side[r] for r in rows], LEFT, False)
@@ -40,6 +41,8 @@ def table_of(measure, path):
 
 
 def fitted(kind, table):
+    """The measure of this class whose scores are closest to the ratings in the table's last row."""
+
     def errors(parameters):
         return kind(*parameters)._combined(*table[:-1]) - table[-1]
 
@@ -51,7 +54,8 @@ def fitted(kind, table):
 def main(folder):
     for kind, names in TUNING.items():
         tables = [table_of(kind(), folder / f"{name}.tsv") for name in names]
-        table, sets = np.hstack(tables), np.repeat(names, [t.shape[1] for t in tables])
+        table = np.hstack(tables)
+        sets = np.repeat(names, [t.shape[1] for t in tables])
         folds = np.random.default_rng(SEED).permutation(len(sets)) % FOLDS
         held_out = np.empty(len(sets))
         for fold in range(FOLDS):

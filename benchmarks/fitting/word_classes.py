@@ -1,6 +1,9 @@
 """Count how often one class of word follows another in the Brown corpus.
 
-It needs NLTK's copy of the corpus, and prints `semkin/senses/transitions.py`.
+The counts are the transitions of the hidden Markov model that guesses parts of speech. An *open*
+class is a form of noun, verb, adjective or adverb, such as `v-ing`. A *closed* class is a short
+list of words, such as `modal`. It needs NLTK's copy of the corpus, and prints
+`senses/transitions.py`.
 """
 
 import numpy as np
@@ -43,20 +46,22 @@ def corpus_closed_class(form):
         return closed_class(form, 0)
     if any(map(str.isdigit, form)):
         return "number"
-    return (
-        None if form[1:2].isalpha() else closed_class(form.replace("&", "and"), flags.PUNCTUATION)
-    )
+    if form[1:2].isalpha():
+        return None
+    return closed_class(form.replace("&", "and"), flags.PUNCTUATION)
 
 
 def word_class(word, tag):
     form = word.lower()
-    found = next((name for start, name in OPEN_TAGS.items() if tag.startswith(start)), None)
+    open_class = next((name for start, name in OPEN_TAGS.items() if tag.startswith(start)), None)
     closed = corpus_closed_class(form)
-    if closed and not (found and found[0] in ALSO_OPEN.get(form, "")):
+    if closed and not (open_class and open_class[0] in ALSO_OPEN.get(form, "")):
         return closed
-    if found == "v-ed" and inflected_verb_class(form) == "v-past":
+    if open_class == "v-ed" and inflected_verb_class(form) == "v-past":
         return "v-past"
-    return "n-'s" if "$" in tag else found or "r"
+    if "$" in tag:  # Brown's mark of a possessive.
+        return "n-'s"
+    return open_class or "r"
 
 
 def main():
@@ -65,10 +70,12 @@ def main():
         classes += [NUMBER_OF[word_class(word, tag)] for word, tag in sentence]
         if classes[-1] != NUMBER_OF["stop"]:
             classes.append(NUMBER_OF["stop"])
+    # An adjective before a noun gets its own class, also in a list: `big, red bus`.
     for place in reversed(range(len(classes) - 2)):
-        own, following, third = (CLASSES[number] for number in classes[place : place + 3])
-        following = third if following in ("comma", "and") and third[:2] == "a-" else following
-        if own == "a" and following in ("n", "n-s", "n-'s", "a-before-noun", "number"):
+        current, following, third = (CLASSES[number] for number in classes[place : place + 3])
+        if following in ("comma", "and") and third.startswith("a-"):
+            following = third
+        if current == "a" and following in ("n", "n-s", "n-'s", "a-before-noun", "number"):
             classes[place] = NUMBER_OF["a-before-noun"]
     counts = np.full((len(CLASSES), len(CLASSES)), SMOOTHING)
     np.add.at(counts, (classes[:-1], classes[1:]), 1)
