@@ -180,7 +180,9 @@ def _can_wait(settings: Settings, run: Run) -> bool:
 
 
 def _usable_before_fitting(method: Method, texts: Sequence[str]) -> Array:
-    usable = np.fromiter(map(bool, map(_LETTER_OR_DIGIT.search, texts)), bool, len(texts))
+    """Whether each text can be scored. Only those with no letter or digit have to be read."""
+    has_letter = (text[:1].isalnum() or bool(_LETTER_OR_DIGIT.search(text)) for text in texts)
+    usable = np.fromiter(has_letter, bool, len(texts))
     if not usable.all():  # A sign or an emoji may be a word too.
         doubtful = [texts[position] for position in np.flatnonzero(~usable).tolist()]
         usable[~usable] = method.usable(method.encode(doubtful, Run(1)))
@@ -199,7 +201,9 @@ class Stored:
 
 
 def at_positions(items: Sequence[Any], positions: Array) -> list[Any]:
-    """Each item is fetched once, however often it is wanted."""
+    """The items at these positions. Each is fetched once, since it may come from a file."""
+    if isinstance(items, range):  # These are ids that go by position.
+        return list(positions.tolist())
     wanted, places = distinct(positions)
     return list(np.array([items[at] for at in wanted.tolist()], object)[places].tolist())
 

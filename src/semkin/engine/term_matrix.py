@@ -222,3 +222,11 @@ def first_places(hashes: Array) -> Array:
     firsts = np.empty(len(hashes), np.int64)
     firsts[order] = np.minimum.reduceat(order, heads.nonzero()[0])[heads.cumsum() - 1]
     return firsts
+
+
+def representatives(hashes: Array) -> tuple[Array, Array]:
+    """The first position of each distinct hash, and for each hash which of those stands for it.
+
+    The hashes `[7, 9, 7, 4]` give `[0, 1, 3]` and `[0, 1, 0, 2]`.
+    """
+    return distinct(first_places(hashes))

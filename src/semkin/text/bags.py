@@ -6,10 +6,18 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from semkin.engine.arrays import Array, Csr, distinct, places_of, ranges, run_heads
-from semkin.engine.kernels.counting import KeyTable, count_keys
+from semkin.engine.arrays import Array, Csr, distinct, places_of, ranges
+from semkin.engine.kernels.counting import KeyTable, Pairs, count_cells, count_keys, list_pairs
 from semkin.engine.storage.strings import picked
-from semkin.engine.term_matrix import Sparse, TermMatrix, places_in, rows_of, sparse, term_keys
+from semkin.engine.term_matrix import (
+    Sparse,
+    TermMatrix,
+    places_in,
+    representatives,
+    rows_of,
+    sparse,
+    term_keys,
+)
 from semkin.engine.threads import progress_bar
 from semkin.text import flags
 from semkin.text.numerals import CURRENCIES
@@ -23,6 +31,7 @@ FLAGS_OF_A_TERM = (
     flags.STOP_WORD | flags.GIVEN_NAME | flags.NUMBER | flags.PHRASE | flags.NEGATION | flags.SIGN
 )
 """These are the same for all rows with one key."""
+_FEWEST_TEXTS_TO_SEEK_COPIES = 100
 
 
 @dataclass(frozen=True)
@@ -156,51 +165,46 @@ def count_matrix(rows: Array, columns: Array, shape: tuple[int, int]) -> Sparse:
     kind: Any = np.uint32 if row_count.bit_length() + column_bits <= 32 else np.int64
     cells: Array = rows.astype(kind)
     cells <<= column_bits
-    cells |= columns.astype(kind, copy=False)
+    np.bitwise_or(cells, columns, out=cells, dtype=kind, casting="unsafe")
     cells.sort()
-    heads = places_of(run_heads(cells))
-    counts = (np.append(heads[1:], len(cells)) - heads).astype(np.float32)
-    cells = cells.take(heads)
-    first_cells: Array = np.arange(row_count + 1, dtype=kind) << column_bits
-    starts = cells.searchsorted(first_cells)
-    return sparse(counts, cells & ((1 << column_bits) - 1), starts, width)
+    size = len(cells)
+    out = Csr(np.zeros(row_count + 1, np.int64), np.empty(size, np.int32), np.empty(size, "f4"))
+    filled = count_cells(cells, column_bits, out, steps=3 * size)
+    return sparse(out.data[:filled], out.indices[:filled], out.indptr.cumsum(), width)
 
 
 def _are_currencies(vocabulary: Vocabulary, rows: slice) -> Array:
     return np.fromiter(map(CURRENCIES.__contains__, vocabulary.lemmas[rows]), bool)
 
 
-def pair_places(tokens: Tokens) -> tuple[Array, Array]:
-    """The first and the second token of each pair of adjacent words, across any punctuation.
+def _pairs_in(tokens: Tokens, words: Array) -> Pairs:
+    """The pairs of adjacent words, across any punctuation. `words` comes from `word_places`.
 
     In a text with no pair, a word makes one with the end of the text.
     """
-    every_word = word_places(tokens)
-    # `$25` and `25 dollars` are the same.
-    is_currency = tokens.vocabulary.column(_are_currencies).take(tokens.types.take(every_word))
-    words = every_word[~is_currency]
-    texts = tokens.texts.take(words)
-    is_pair = texts[1:] == texts[:-1]
-    firsts = words[:-1][is_pair]
-    lasts = words[1:][is_pair]
-    lacks_one = np.diff(words.searchsorted(tokens.starts)) < 2
-    if not lacks_one.any():
-        return firsts, lasts
-    lone = every_word[lacks_one[tokens.texts[every_word]]]
-    places = firsts.searchsorted(lone)
-    return np.insert(firsts, places, lone), np.insert(lasts, places, -1)
+    # Currencies are passed over, so that `$25` and `25 dollars` are the same.
+    is_currency = tokens.vocabulary.column(_are_currencies)
+    starts = np.empty(len(tokens.starts), np.int64)
+    firsts, lasts = np.empty((2, len(words)), np.int32)
+    word_starts = words.searchsorted(tokens.starts)
+    out = Pairs(starts, firsts, lasts)
+    list_pairs(word_starts, words, tokens.types, is_currency, out, steps=2 * len(words))
+    return Pairs(starts, firsts[: starts[-1]], lasts[: starts[-1]])
 
 
-def pair_keys(tokens: Tokens, firsts: Array, lasts: Array) -> Array:
-    keys = tokens.vocabulary.keys.take(tokens.types)
-    return np.asarray(keys.take(firsts) * MIXER + keys.take(lasts))
+def _pair_keys(tokens: Tokens, pairs: Pairs) -> Array:
+    term_keys = tokens.vocabulary.keys
+    keys: Array = term_keys.take(tokens.types.take(pairs.firsts))
+    keys *= MIXER
+    keys += term_keys.take(tokens.types.take(pairs.lasts))
+    return keys
 
 
-def counted_pairs(tokens: Tokens) -> TermMatrix:
+def _counted_pairs(tokens: Tokens, words: Array) -> TermMatrix:
     """Each text's counts of its pairs of adjacent words. A row's columns are in no order."""
-    firsts, lasts = pair_places(tokens)
-    keys = pair_keys(tokens, firsts, lasts)
-    starts = firsts.searchsorted(tokens.starts)
+    pairs = _pairs_in(tokens, words)
+    keys = _pair_keys(tokens, pairs)
+    starts = pairs.starts
     size = len(keys)
     slots = np.full(1 << (size + size // 2).bit_length(), -1, np.int32)
     table = KeyTable(slots, np.empty(size, np.int64), np.empty(size, np.int32))
@@ -223,10 +227,10 @@ def pair_names(
     """The words of each pair in some texts, by its key. `name` takes a lemma and its flags."""
     found: dict[int, str] = {}
     for tokens in reader.batches(texts):
-        firsts, lasts = pair_places(tokens)
-        keys, leaders = np.unique(pair_keys(tokens, firsts, lasts), return_index=True)
+        pairs = _pairs_in(tokens, word_places(tokens))
+        keys, leaders = np.unique(_pair_keys(tokens, pairs), return_index=True)
         names = list(map(name, tokens.vocabulary.lemmas, tokens.vocabulary.flags.tolist()))
-        sides = (picked(names, tokens.types[side[leaders]]) for side in (firsts, lasts))
+        sides = (picked(names, tokens.types[side[leaders]]) for side in pairs[1:])
         found.update(zip(keys.tolist(), map("{} {}".format, *sides), strict=True))
     return found
 
@@ -235,6 +239,12 @@ class Counts(NamedTuple):
     terms: Bag
     pairs: TermMatrix | None
     wordings: Wordings | None
+
+    def of_rows(self, rows: Array) -> "Counts":
+        terms, pairs, wordings = self
+        if wordings is not None:
+            wordings = wordings._replace(words=wordings.words[rows], tokens=wordings.tokens[rows])
+        return Counts(terms[rows], None if pairs is None else pairs[rows], wordings)
 
 
 def read_counts(
@@ -247,23 +257,30 @@ def read_counts(
     workers: int | None = 1,
     progress: bool = False,
 ) -> Counts:
-    """The counts of any number of texts, which are read a part at a time."""
+    """The counts of any number of texts, which are read a part at a time, and copies only once."""
+    originals = texts
+    if len(texts) >= _FEWEST_TEXTS_TO_SEEK_COPIES:
+        firsts, original_of = representatives(np.fromiter(map(hash, texts), np.int64, len(texts)))
+        originals = picked(list(texts), firsts)
     bags = []
     pairs = []
     wordings = []
-    with progress_bar(len(texts), progress, "texts") as advance:
-        for tokens in reader.batches(texts, workers):
+    with progress_bar(len(originals), progress, "texts") as advance:
+        for tokens in reader.batches(originals, workers):
             bags.append(tokens.bag(inflected))
+            if with_pairs or with_wordings:
+                words = word_places(tokens)
             if with_pairs:
-                pairs.append(counted_pairs(tokens))
+                pairs.append(_counted_pairs(tokens, words))
             if with_wordings:
-                wordings.append(Wordings.of(tokens, word_places(tokens)))
+                wordings.append(Wordings.of(tokens, words))
             advance(len(tokens.sources))
-    return Counts(
+    counts = Counts(
         Bag.joined(bags),
         TermMatrix.stacked(pairs) if with_pairs else None,
         Wordings.joined(wordings) if with_wordings else None,
     )
+    return counts if len(originals) == len(texts) else counts.of_rows(original_of)
 
 
 def read_bag(reader: Reader, texts: Sequence[str]) -> Bag:

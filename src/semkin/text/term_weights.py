@@ -6,23 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from semkin.engine.arrays import Array, ranges, starts_of
-from semkin.engine.term_matrix import (
-    TermMatrix,
-    by_row,
-    first_places,
-    kept_entries,
-    looked_up,
-    row_sizes,
-    row_sums,
-)
+from semkin.engine.arrays import Array
+from semkin.engine.kernels.counting import sketch_rows
+from semkin.engine.term_matrix import TermMatrix, as_csr, first_places, looked_up
 from semkin.text import flags
 from semkin.text.bags import Bag
 from semkin.text.english import QUESTION_WORDS
 
-_SKETCH_SIZE = 8
-_TIMES_RARER = 16
-_MOST_FILLED_IN = 0.15
 _CODE = re.compile(r"(?![0-9]+(?:st|nd|rd|th|s)?$)[a-z]*+[0-9][a-z0-9]*")
 """Letters with digits, but not `2nd` or `1990s`."""
 
@@ -98,31 +88,19 @@ class Frequencies:
         return cls(arrays["keys"], arrays["counts"], int(arrays["total"][0]))
 
 
-def _filled_in(bag: Bag) -> Array:
-    """The entries that look like a form letter's names: a few, far rarer than the rest."""
-    texts = bag.matrix
-    logs = np.log(bag.frequencies().clip(1), dtype=np.float32).take(texts.indices)
-    # A term is rare in a text if its frequency is far below the geometric mean there.
-    bounds = row_sums(texts, logs) / bag.sizes.clip(1) - np.log(_TIMES_RARER)
-    is_rare = logs < by_row(texts, bounds.astype(np.float32))
-    are_few = row_sums(texts, is_rare.astype(np.float32)) <= _MOST_FILLED_IN * bag.sizes
-    return np.asarray(is_rare & by_row(texts, are_few & (bag.sizes > 2 * _SKETCH_SIZE)))
-
-
 def originals(bag: Bag) -> Array:
     """The rows of the texts that are not nearly copies of earlier ones.
 
     Counted in full, copies would make their shared words seem common, and leave all the weight
     to the few in which they differ. Columns are in the order of their hashes, so a row's first
-    few terms are a MinHash sketch of it, and its last few another.
+    few terms are a MinHash sketch of it, and its last few another. A text is a near
+    copy if either sketch is that of an earlier text.
     """
-    is_number = bag.are(flags.NUMBER).take(bag.matrix.indices)
-    worded = kept_entries(bag.matrix, ~(is_number | _filled_in(bag)))
-    sizes = np.minimum(row_sizes(worded), _SKETCH_SIZE)
-    is_first = np.ones(len(bag), bool)
-    for firsts in (worded.indptr[:-1], worded.indptr[1:] - sizes):
-        keys = bag.keys.take(worded.indices.take(ranges(firsts, sizes)))
-        sketches = np.diff(starts_of(keys)[starts_of(sizes)])
-        leads = (sizes == 0) | (first_places(sketches) == np.arange(len(bag)))
-        is_first &= leads
-    return np.flatnonzero(is_first)
+    log_frequencies = np.log(bag.frequencies().clip(1))
+    hashes = np.where(bag.are(flags.NUMBER), 0, bag.keys >> 4)  # Their sums must not overflow.
+    sketches = np.empty((2, len(bag)), np.int64)
+    sketch_rows(as_csr(bag.matrix), log_frequencies, hashes, *sketches, steps=4 * bag.matrix.nnz)
+    is_original = np.ones(len(bag), bool)
+    for sketch in sketches:
+        is_original &= (sketch == 0) | (first_places(sketch) == np.arange(len(bag)))
+    return np.flatnonzero(is_original)

@@ -11,81 +11,19 @@ product of its reaches, so one of them must be strong: its reach is at least the
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import hstack
 
-from semkin.documents.methods.term_vectors import TermVectors
-from semkin.engine.arrays import (
-    Array,
-    Csr,
-    distinct,
-    places_of,
-    run_heads,
-    split_by_cost,
-    starts_of,
-)
-from semkin.engine.kernels.similarity_join import Expansion, Paths, extend_paths
-from semkin.engine.term_matrix import as_csr, row_sums, rows_of, sparse
+from semkin.documents.duplicates.ranked_texts import RankedTexts
+from semkin.engine.arrays import Array, places_of, run_heads, split_by_cost, starts_of
+from semkin.engine.kernels.similarity_join import Paths, extend_paths
 
 _ROUNDING = 1e-5
 _DEEPEST = 4
 _PATHS_AT_ONCE = 1 << 20
 _COMPARISONS_FOR_A_PATH = 6
 """Making a path takes about as long as this many comparisons of two texts."""
-
-
-@dataclass(frozen=True)
-class RankedTexts:
-    """`TermVectors` for the kernels, with the terms numbered from the rarest up."""
-
-    texts: Csr
-    expansion: Expansion
-    share: float
-    """The part of a score that the terms give, and not their glosses."""
-    feature_count: int
-    lone_count: int
-    """The first so many terms are in one text at most."""
-
-    @classmethod
-    def of(cls, vectors: TermVectors, rows: Array) -> Self:
-        texts = rows_of(vectors.bag.matrix, rows)
-        glossed_count = texts.shape[1]
-        scales = vectors.scales[rows]
-        share = vectors.share + vectors.pair_share
-        if vectors.pairs is not None:  # To the kernels, a pair is a term with no gloss.
-            pairs = rows_of(vectors.pairs.matrix, rows)
-            pairs.data *= (vectors.pair_share / share) ** 0.5
-            texts.data *= (vectors.share / share) ** 0.5
-            scales /= (vectors.share / share) ** 0.5
-            texts = hstack([texts, pairs], format="csr")
-            del pairs
-
-        columns = None
-        if texts.nnz < texts.shape[1]:  # A few texts must not pay for all the corpus's terms.
-            columns, texts.indices = distinct(texts.indices)
-        frequencies = np.bincount(texts.indices)
-        # NumPy sorts 16 bits by radix, and the order of the commonest terms hardly matters.
-        order = np.argsort(frequencies.clip(max=0xFFFF).astype(np.uint16), kind="stable")
-        ranks = np.empty(len(order), np.int32)
-        ranks[order] = np.arange(len(order))
-        texts = sparse(texts.data, ranks.take(texts.indices), texts.indptr, len(order))
-        texts.sort_indices()
-
-        terms = order if columns is None else columns[order]
-        if vectors.expansion is None:
-            table = sparse(np.zeros(0), np.zeros(0), np.zeros(len(terms) + 1), 1)
-        else:
-            table = rows_of(vectors.expansion.matrix, np.where(terms < glossed_count, terms, -1))
-        is_private = np.bincount(table.indices)[table.indices] == 1
-        private = row_sums(table, table.data**2 * is_private)
-        expansion = Expansion(*as_csr(table), scales, private)
-        return cls(as_csr(texts), expansion, share, table.shape[1], int((frequencies < 2).sum()))
-
-    def __len__(self) -> int:
-        return len(self.texts.indptr) - 1
 
 
 class Members(NamedTuple):

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from semkin.documents.duplicates.buckets import RankedTexts, bucketed, is_strong
+from semkin.documents.duplicates.buckets import bucketed, is_strong
+from semkin.documents.duplicates.ranked_texts import RankedTexts
 from semkin.documents.methods.method import DECIMALS
 from semkin.documents.methods.term_vectors import TermVectors
 from semkin.engine.arrays import Array, Csr, starts_of
@@ -17,8 +18,7 @@ from semkin.engine.kernels.similarity_join import (
     BIT_CODES,
     SIGNATURE_WORDS,
     Postings,
-    Query,
-    Sieve,
+    Scratch,
     join,
 )
 from semkin.engine.scorers.scorer import Batch, Scorer
@@ -54,7 +54,7 @@ def matches(
         return
     with progress_bar(len(rows), bool(run.progress), "texts") as advance:
         if can_filter(batch, threshold):
-            found = _filtered(RankedTexts.of(batch, rows), threshold, keeps_all)
+            found = _filtered(RankedTexts.of(batch, rows, run.threads), threshold, keeps_all)
         else:
             found = _scanned(scorer, batch[rows], threshold, run, keeps_all)
         for finished, some in found:
@@ -73,17 +73,15 @@ def _filtered(
 ) -> Iterator[tuple[int, Matches]]:
     """The matches of some texts at a time, with how many texts those were."""
     lists, postings = _lists(texts, threshold)
-    term_count = len(texts.expansion.private)
-    query = Query(
-        weights=np.zeros(term_count),
-        features=np.zeros(texts.feature_count),
-        projections=np.zeros(term_count),
-        projected_for=np.full(term_count, -1, np.int32),
-    )
-    sieve = Sieve(
+    longest = int(np.diff(texts.texts.indptr).max())
+    scratch = Scratch(
         met_by=np.full(len(texts), -1, np.int32),
         signatures=np.zeros(SIGNATURE_WORDS * len(texts), np.int64),
         masses=np.zeros(SIGNATURE_WORDS * BIT_CODES),
+        weights=np.zeros(len(texts.expansion.private)),
+        features=np.zeros(texts.feature_count),
+        side_terms=np.zeros(2 * longest, np.int32),
+        side_weights=np.zeros(2 * longest),
     )
     room = len(texts) + _RESULTS_AT_ONCE
     out = Matches(np.empty(room, np.int32), np.empty(room, np.int32), np.empty(room))
@@ -101,8 +99,7 @@ def _filtered(
             lowest,
             lists,
             postings,
-            query,
-            sieve,
+            scratch,
             row,
             last,
             keeps_all,

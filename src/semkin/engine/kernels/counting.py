@@ -1,10 +1,19 @@
-"""Counting the keys of each text, and turning counts into TF-IDF weights, in one pass each."""
+"""The loops that count the terms and the word pairs of texts, and turn counts into TF-IDF weights.
+
+They serve `text/bags.py` and `text/term_weights.py`. A matrix has a row for each text.
+"""
 
 from math import log, sqrt
 from typing import NamedTuple
 
 from semkin.engine.arrays import Array, Csr
-from semkin.engine.kernels.dispatch import In, Kernel, Out, Written, unsigned
+from semkin.engine.kernels.dispatch import In, Kernel, Out, Written, inlined, unsigned
+
+_SKETCH_SIZE = 8
+_TIMES_RARER = 16
+"""Than the geometric mean of a text's terms, for a term to look filled into a form letter."""
+_MOST_FILLED_IN = 0.15
+"""As a share of the letter's terms."""
 
 
 class KeyTable(NamedTuple):
@@ -16,6 +25,63 @@ class KeyTable(NamedTuple):
     """The key of each column."""
     last_entries: Array
     """For each column, the last entry of the matrix that lies in it."""
+
+
+class Pairs(NamedTuple):
+    """The first and the second token of each pair. Text `i` has those from `starts[i]` on."""
+
+    starts: Array
+    firsts: Array
+    lasts: Array
+
+
+@Kernel
+def count_cells(cells: In, column_bits: int, out: Written[Csr]) -> int:
+    """Count the repeats among sorted cells, each `row << column_bits | column`.
+
+    It returns the number of entries. The rows' sizes go to `out.indptr[1:]`, which starts as zeros.
+    """
+    sizes, columns, counts = out
+    filled = 0
+    previous = -1
+    for cell in cells:
+        if cell == previous:
+            counts[filled - 1] += 1
+            continue
+        previous = cell
+        sizes[unsigned((cell >> column_bits) + 1)] += 1
+        columns[unsigned(filled)] = cell & ((1 << column_bits) - 1)
+        counts[unsigned(filled)] = 1
+        filled += 1
+    return filled
+
+
+@Kernel
+def list_pairs(word_starts: In, words: In, types: In, is_skipped: In, out: Written[Pairs]) -> None:
+    """List each text's pairs of adjacent words. In a text with none, each word pairs with -1.
+
+    `words` holds places of tokens. A pair passes over a word whose type `is_skipped`.
+    """
+    starts, firsts, lasts = out
+    count = 0
+    starts[0] = 0
+    for text in range(len(word_starts) - 1):
+        text_words = words[word_starts[text] : word_starts[text + 1]]
+        previous = -1
+        for word in text_words:
+            if is_skipped[unsigned(types[unsigned(word)])]:
+                continue
+            if previous >= 0:
+                firsts[unsigned(count)] = previous
+                lasts[unsigned(count)] = word
+                count += 1
+            previous = word
+        if count == starts[text]:
+            for word in text_words:
+                firsts[count] = word
+                lasts[count] = -1
+                count += 1
+        starts[text + 1] = count
 
 
 @Kernel
@@ -65,3 +131,46 @@ def weigh_rows(counts: Csr, weights: In, out: Out) -> None:
         length = sqrt(square)
         for entry in range(unsigned(starts[row]), unsigned(starts[row + 1])):
             out[entry] /= length
+
+
+@inlined
+def _least_log_frequency(terms: In, log_frequencies: In) -> float:
+    """Below this, a text's terms look like a form letter's names: few, and far rarer than the rest.
+
+    It is 0, which no term is below, if the text is short or has many such terms.
+    """
+    if len(terms) <= 2 * _SKETCH_SIZE:
+        return 0.0
+    total = 0.0
+    for term in terms:
+        total += log_frequencies[unsigned(term)]
+    least = total / len(terms) - log(_TIMES_RARER)
+    rare_count = 0
+    for term in terms:
+        rare_count += log_frequencies[unsigned(term)] < least
+    return least if rare_count <= _MOST_FILLED_IN * len(terms) else 0.0
+
+
+@inlined
+def _sketch(terms: In, log_frequencies: In, least: float, hashes: In) -> int:
+    """The sum of the hashes of the first few terms, less those that are too rare or have none."""
+    total = 0
+    count = 0
+    for term in terms:
+        if hashes[unsigned(term)] and log_frequencies[unsigned(term)] >= least:
+            total += hashes[unsigned(term)]
+            count += 1
+            if count == _SKETCH_SIZE:
+                break
+    return total
+
+
+@Kernel
+def sketch_rows(texts: Csr, log_frequencies: In, hashes: In, heads: Out, tails: Out) -> None:
+    """Sketch each text by its first few terms, and by its last. A text with none gets 0."""
+    starts, columns, _ = texts
+    for row in range(len(heads)):
+        terms = columns[starts[row] : starts[row + 1]]
+        least = _least_log_frequency(terms, log_frequencies)
+        heads[row] = _sketch(terms, log_frequencies, least, hashes)
+        tails[row] = _sketch(terms[::-1], log_frequencies, least, hashes)

@@ -14,6 +14,10 @@ SIGNATURE_WORDS = 2
 _BITS_IN_A_WORD = 62
 BIT_CODES = 67
 """Each bit of a word leaves another remainder when divided by this."""
+_CANCELLED = 1e-15
+"""A difference of two weights that is only rounding."""
+_TIE = 1e-12
+_NO_TERM = 2**31 - 1
 
 
 class Paths(NamedTuple):
@@ -51,26 +55,47 @@ class Postings(NamedTuple):
     reaches: Array
 
 
-class Query(NamedTuple):
-    """The text in hand, as dense vectors. They hold zeros between two texts."""
-
-    weights: Array
-    features: Array
-    projections: Array
-    """For each term, the product of its gloss vector with `features`."""
-    projected_for: Array
-    """The text for which each of those was worked out. It starts as -1."""
-
-
-class Sieve(NamedTuple):
-    """What rules out most candidates before their terms are read."""
+class Scratch(NamedTuple):
+    """What `join` keeps from one call to the next. `met_by` starts as -1, and the rest as zeros."""
 
     met_by: Array
-    """For each text, the last that was compared with it. It starts as -1."""
+    """For each text, the last text that was compared with it."""
     signatures: Array
-    """For each text, a Bloom filter of its terms. It starts as zeros."""
+    """For each text, a Bloom filter of its terms."""
     masses: Array
-    """For each bit, the squared weight that the text in hand has in the terms that set it."""
+    """For each bit of a signature, the squared weight of the current text's terms that set it."""
+    weights: Array
+    """The current text's weight for each term."""
+    features: Array
+    """A sum for each feature of the glosses."""
+    side_terms: Array
+    """Room for the terms in which two texts differ."""
+    side_weights: Array
+
+
+@Kernel
+def count_columns(matrix: Csr, rows: In, counts: Out) -> None:
+    """Add to `counts` how many of these rows have each column."""
+    starts, columns, _ = matrix
+    for row in rows:
+        for entry in range(unsigned(starts[row]), unsigned(starts[row + 1])):
+            counts[unsigned(columns[entry])] += 1
+
+
+@Kernel
+def copy_ranked(
+    matrix: Csr, rows: In, ranks: In, factor: float, ends: Out, terms: Out, weights: Out
+) -> None:
+    """Copy rows, with ranks for columns and scaled values. Each goes at its `ends`, which grows."""
+    starts, columns, values = matrix
+    for place in range(len(rows)):
+        row = rows[place]
+        end = ends[place]
+        for entry in range(unsigned(starts[row]), unsigned(starts[row + 1])):
+            terms[unsigned(end)] = ranks[unsigned(columns[entry])]
+            weights[unsigned(end)] = factor * values[entry]
+            end += 1
+        ends[place] = end
 
 
 @Kernel
@@ -120,7 +145,8 @@ def extend_paths(
 
 
 @inlined
-def _sign(texts: Csr, row: int, signatures: Out, masses: Out) -> None:
+def _write_signature(texts: Csr, row: int, signatures: Out, masses: Out) -> None:
+    """Set a bit for each of a text's terms, and note how much squared weight stands behind it."""
     starts, terms, values = texts
     for code in range(len(masses)):
         masses[code] = 0.0
@@ -133,23 +159,31 @@ def _sign(texts: Csr, row: int, signatures: Out, masses: Out) -> None:
 
 @inlined
 def _lacks_too_much(signatures: In, masses: In, row: int, other: int, most: float) -> bool:
-    """Whether the signatures show that `other` lacks more of the row's squared weight than that."""
+    """Whether the signatures show that `other` lacks over `most` of the row's squared weight."""
     lacking = 0.0
     for word in range(SIGNATURE_WORDS):
-        bits = signatures[unsigned(row * SIGNATURE_WORDS + word)]
-        bits &= ~signatures[unsigned(other * SIGNATURE_WORDS + word)]
-        while bits:
-            lowest = bits & -bits
+        unshared_bits = signatures[unsigned(row * SIGNATURE_WORDS + word)]
+        unshared_bits &= ~signatures[unsigned(other * SIGNATURE_WORDS + word)]
+        while unshared_bits:
+            lowest = unshared_bits & -unshared_bits
             lacking += masses[unsigned(word * BIT_CODES + lowest % BIT_CODES)]
             if lacking > most:
                 return True
-            bits -= lowest
+            unshared_bits -= lowest
     return False
 
 
 @inlined
+def _spread(texts: Csr, row: int, factor: float, weights: Out) -> None:
+    """Write a text's weights, times `factor`, into a dense vector. A factor of 0 clears them."""
+    starts, terms, values = texts
+    for entry in range(unsigned(starts[row]), unsigned(starts[row + 1])):
+        weights[unsigned(terms[entry])] = factor * values[entry]
+
+
+@inlined
 def _plain_cosine(texts: Csr, other: int, weights: In, most_unshared: float) -> float:
-    """It gives up, with too low a value, once the rarest terms show the two to be far apart."""
+    """The cosine of `other` with the text in `weights`, or less if they are plainly far apart."""
     starts, terms, values = texts
     cosine = 0.0
     unshared = 0.0
@@ -164,38 +198,87 @@ def _plain_cosine(texts: Csr, other: int, weights: In, most_unshared: float) -> 
 
 
 @inlined
-def _load(texts: Csr, expansion: Expansion, row: int, query: Written[Query], sign: float) -> None:
-    """Put a text into the query with a `sign` of 1, or clear it with 0."""
+def _difference(texts: Csr, row: int, other: int, ratio: float, terms_out: Out, out: Out) -> int:
+    """List the terms and weights of `row - ratio * other` that do not cancel. Return how many."""
     starts, terms, values = texts
-    feature_starts, feature_of, feature_values, _, _ = expansion
-    weights, features, _, _ = query
-    for entry in range(starts[row], starts[row + 1]):
-        term = terms[entry]
-        weight = values[entry]
-        weights[term] = sign * weight
-        for link in range(unsigned(feature_starts[term]), unsigned(feature_starts[term + 1])):
-            feature = unsigned(feature_of[link])
-            features[feature] = sign * (features[feature] + weight * feature_values[link])
+    left = starts[row]
+    right = starts[other]
+    left_stop = starts[row + 1]
+    right_stop = starts[other + 1]
+    count = 0
+    while left < left_stop or right < right_stop:
+        left_term = terms[unsigned(left)] if left < left_stop else _NO_TERM
+        right_term = terms[unsigned(right)] if right < right_stop else _NO_TERM
+        if left_term == right_term:
+            weight = values[unsigned(left)] - ratio * values[unsigned(right)]
+            left += 1
+            right += 1
+        elif left_term < right_term:
+            weight = values[unsigned(left)]
+            left += 1
+        else:
+            weight = -ratio * values[unsigned(right)]
+            right += 1
+        if abs(weight) > _CANCELLED:
+            terms_out[count] = min(left_term, right_term)
+            out[count] = weight
+            count += 1
+    return count
+
+
+@inlined
+def _squared_gloss_length(
+    expansion: Expansion, terms: In, weights: In, count: int, sums: Out
+) -> float:
+    """The squared length of the weighted sum of the first `count` terms' gloss vectors."""
+    starts, features, values, _, _ = expansion
+    square = 0.0
+    for place in range(count):
+        for link in range(unsigned(starts[terms[place]]), unsigned(starts[terms[place] + 1])):
+            sums[unsigned(features[link])] += weights[place] * values[link]
+    for place in range(count):
+        for link in range(unsigned(starts[terms[place]]), unsigned(starts[terms[place] + 1])):
+            square += sums[unsigned(features[link])] ** 2
+            sums[unsigned(features[link])] = 0.0
+    return square
 
 
 @inlined
 def _expanded_cosine(
-    texts: Csr, expansion: Expansion, row: int, other: int, query: Written[Query]
+    texts: Csr, expansion: Expansion, row: int, other: int, scratch: Written[Scratch]
 ) -> float:
+    """The cosine of two texts' gloss vectors, by the law of cosines.
+
+    The length of each is known. The third side is `row - ratio * other`, in which the terms that
+    the two texts share cancel, so that only a few glosses have to be added up.
+    """
     starts, terms, values = texts
-    feature_starts, feature_of, feature_values, scales, _ = expansion
-    _, features, projections, projected_for = query
-    product = 0.0
-    for entry in range(unsigned(starts[other]), unsigned(starts[other + 1])):
+    gloss_starts, _, _, scales, _ = expansion
+    _, _, _, weights, features, side_terms, side_weights = scratch
+    # Any ratio gives the right result. That of a shared word's weights cancels the most.
+    ratio = 1.0
+    for entry in range(starts[other + 1] - 1, starts[other] - 1, -1):
         term = terms[entry]
-        if projected_for[unsigned(term)] != row:
-            total = 0.0
-            for link in range(unsigned(feature_starts[term]), unsigned(feature_starts[term + 1])):
-                total += features[unsigned(feature_of[link])] * feature_values[link]
-            projected_for[term] = row
-            projections[term] = total
-        product += values[entry] * projections[unsigned(term)]
-    return float(product * scales[row] * scales[other])
+        if weights[term] and gloss_starts[term + 1] > gloss_starts[term]:
+            ratio = weights[term] / values[entry]
+            break
+    count = _difference(texts, row, other, ratio, side_terms, side_weights)
+    squared_side = _squared_gloss_length(expansion, side_terms, side_weights, count, features)
+    row_length = 1 / scales[row]
+    other_length = ratio / scales[other]
+    return float((row_length**2 + other_length**2 - squared_side) / (2 * row_length * other_length))
+
+
+@inlined
+def _post(lists: Csr, row: int, postings: Written[Postings]) -> None:
+    """Add a text to each of its lists."""
+    starts, list_of, reach_of = lists
+    _, stops, posted, reaches = postings
+    for place in range(starts[row], starts[row + 1]):
+        home = list_of[place]
+        posted[stops[home]] = row
+        reaches[stops[home]] = reach_of[place]
+        stops[home] += 1
 
 
 @Kernel
@@ -206,8 +289,7 @@ def join(
     threshold: float,
     lists: Csr,
     postings: Written[Postings],
-    query: Written[Query],
-    sieve: Written[Sieve],
+    scratch: Written[Scratch],
     first_row: int,
     last_row: int,
     keeps_all: bool,
@@ -218,23 +300,22 @@ def join(
     """Score each row against the rows in its `lists`, and then post it there.
 
     Lists `2b` and `2b + 1` hold the strong and the weak rows of bucket `b`. Unless `keeps_all`, a
-    row with a match gives only its best one, and is not posted. It stops when the results might not
-    fit, and returns the next row and the number of results.
+    row with a match gives only its best one, and is not posted. The loop stops when the results
+    might not fit, and returns the next row and the number of results.
     """
     list_starts, list_of, reach_of = lists
     heads, stops, posted, reaches = postings
-    met_by, signatures, masses = sieve
-    weights = query[0]
+    met_by, signatures, masses, weights, _, _, _ = scratch
     # The expanded part gives at most 1, so the plain one must give this much.
-    least = (threshold - (1 - share)) / share
-    most_unshared = 1 - least * least + 1e-9
+    least_cosine = (threshold - (1 - share)) / share
+    most_unshared = 1 - least_cosine**2 + 1e-9
     count = 0
     for row in range(first_row, last_row):
         if count + row > len(scores):
             return row, count
         first_result = count
-        is_loaded = False
-        _sign(texts, row, signatures, masses)
+        is_spread = False
+        _write_signature(texts, row, signatures, masses)
         for place in range(list_starts[row], list_starts[row + 1]):
             home = list_of[place]
             least_reach = threshold / reach_of[place] - 1e-6
@@ -249,32 +330,30 @@ def join(
                     met_by[unsigned(other)] = row
                     if _lacks_too_much(signatures, masses, row, other, most_unshared):
                         continue
-                    if not is_loaded:
-                        is_loaded = True
-                        _load(texts, expansion, row, query, 1.0)
+                    if not is_spread:
+                        is_spread = True
+                        _spread(texts, row, 1.0, weights)
                     cosine = _plain_cosine(texts, other, weights, most_unshared)
-                    if cosine < least:
+                    if cosine < least_cosine:
                         continue
                     score = share * cosine
                     if share < 1:
-                        score += (1 - share) * _expanded_cosine(texts, expansion, row, other, query)
+                        cosine = _expanded_cosine(texts, expansion, row, other, scratch)
+                        score += (1 - share) * cosine
                     if score < threshold:
                         continue
                     if not keeps_all and count > first_result:
+                        # Of two matches that tie, the earlier text wins.
                         gain = score - scores[first_result]
-                        if gain < -1e-12 or (gain <= 1e-12 and other > earlier[first_result]):
+                        if gain < -_TIE or (gain <= _TIE and other > earlier[first_result]):
                             continue
                         count = first_result
                     earlier[count] = other
                     later[count] = row
                     scores[count] = score
                     count += 1
-        if is_loaded:
-            _load(texts, expansion, row, query, 0.0)
+        if is_spread:
+            _spread(texts, row, 0.0, weights)
         if keeps_all or count == first_result:
-            for place in range(list_starts[row], list_starts[row + 1]):
-                home = list_of[place]
-                posted[stops[home]] = row
-                reaches[stops[home]] = reach_of[place]
-                stops[home] += 1
+            _post(lists, row, postings)
     return last_row, count
