@@ -14,12 +14,19 @@ from semkin.documents.space import DocumentSpace
 
 
 @pytest.fixture(scope="module")
-def browser():
+def downloads(tmp_path_factory):
+    return tmp_path_factory.mktemp("downloads")
+
+
+@pytest.fixture(scope="module")
+def browser(downloads):
     with sync_playwright() as playwright:
         if os.environ.get("SEMKIN_BROWSER") == "firefox":
             # This channel drives an unpatched Firefox, over WebDriver BiDi.
             path = shutil.which("firefox")
-            yield playwright.firefox.launch(channel="moz-firefox", executable_path=path)
+            yield playwright.firefox.launch(
+                channel="moz-firefox", executable_path=path, downloads_path=downloads
+            )
             return
         names = ("chromium", "chromium-browser", playwright.chromium.executable_path)
         path = next(filter(None, map(shutil.which, names)), None)
@@ -43,15 +50,18 @@ def wordnet_url(space, tmp_path_factory):
 
 
 @pytest.fixture
-def page(browser, wordnet_url):
+def page(browser, wordnet_url, downloads):
     """A page that must raise no error, keep to its policy and ask no other server."""
     page, faults = browser.new_page(), []
     page.on("pageerror", lambda error: faults.append(error))
     page.on("console", lambda note: "Security Policy" in note.text and faults.append(note.text))
     page.on("request", lambda r: "//127.0.0.1:" in r.url or faults.append(r.url))
     page.open = lambda view, url=wordnet_url, **state: page.goto(f"{url}#{view}?{urlencode(state)}")
+    page.downloads = downloads
     yield page
     page.close()
+    for file in downloads.iterdir():
+        file.unlink()
     assert not faults
 
 

@@ -1,10 +1,9 @@
 """The explorer's views, in real Chromium."""
 
 import re
-from pathlib import Path
 
 import pytest
-from browsing import DOCUMENTS, downloaded_csv, expect_score
+from browsing import DOCUMENTS, downloaded, downloaded_csv, expect_score
 from playwright.sync_api import expect
 from serving import FORMULA, MARKUP, serving, write_awkward_taxonomy
 
@@ -46,9 +45,7 @@ def test_the_address_holds_alpha_and_senses(page, wn):
     page.reload()
     expect_score(page, score)
     expect(page.get_by_role("slider")).to_have_value("0.6")
-    with page.expect_download() as saved:
-        page.get_by_role("button", name="Save SVG").click()
-    assert number(score) in Path(saved.value.path()).read_text(encoding="utf-8")
+    assert number(score) in downloaded(page, "Save SVG")[1]
 
 
 def test_all_measures_stand_side_by_side(page, wn):
