@@ -1,12 +1,18 @@
-"""The same jobs through Python, the command and HTTP, on tiny, usual and ten-times-usual inputs.
+"""The same jobs through Python, the command and HTTP, on small and large inputs.
 
 Python and HTTP are timed warm. The command is a new process that reads a file and writes CSV.
+`verbs` needs no data. For `tasks`, FOLDER holds categories/ as in categories.py, records/ as in
+duplicates.py, and match/gsc.jsonl as in text_to_concepts.py. --hpo is a folder with hp.obo and
+phenotype.hpoa.
 """
 
+import csv
+import json
 import random
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 from arguments import run
@@ -62,27 +68,102 @@ def jobs(rng):
         yield f"`match`, a list of {size:,}", "match", {"texts": texts}, command, files
 
 
-def row(port, folder, title, route, body, command, files):
-    kind, _, verb = route.rpartition("/")
-    wordnet = semkin.wordnet()
-    verbs = {"": wordnet, "words": wordnet.words, "texts": semkin.DocumentSpace()}[kind]
+def print_row(port, folder, title, call, route, body, command, files):
+    """`call` is the job in Python. With no `route`, the server does not offer it."""
     for name, lines in files.items():
         Path(folder, name).write_text("\n".join(lines), "utf-8")
     command = [sys.executable, "-m", "semkin", *command]
-    ways = (
-        lambda: getattr(verbs, verb)(**body),
-        lambda: subprocess.run(command, cwd=folder, capture_output=True, check=True),
-        lambda: Client(port).ask(route, body),
-    )
+    ways = [call, lambda: subprocess.run(command, cwd=folder, capture_output=True, check=True)]
+    if route:
+        ways.append(lambda: Client(port).ask(route, body))
     print(f"| {title} | {' | '.join(duration(best_time(way, 2)) for way in ways)} |", flush=True)
 
 
-def main():
+def verbs():
+    wordnet = semkin.wordnet()
+    kinds = {"": wordnet, "words": wordnet.words, "texts": semkin.DocumentSpace()}
     print("| Job | Python | Command | HTTP |")
-    with server() as (port, _), tempfile.TemporaryDirectory() as folder:
-        for job in jobs(random.Random(11)):
-            row(port, folder, *job)
+    with server() as (port, _), tempfile.TemporaryDirectory() as scratch:
+        for title, route, body, command, files in jobs(random.Random(11)):
+            kind, _, verb = route.rpartition("/")
+            call = partial(getattr(kinds[kind], verb), **body)
+            print_row(port, scratch, title, call, route, body, command, files)
+
+
+def column(path, name):
+    with path.open(encoding="utf-8") as file:
+        return [row[name] for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)]
+
+
+def clinical_jobs(hp, folder):
+    """As `jobs`, each with its call in Python after its title."""
+    lines = (folder / "match/gsc.jsonl").read_text("utf-8").splitlines()
+    notes = [" ".join(json.loads(line)["text"].split()) for line in lines]
+    call = partial(hp.tag, notes[0])
+    yield "`tag`, one abstract", call, "tag", {"text": notes[0]}, ["tag", notes[0]], {}
+    call = partial(hp.tag_many, notes)
+    command = ["tag", "--file", "in.txt", "--no-header", "--separator", "none"]
+    yield f"`tag_many`, {len(notes)} abstracts", call, None, None, command, {"in.txt": notes}
+
+    findings = [mention.concept for mention in hp.tag(notes[0])]
+    body = {"query": findings, "measure": "likelihood-ratio"}
+    call = partial(hp.concepts.sets.nearest, **body)
+    command = ["nearest", ";".join(findings), "--concepts", "--sets", "-m", "likelihood-ratio"]
+    yield "Diseases for a patient", call, "concept-sets/nearest", body, command, {}
+    for size in (30, 1000):
+        terms = random.Random(size).sample(list(hp.concepts), size)
+        body = {"items": terms, "threshold": 0.3, "measure": "lin"}
+        call = partial(hp.concepts.cluster, **body)
+        command = ["cluster", "in.txt", "--concepts", "-m", "lin", "--threshold", "0.3"]
+        yield (
+            f"`cluster`, {size:,} terms",
+            call,
+            "concepts/cluster",
+            body,
+            command,
+            {"in.txt": terms},
+        )
+
+
+def category_jobs(shop, folder):
+    every_title = column(folder / "categories/groceries-test.tsv", "text")
+    for titles in (every_title[:1], every_title):
+        title = f"`match` with examples, a list of {len(titles):,}"
+        body = {"texts": titles, "k": 5}
+        command = ["match", "--file", "in.txt", "--no-header", "--separator", "none", "-k", "5"]
+        yield title, partial(shop.match, **body), "match", body, command, {"in.txt": titles}
+
+
+def record_jobs(folder):
+    names = column(folder / "records/companies.tsv", "text")
+    title = f"`duplicate_groups`, {len(names):,} names"
+    command = ["docs", "compare", "in.txt", "--groups", "--no-header", "--separator", "none"]
+
+    def call():
+        return semkin.DocumentSpace().fit(names).duplicate_groups()
+
+    yield title, call, "texts/duplicate_groups", {"texts": names}, command, {"in.txt": names}
+
+
+def tasks(folder, *, hpo):
+    """Each taxonomy is compiled first, as its guide advises."""
+    hp = semkin.load(hpo / "hp.obo", annotations=hpo / "phenotype.hpoa", annotation_source="OMIM")
+    examples = folder / "categories/groceries-examples.tsv"
+    shop = semkin.load(folder / "categories/groceries.tsv")
+    shop = shop.with_examples(column(examples, "text"), column(examples, "concept"))
+    print("| Job | Python | Command | HTTP |")
+    with tempfile.TemporaryDirectory() as scratch:
+        compiled = f"{scratch}/taxonomy.semkin"
+        for taxonomy, jobs_on in ((hp, clinical_jobs), (shop, category_jobs)):
+            taxonomy.save(compiled)
+            flags = ["--taxonomy", compiled]
+            with server(*flags) as (port, _):
+                for *job, command, files in jobs_on(taxonomy, folder):
+                    print_row(port, scratch, *job, command + flags, files)
+        with server() as (port, _):
+            for job in record_jobs(folder):
+                print_row(port, scratch, *job)
 
 
 if __name__ == "__main__":
-    run(__doc__, main)
+    run(__doc__, verbs, tasks)

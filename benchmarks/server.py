@@ -53,8 +53,8 @@ class Client:
 
 
 @contextmanager
-def server(**environment):
-    command = [sys.executable, "-m", "semkin", "serve", "--port", "0"]
+def server(*flags, **environment):
+    command = [sys.executable, "-m", "semkin", "serve", "--port", "0", *flags]
     with subprocess.Popen(command, stdout=subprocess.PIPE, env=os.environ | environment) as process:
         try:
             yield int(re.search(rb":(\d+)/", process.stdout.readline())[1]), process.pid
