@@ -56,21 +56,25 @@ def run_heads(ordered: Array) -> Array:
 
 
 def distinct(values: Array) -> tuple[Array, Array]:
-    """The sorted distinct values, from -1 up, and the place of each value among them."""
+    """The sorted distinct values, and the place of each value among them. None may be under -1."""
     span = int(values.max(initial=0)) + 2
+    # A table with a cell for every possible value is quicker than sorting, unless it is sparse.
     if span > 64 * len(values):
-        found, places = np.unique(values, return_inverse=True)
-        return found.astype(np.int32), places.astype(np.int32)
+        uniques, places = np.unique(values, return_inverse=True)
+        return uniques.astype(np.int32), places.astype(np.int32)
     present = np.zeros(span, bool)
     present[values + 1] = True
-    found = (np.flatnonzero(present) - 1).astype(np.int32)
+    uniques = (np.flatnonzero(present) - 1).astype(np.int32)
     place_of = np.empty(span, np.int32)
-    place_of[found] = np.arange(len(found))
-    return found, place_of.take(values)
+    place_of[uniques] = np.arange(len(uniques))
+    return uniques, place_of.take(values)
 
 
 def spread(count: int, most: int) -> Array:
-    """A fixed sample of positions, in order. An even stride could fall in step with the data."""
+    """Up to `most` of the positions below `count`, in order, and the same ones on every call.
+
+    They are drawn at random, since an even stride could fall in step with the data.
+    """
     if count <= most:
         return np.arange(count)
     return np.sort(np.random.default_rng(0).choice(count, most, replace=False))
@@ -89,7 +93,10 @@ def split_by_cost(starts: Array, budget: int) -> list[slice]:
 
 
 def adjacency(sources: Array, targets: Array, source_count: int) -> tuple[Array, Array]:
-    """The distinct targets of each source, in order, as starts and values."""
+    """For links from `sources` to `targets`, a run of sorted distinct targets for each source.
+
+    Returns the starts of the runs, and the targets.
+    """
     # A link is one integer, with its source in the high half and its target in the low one.
     links = np.sort(sources.astype(np.int64) << 32 | targets)
     links = links[run_heads(links)]

@@ -1,4 +1,7 @@
-"""Giving each distinct item a number."""
+"""Numbering distinct items, such as words, in the order in which they first come.
+
+A `defaultdict` over a counter gives each new item the next number, with no loop in Python.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -13,15 +16,23 @@ Item = TypeVar("Item")
 
 
 def numbered(lists: Iterable[list[Item]]) -> tuple[Array, Array, list[Item]]:
-    """The number of each item among the distinct ones, each list's length, and those items."""
+    """Number the items of some lists.
+
+    Returns the numbers of all items end to end, the length of each list, and the distinct items.
+    For `["a", "b"]` and `["a"]`, these are `[0, 1, 0]`, `[2, 1]` and `["a", "b"]`.
+    """
     numbers: dict[Item, int] = defaultdict(count().__next__)
     number_of = numbers.__getitem__
-    found: list[int] = []
+    item_numbers: list[int] = []
     lengths = []
     for items in lists:
-        found += map(number_of, items)
+        item_numbers += map(number_of, items)
         lengths.append(len(items))
-    return np.fromiter(found, np.int32, len(found)), np.array(lengths, np.int64), list(numbers)
+    return (
+        np.fromiter(item_numbers, np.int32, len(item_numbers)),
+        np.array(lengths, np.int64),
+        list(numbers),
+    )
 
 
 class Numbering(defaultdict[Item, int]):

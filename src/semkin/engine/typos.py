@@ -1,7 +1,8 @@
 """Finding, among many stored strings, those that a text may be a typo for.
 
-A string's *outline* is its length and its set of letters, as 32 bits. Outlines rule out nearly all
-strings, and RapidFuzz counts the edits to the rest (optimal string alignment).
+A string's *outline* is its length and its set of letters. The set is 32 bits, with a bit for the
+first byte of each character, modulo 32. Outlines rule out nearly all strings, and RapidFuzz counts
+the edits to the rest (optimal string alignment).
 """
 
 import re
@@ -17,6 +18,8 @@ COSTS = np.array([1, 0.9, 0.5, 0.6])
 """The costs of an edit, a wrong first letter, a letter too many, and a letter that only one side
 has. The last three are waived for words that sound alike. `benchmarks/fitting/typos.py` fits them.
 """
+_LENGTHS_FOR_ONE_MORE_EDIT = 4, 9, 16
+"""Any text may be one edit from what was meant, and one more from each of these lengths up."""
 _SPELLINGS = {"ph": "f", "ck": "k", "kn": "n", "wr": "r", "wh": "w", "rh": "r"}
 _SPELLING = re.compile("|".join(_SPELLINGS))
 _REPEAT = re.compile(r"(\D)(?=\1)")
@@ -24,6 +27,7 @@ _BYTES_AT_ONCE = 1 << 22
 _PAIRS_AT_ONCE = 1 << 18
 
 _BYTES = np.arange(256, dtype=np.uint32)
+# In UTF-8, the later bytes of a character start with the bits 10.
 _STARTS_CHARACTER = (_BYTES > 0) & (_BYTES >> 6 != 0b10)
 _BIT_OF_BYTE = _STARTS_CHARACTER.astype(np.uint32) << _BYTES % 32
 
@@ -46,7 +50,8 @@ class TypoFinder:
         for part in split_by_cost(starts, _BYTES_AT_ONCE):
             encoded = text[starts[part.start] : starts[part.stop]]
             lengths[part], letters[part] = _outlines(encoded, starts[part] - starts[part.start])
-        # A group's number has the length in its low byte, and any first byte in its high one.
+        # Strings are sorted into groups. A group's number has their length in its low byte
+        # and, with `by_initial`, their first byte in its high one.
         groups = np.minimum(lengths, 255).astype(np.uint16)
         if by_initial:
             groups |= text[starts[:-1]].astype(np.uint16) << 8
@@ -55,12 +60,15 @@ class TypoFinder:
         self._letters = letters[self._order]
 
     def __call__(self, text: str) -> tuple[Array, Array]:
-        """The rising positions of the strings within reach, and how unlikely each one is."""
+        """The positions of the strings that `text` may be a typo for, and each one's cost."""
         positions, faults = self.faults(text)
         return positions, faults @ COSTS
 
     def pairs(self, texts: list[str], most: int) -> tuple[Array, Array, Array]:
-        """For each text and string within `most` edits: their positions, and the edits."""
+        """The pairs of a text and a string that are at most `most` edits apart.
+
+        Returns three arrays: the text's place in `texts`, the string's position, and the edits.
+        """
         # Late, since importing these takes longer than a query does.
         from rapidfuzz.distance import OSA
         from rapidfuzz.process import cpdist
@@ -75,11 +83,12 @@ class TypoFinder:
         return rows, positions, edits
 
     def _candidates(self, texts: list[str], most: int) -> Iterator[tuple[Array, Array]]:
-        """The texts and the strings of the pairs that their outlines allow, some at a time."""
+        """Yield, in batches, the pairs of a text and a string whose outlines allow `most` edits."""
         encoded = [text.encode("utf-8", "surrogatepass") + b"\0" for text in texts]
         joined = np.frombuffer(b"".join(encoded), np.uint8)
         starts = np.array([0, *accumulate(map(len, encoded))])[:-1]
-        _, own = _outlines(joined, starts)
+        _, typed_letters = _outlines(joined, starts)
+        # A search is a text and a group, and takes in the groups of nearly that length.
         searches = [
             (row, initial << 8 | len(text))
             for row, text in enumerate(texts)
@@ -93,13 +102,14 @@ class TypoFinder:
         firsts = self._groups.searchsorted(shortest.astype(np.uint16))
         stops = self._groups.searchsorted((groups + most).astype(np.uint16), "right")
         for part in split_by_cost(starts_of(stops - firsts), _PAIRS_AT_ONCE):
-            some = own[rows[part]], firsts[part], stops[part]
-            searched, others = _close_outlines(*some, self._letters, most)
+            searched, others = _close_outlines(
+                typed_letters[rows[part]], firsts[part], stops[part], self._letters, most
+            )
             yield rows[part][searched], self._order[others]
 
     def faults(self, text: str) -> tuple[Array, Array]:
-        """The positions of the strings within reach, each with the counts that `COSTS` weighs."""
-        most = 1 + sum(len(text) >= length for length in (4, 9, 16))
+        """The positions of the strings near `text`, each with the counts that `COSTS` weighs."""
+        most = 1 + sum(len(text) >= length for length in _LENGTHS_FOR_ONE_MORE_EDIT)
         _, positions, edits = self.pairs([text], most)
         order = positions.argsort()
         sound = _sound(text)
@@ -112,25 +122,30 @@ class TypoFinder:
 
 
 def _close_outlines(
-    own: Array, firsts: Array, stops: Array, letters: Array, most: int
+    typed: Array, firsts: Array, stops: Array, letters: Array, most: int
 ) -> tuple[Array, Array]:
     """The pairs of a text and a string whose sets of letters allow `most` edits or fewer.
 
-    Text `i` has the set `own[i]`, and is compared with `letters[firsts[i]:stops[i]]`.
+    Text `i` has the set `typed[i]`, and is compared with `letters[firsts[i]:stops[i]]`. Returns
+    each pair's place in `typed`, and its place in `letters`.
     """
     ranges = zip(firsts.tolist(), stops.tolist(), strict=True)
-    others = np.concatenate([letters[first:stop] for first, stop in ranges])
+    compared = np.concatenate([letters[first:stop] for first, stop in ranges])
     bounds = starts_of(stops - firsts)
     # One edit brings in one letter at most, and takes away one at most.
-    (near,) = (np.bitwise_count(own.repeat(stops - firsts) ^ others) <= 2 * most).nonzero()
+    unshared = np.bitwise_count(typed.repeat(stops - firsts) ^ compared)
+    (near,) = (unshared <= 2 * most).nonzero()
     rows = bounds.searchsorted(near, "right") - 1
-    a, b = own[rows], others[near]
-    kept = np.maximum(np.bitwise_count(a & ~b), np.bitwise_count(b & ~a)) <= most
+    of_text = typed[rows]
+    of_string = compared[near]
+    added = np.bitwise_count(of_text & ~of_string)
+    dropped = np.bitwise_count(of_string & ~of_text)
+    kept = np.maximum(added, dropped) <= most
     return rows[kept], (near - bounds[rows] + firsts[rows])[kept]
 
 
 def _sound(word: str) -> str:
-    """The same for spellings that differ in a doubled or silent letter, or in `ph` for `f`."""
+    """A key that spellings share if they differ in a doubled or silent letter, or `ph` for `f`."""
     return _REPEAT.sub("", _SPELLING.sub(lambda found: _SPELLINGS[found[0]], word))
 
 
@@ -142,6 +157,6 @@ def _differences(text: str, other: str) -> tuple[int, ...]:
 
 
 def _outlines(text: Array, starts: Array) -> tuple[Array, Array]:
-    """For each run of bytes, how many characters it has, and a bit for each kind."""
+    """The length and the set of letters of each string in `text`, given where each one starts."""
     bits = _BIT_OF_BYTE.take(text)
     return np.add.reduceat(bits > 0, starts, dtype=np.uint32), np.bitwise_or.reduceat(bits, starts)

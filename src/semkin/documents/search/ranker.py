@@ -17,7 +17,7 @@ from semkin.documents.search.queries import ExpandedQueries, QueryReader
 from semkin.documents.search.syntax import Query, texts_allowed
 from semkin.engine.arrays import Array, Csr
 from semkin.engine.kernels.indexing import fill_impacts
-from semkin.engine.kernels.ranking import LANES, Reranking, Room, Scratch, Vectors, rank_texts
+from semkin.engine.kernels.ranking import LEADERS, Reranking, Room, Scratch, Vectors, rank_texts
 from semkin.engine.memory import allocate
 from semkin.engine.threads import progress_bar, run_slices, slices
 
@@ -221,4 +221,4 @@ class Ranker:
         )
         terms, firsts, stops, ends = np.empty((4, width), np.int64)
         texts = np.empty(size, np.int64)
-        return scratch, Room(terms, firsts, stops, ends, texts, np.empty(size), np.empty(LANES))
+        return scratch, Room(terms, firsts, stops, ends, texts, np.empty(size), np.empty(LEADERS))

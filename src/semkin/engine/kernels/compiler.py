@@ -1,4 +1,7 @@
-"""Compiling a kernel for one set of argument types. The only importer of Numba."""
+"""Compiling a kernel with Numba, for one set of argument types. Only this module imports Numba.
+
+The machine code is cached on disk, under a name that changes with everything that it depends on.
+"""
 
 import inspect
 import threading
@@ -27,15 +30,20 @@ def _compiled_like(array: Any, value: Any) -> Callable[[Any, Any], Any]:
 
 def _compiled_linear(array: Any, base: Any, value: Any, slope: Any) -> Callable[..., Any]:
     # Numba's operators widen integers to 64 bits; its ufuncs do not.
-    lane = array.dtype
+    element_type = array.dtype
     return lambda array, base, value, slope: np.add(
-        lane(base), np.multiply(lane(value), lane(slope))
+        element_type(base), np.multiply(element_type(value), element_type(slope))
     )
 
 
+def _compiled_unsigned(position: Any) -> Callable[[Any], Any]:
+    return lambda position: np.uint64(position)
+
+
+# Numba calls each of these with the arguments' types, and compiles the function that it returns.
 overload(dispatch.linear, strict=False)(_compiled_linear)
 overload(dispatch.like, strict=False)(_compiled_like)
-overload(dispatch.unsigned, strict=False)(lambda position: lambda position: np.uint64(position))
+overload(dispatch.unsigned, strict=False)(_compiled_unsigned)
 
 
 def _numba_type(argument: Any, is_written: bool) -> Any:
@@ -48,7 +56,10 @@ def _numba_type(argument: Any, is_written: bool) -> Any:
 
 
 def compile_kernel(function: Callable[..., Any], arguments: Sequence[Any]) -> Callable[..., Any]:
-    """A fork waits while another thread is in here: see `engine/forks.py`."""
+    """The compiled form of a kernel, for arguments of the same types as these.
+
+    A fork waits while another thread is in here: see `engine/forks.py`.
+    """
     with _registering:
         while dispatch.helpers:
             register_jitable(forceinline=True)(dispatch.helpers.pop())
@@ -58,22 +69,32 @@ def compile_kernel(function: Callable[..., Any], arguments: Sequence[Any]) -> Ca
         _numba_type(argument, "written" in get_args(parameter.annotation))
         for argument, parameter in zip(arguments, parameters, strict=True)
     )
+    return _compiled(_named_for_cache(function, signature), signature)
+
+
+def _named_for_cache(function: Callable[..., Any], signature: tuple[Any, ...]) -> FunctionType:
+    """A copy of a function, whose name has a checksum of what its machine code depends on."""
     # Processes that cache two signatures under one name at once can swap their machine code.
     named = FunctionType(function.__code__, function.__globals__)
     # Imported constants are compiled in, and Numba does not notice when they change.
     constants = [value for value in function.__globals__.values() if type(value) is int]
-    key = zlib.crc32(f"{signature}{constants}".encode(), _SHARED_SOURCE)
-    named.__qualname__ = f"{function.__name__}_{key:08x}"
+    checksum = zlib.crc32(f"{signature}{constants}".encode(), _SHARED_SOURCE)
+    named.__qualname__ = f"{function.__name__}_{checksum:08x}"
+    return named
+
+
+def _compiled(function: FunctionType, signature: tuple[Any, ...]) -> Callable[..., Any]:
+    """Compile a function through Numba's cache, or without it if the cache cannot be used."""
     options = {"nogil": True, "error_model": "numpy"}
     compiled: Callable[..., Any]
     try:
         try:
-            compiled = numba.njit([signature], cache=True, **options)(named)
+            compiled = numba.njit([signature], cache=True, **options)(function)
         except Exception:
             # With no signature to compile, this only empties the cache, which may be damaged.
-            numba.njit(cache=True, **options)(named).recompile()
-            compiled = numba.njit([signature], cache=True, **options)(named)
+            numba.njit(cache=True, **options)(function).recompile()
+            compiled = numba.njit([signature], cache=True, **options)(function)
     except Exception:
         # The cache is unwritable or full. A fault in the kernel itself recurs here.
-        compiled = numba.njit([signature], **options)(named)
+        compiled = numba.njit([signature], **options)(function)
     return compiled

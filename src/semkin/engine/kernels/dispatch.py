@@ -18,8 +18,11 @@ from numpy import ndarray
 
 Value = TypeVar("Value")
 Written: TypeAlias = Annotated[Value, "written"]
+"""Annotates a named tuple whose arrays a kernel writes to."""
 In: TypeAlias = Annotated[Any, "read"]
+"""Annotates an array that a kernel only reads."""
 Out: TypeAlias = Written[Any]
+"""Annotates an array that a kernel writes to, and may read too."""
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # A step is one turn of an inner loop: about 0.15 µs in the interpreter.
@@ -30,6 +33,7 @@ mode = os.environ.get("SEMKIN_KERNELS", "auto")
 """`auto`, `compiled` or `interpreted`."""
 
 helpers: list[Callable[..., Any]] = []
+"""The `@inlined` functions that Numba has not been told of yet."""
 _steps_taken = 0
 
 
@@ -41,12 +45,17 @@ def expect(steps: int) -> None:
 
 
 def inlined(function: Function) -> Function:
+    """Mark a function that kernels call. It is compiled into each of them."""
     helpers.append(function)
     return function
 
 
 def like(array: In, value: Any) -> Any:
-    """`value` in the element type of `array`. Narrow types put more lanes in each instruction."""
+    """`value` in the element type of `array`. One vector instruction takes more narrow numbers.
+
+    This body is the interpreter's. `compiler.py` has the compiled forms of this, of `linear` and of
+    `unsigned`.
+    """
     return value
 
 
@@ -61,7 +70,10 @@ def unsigned(position: int) -> int:
 
 
 class Kernel:
-    """A function to call with `steps=`, an estimate of how many loop turns it will take."""
+    """Decorates a loop that runs in the interpreter for small jobs, and compiled for large ones.
+
+    Call it with `steps=`, an estimate of how many loop turns it will take.
+    """
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self.function = function
@@ -84,6 +96,7 @@ class Kernel:
         return self.function(*_views(arguments))
 
     def run_compiled(self, *arguments: Any) -> Any:
+        """Run the compiled form, and compile it first for arguments of a new kind."""
         kinds: list[Any] = []
         _add_kinds(arguments, kinds)
         for known_kinds, entry_point in self._versions:
@@ -93,7 +106,8 @@ class Kernel:
 
         compiled: Any = compile_kernel(self.function, arguments)
         # Numba takes a writable array for a read-only one in a plain tuple, but not a named one.
-        result = compiled(*[tuple(a) if isinstance(a, tuple) else a for a in arguments])
+        unnamed = [tuple(value) if isinstance(value, tuple) else value for value in arguments]
+        result = compiled(*unnamed)
         # Numba has now checked arguments of these kinds, which takes longer than a small job.
         (version,) = compiled.overloads.values()
         self._versions.append((kinds, version.entry_point))

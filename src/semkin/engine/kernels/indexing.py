@@ -1,7 +1,8 @@
-"""Turning the tokens of many texts into postings, and postings into BM25's impacts.
+"""Building an inverted index from the tokens of many texts, and working out BM25's impacts.
 
-Text `i` has the tokens from `starts[i]` to `starts[i + 1]`. A token is the number of a form, and
-each form has a term.
+It is a counting sort: `count_terms` sizes the postings of each term, and `post_terms` fills them. A
+term's *uses* are how often a text has it. Its *lead* is a bonus for standing among the text's first
+words.
 """
 
 import math
@@ -10,16 +11,29 @@ from typing import NamedTuple
 from semkin.engine.arrays import Array
 from semkin.engine.kernels.dispatch import In, Kernel, Out, Written, unsigned
 
-# The kinds of term. A minor one is posted, but adds nothing to a text's length.
+# The kinds of term. A stop word has no postings. A minor one, such as `not`, has postings but adds
+# nothing to a text's length.
 CONTENT, MINOR_STOP_WORD, STOP_WORD = range(3)
 LEAD_LENGTH = 16
 """A text's first word has this much lead, the next one less, and so on down to none."""
 UNIT = 180
-"""The length of a text's vector of whole numbers. Its square fits in 15 bits."""
+"""The Euclidean length to which a text's vector is scaled, so that its values are whole bytes.
+
+The dot product of two such vectors fits in 15 bits.
+"""
 MOST_USES = (1 << 16) - 1
+_LEAD_BITS = 8
+"""A *tally* is one integer with a term's uses in a text, above these bits for its lead."""
+_ONE_USE = 1 << _LEAD_BITS
+_LEAD_MASK = _ONE_USE - 1
 
 
 class Texts(NamedTuple):
+    """Text `i` has the tokens from `starts[i]` to `starts[i + 1]`.
+
+    A token is the number of a *form*, such as `jammed`, and each form has a term, such as `jam`.
+    """
+
     starts: Array
     tokens: Array
     term_of_form: Array
@@ -48,9 +62,11 @@ class Saturation(NamedTuple):
 def count_terms(
     texts: Texts, first: int, stop: int, last_text: Out, frequencies: Out, uses: Out, lengths: Out
 ) -> None:
-    """In some texts, count each term's texts and uses, and each text's words.
+    """Count the terms of the texts from `first` to `stop`.
 
-    `last_text` starts at -1.
+    For each term, `frequencies` gets how many texts have it, and `uses` how often they do.
+    `lengths` gets each text's count of content words. `last_text` is working space, with a -1 for
+    each term.
     """
     starts, tokens, term_of_form, kinds = texts
     for text in range(first, stop):
@@ -73,16 +89,26 @@ def post_terms(
     weights: In,
     saturation: Saturation,
     tallies: Out,
-    exact: Out,
+    unscaled: Out,
     postings: Written[Postings],
     values: Out,
-    norms: Out,
+    vector_lengths: Out,
 ) -> None:
-    """Post some texts. The `starts` of the postings serve as cursors.
+    """Write the postings of the texts from `first` to `stop`, and each text's vector.
 
-    Each text's vector of weighted impacts goes to `values`, at each term's first token and scaled
-    to the length `UNIT`. `norms` gets its length before that. `tallies` has a 0 for each term,
-    before and after, and `exact` has room for the longest text.
+    Args:
+        texts: All texts.
+        first: The first text to post.
+        stop: One past the last.
+        lengths: Each text's count of content words.
+        weights: Each term's weight.
+        saturation: BM25's parameters.
+        tallies: Working space, with a 0 for each term before and after.
+        unscaled: Working space, with room for the tokens of the longest text.
+        postings: Its `starts` say where each term's next posting goes, and are moved on.
+        values: Gets the vectors, scaled to the length `UNIT`. A term's weight times its impact
+            stands at its first token in the text, and 0 at its other tokens.
+        vector_lengths: Gets each vector's length before scaling.
     """
     starts, tokens, term_of_form, kinds = texts
     k1, b, lead, mean_length = saturation
@@ -90,15 +116,16 @@ def post_terms(
     for text in range(first, stop):
         start = starts[text]
         size = starts[text + 1] - start
-        # A tally holds a term's uses above its lead.
-        own_lead = LEAD_LENGTH
+        # Tally the text's terms.
+        lead_here = LEAD_LENGTH
         for place in range(size):
             term = unsigned(term_of_form[unsigned(tokens[unsigned(start + place)])])
             kind = kinds[term]
-            tallies[term] += (256 + own_lead * (kind == CONTENT)) * (kind != STOP_WORD)
-            own_lead = max(own_lead - (kind == CONTENT), 0)
+            tallies[term] += (_ONE_USE + lead_here * (kind == CONTENT)) * (kind != STOP_WORD)
+            lead_here = max(lead_here - (kind == CONTENT), 0)
 
-        half = k1 * (1 - b + b * lengths[text] / mean_length)
+        # Post each term at its first token, and clear its tally.
+        half_saturation = k1 * (1 - b + b * lengths[text] / mean_length)
         squares = 0.0
         for place in range(size):
             term = unsigned(term_of_form[unsigned(tokens[unsigned(start + place)])])
@@ -109,16 +136,17 @@ def post_terms(
                 entry = unsigned(cursors[term])
                 cursors[term] += 1
                 posted_texts[entry] = text
-                posted_uses[entry] = min(tally >> 8, MOST_USES)
-                posted_leads[entry] = tally & 255
-                count = (tally >> 8) + lead / LEAD_LENGTH * (tally & 255)
-                value = weights[term] * count / (count + half)
+                posted_uses[entry] = min(tally >> _LEAD_BITS, MOST_USES)
+                posted_leads[entry] = tally & _LEAD_MASK
+                count = (tally >> _LEAD_BITS) + lead / LEAD_LENGTH * (tally & _LEAD_MASK)
+                value = weights[term] * count / (count + half_saturation)
                 squares += value * value
-            exact[unsigned(place)] = value
-        norms[text] = math.sqrt(squares)
+            unscaled[unsigned(place)] = value
+
+        vector_lengths[text] = math.sqrt(squares)
         scale = UNIT / max(math.sqrt(squares), 1e-30)
         for place in range(size):
-            values[unsigned(start + place)] = int(exact[unsigned(place)] * scale)
+            values[unsigned(start + place)] = int(unscaled[unsigned(place)] * scale)
 
 
 @Kernel
@@ -131,31 +159,40 @@ def fill_impacts(
     for term in terms:
         for entry in range(unsigned(starts[term]), unsigned(starts[term + 1])):
             count = uses[entry] + lead / LEAD_LENGTH * leads[entry]
-            half = k1 * (1 - b) + k1 * b / mean_length * lengths[unsigned(texts[entry])]
-            impacts[entry] = count / (count + half)
+            half_saturation = k1 * (1 - b) + k1 * b / mean_length * lengths[unsigned(texts[entry])]
+            impacts[entry] = count / (count + half_saturation)
 
 
 @Kernel
 def count_runs(
-    starts: In, tokens: In, key_of_form: In, keys: In, few: In, many: In, texts: Out, counts: Out
+    starts: In,
+    tokens: In,
+    key_of_form: In,
+    keys: In,
+    candidates: In,
+    others: In,
+    texts: Out,
+    counts: Out,
 ) -> int:
-    """List the texts that have these keys in a row, and how often. It gives their number.
+    """Find the texts in which tokens with these `keys` stand in a row, and return how many do.
 
-    Only the texts in both of two rising lists are looked at.
+    `starts` and `tokens` are as in `Texts`, and `key_of_form` gives each form its key, such as its
+    term. Only the texts in both `candidates` and `others`, which are sorted, are read. `texts` gets
+    those that have the run, and `counts` how often each does.
     """
     first_key = keys[0]
-    found = 0
+    text_count = 0
     place = 0
-    for text in few:
-        # Gallop, since the second list may be far longer.
+    for text in candidates:
+        # Seek the text in `others` by galloping search, since that list may be far longer.
         step = 1
         while step:
-            if place + step < len(many) and many[place + step] <= text:
+            if place + step < len(others) and others[place + step] <= text:
                 place += step
                 step *= 2
             else:
                 step //= 2
-        if many[place] != text:
+        if others[place] != text:
             continue
         count = 0
         for token in range(starts[text], starts[text + 1] - len(keys) + 1):
@@ -166,7 +203,7 @@ def count_runs(
                 length += 1
             count += length == len(keys)
         if count:
-            texts[found] = text
-            counts[found] = count
-            found += 1
-    return found
+            texts[text_count] = text
+            counts[text_count] = count
+            text_count += 1
+    return text_count

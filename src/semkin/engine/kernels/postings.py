@@ -1,6 +1,8 @@
-"""Building an inverted index: from the features of some items, the items of each feature.
+"""Turning sparse vectors inside out: from the features of each item, the items of each feature.
 
-A feature that many items have gets a dense row, which the processor runs through quicker.
+The items are the *columns* of a matrix of scores, and a row is then scored against all of them by
+running through the postings of its features. A feature that many columns have gets a dense array
+with a value for every column, which the processor runs through quicker than a list.
 """
 
 from typing import NamedTuple
@@ -10,16 +12,21 @@ import numpy as np
 from semkin.engine.arrays import Array, Csr, starts_of
 from semkin.engine.kernels.dispatch import In, Kernel, Out, Written
 
-# One scattered write costs about as much as this many vector lanes.
 DENSE_SHARE = 16
+"""A feature is dense if more than one column in so many has it.
+
+One scattered write costs about as much as this many in a row.
+"""
 _MOST_NEVER_DENSE = 8
+"""A feature that has no more columns than this is always listed."""
 
 
 class Postings(NamedTuple):
-    """For each feature, the columns that have it and their values.
+    """For each feature, the columns that have it and their values. There are `width` columns.
 
-    Slot 0 stands for no column. Slots up to `dense_count` are the common features, each with a
-    whole row in `dense`. The others list their columns between two of `indptr`.
+    `slot_of` gives each feature its *slot*. Slot 0 is for the features that no column has. Slots 1
+    to `dense_count` each have `width` values in `dense`. A later slot `s` lists its columns in
+    `indices` and their values in `data`, from `indptr[s]` to `indptr[s + 1]`.
     """
 
     width: int
@@ -32,7 +39,10 @@ class Postings(NamedTuple):
 
 
 def invert(vectors: Csr, items: Array, feature_count: int, absent: float) -> Postings:
-    """Index `items` as columns. Dense rows hold `absent` where a column lacks the feature."""
+    """The postings of the rows `items` of `vectors`, where column `i` is `items[i]`.
+
+    A dense feature has the value `absent` for a column that lacks it.
+    """
     indptr, features, values = vectors
     width = len(items)
     steps = width * (len(features) // len(indptr) + 1)

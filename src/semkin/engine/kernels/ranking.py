@@ -1,6 +1,12 @@
-"""The best texts for each of some queries: a sum over postings, then a closer look at the leaders.
+"""Finding the best texts for each of some queries, in an inverted index.
 
-A query is a run of numbered lists. Each list has entries: a term, its weight and its role.
+A query comes as the numbers of some lists of *entries*, each a term with a weight and a role. It is
+answered in two steps.
+
+- BM25, a term at a time: each posting adds weight times impact to its text's sum, and a heap keeps
+  the best texts. As in the MaxScore method, texts that have only light terms are passed over.
+- Reranking: the first hits gain a bonus for having the query's words side by side, and one for
+  being like the very best hits, the *leaders*. That is a kind of pseudo-relevance feedback.
 """
 
 from typing import NamedTuple
@@ -11,13 +17,26 @@ from semkin.engine.kernels.heaps import is_worse, replace_worst
 from semkin.engine.kernels.indexing import CONTENT, UNIT
 
 TYPED, RESPELT, RELATED, MINOR = range(4)
-"""The roles. A minor term adds to the score of a hit, but makes no text one."""
+"""The roles of a term: the query's own word, another spelling, a relative such as a synonym.
 
-LANES = 4
-"""How many of the best texts the others are compared with, at 16 bits of one integer each."""
+A minor term adds to the score of a hit, but makes no text a hit.
+"""
+
+LEADERS = 4
+_LANE_BITS = 16
+"""One integer holds a term's values in the vectors of all leaders, each in a *lane* of its bits.
+
+So one multiplication and one addition serve the dot products with all of them.
+"""
+_LANE_MASK = (1 << _LANE_BITS) - 1
 _IS_TYPED = 1 << 15
-"""The spare bit of the first lane."""
+"""The spare bit of the first lane, which flags the query's own terms."""
 _LEAST_SCORE = 1e-30
+"""The score of an empty place in the heap. It keeps out the texts whose sum is 0."""
+_ROUNDING_MARGIN = 0.9999
+"""Sums are in single precision, and so may come out a little above their bound."""
+_COST_OF_A_SCATTERED_WRITE = 16
+"""In writes to neighbouring places."""
 
 
 class Entries(NamedTuple):
@@ -30,18 +49,20 @@ class Entries(NamedTuple):
 
 
 class Vectors(NamedTuple):
-    """The fields of `indexing.Texts`, each token's weight, and what to scale each text by."""
+    """Each text's tokens, as in `indexing.Texts`, and its vector of terms."""
 
     starts: Array
     tokens: Array
     term_of_form: Array
     kind_of_term: Array
     values: Array
+    """The vectors, with a value for each token: see `indexing.post_terms`."""
     shrinking: Array
+    """For each text, a factor of up to 1 for its cosines. A short text has less."""
 
 
 class Reranking(NamedTuple):
-    """How many leaders get a closer look, and what their word order and likeness are worth."""
+    """How many hits are reranked, the weights of the two bonuses, and a cap on each cosine."""
 
     depth: int
     pair_weight: float
@@ -50,31 +71,44 @@ class Reranking(NamedTuple):
 
 
 class Scratch(NamedTuple):
-    """`sums` has a place for each text of a block, and the rest for each term. All start at 0."""
+    """Working arrays that must start as 0. All but `sums` have a place for each term."""
 
     sums: Array
+    """The score so far of each text of a block."""
     weights: Array
+    """The term's weight in the query."""
     roles: Array
     followers: Array
+    """The typed term that follows it in the query, plus 1 so that 0 is none."""
     stamps: Array
+    """The last hit in which its follower was found after it, plus 1. A pair counts once."""
     lanes: Array
+    """Its values in the leaders' vectors, and the flag `_IS_TYPED`."""
 
 
 class Room(NamedTuple):
-    """For one query: its terms, their postings in a block, a heap, and each leader's vote."""
+    """Working arrays that may start with any values."""
 
     terms: Array
+    """The query's distinct terms. The next three arrays have a place for each of them."""
     firsts: Array
     stops: Array
+    """A term's postings in the present block run from its first to its stop."""
     ends: Array
+    """Where all its postings end."""
     texts: Array
     scores: Array
+    """With `texts`, a heap of the best texts so far, which has the worst of them on top."""
     votes: Array
+    """How much each leader counts."""
 
 
 @inlined
-def _gather(entries: Entries, lists: In, weights: Out, terms: Out, roles: Out) -> int:
-    """List a query's distinct terms, heaviest first, and give their number."""
+def _gather_terms(entries: Entries, lists: In, weights: Out, terms: Out, roles: Out) -> int:
+    """Write the distinct terms of a query's lists to `terms`, heaviest first, and count them.
+
+    Each term gets the sum of its entries' weights in `weights`, and their best role in `roles`.
+    """
     starts, entry_terms, entry_weights, entry_roles = entries
     count = 0
     for number in lists:
@@ -86,7 +120,7 @@ def _gather(entries: Entries, lists: In, weights: Out, terms: Out, roles: Out) -
                 count += 1
             weights[term] += entry_weights[entry]
             roles[term] = min(roles[term], entry_roles[entry])
-    for place in range(1, count):
+    for place in range(1, count):  # Insertion sort
         term = terms[place]
         while place and weights[terms[place - 1]] < weights[term]:
             terms[place] = terms[place - 1]
@@ -96,10 +130,13 @@ def _gather(entries: Entries, lists: In, weights: Out, terms: Out, roles: Out) -
 
 
 @inlined
-def _add(
+def _add_postings(
     texts: In, impacts: In, first: int, last: int, base: int, weight: float, lift: float, sums: Out
 ) -> int:
-    """Add a term's postings as far as the block goes, and give the entry at which that is."""
+    """Add a term's postings from `first` on to the sums of the block that starts at text `base`.
+
+    Returns the first posting that lies past the block, or `last`, where the postings end.
+    """
     entry = first
     end = base + len(sums)
     while entry < last and texts[unsigned(entry)] < end:
@@ -109,76 +146,95 @@ def _add(
 
 
 @inlined
-def _collect(texts: In, base: int, allowed: In, sums: Out, best: Out, scores: Out) -> None:
-    """Offer texts to the heap. Those that it looks at lose their sums, so that none recurs."""
-    floor = scores[0]
+def _offer_to_heap(
+    texts: In, base: int, allowed: In, sums: Out, heap_texts: Out, heap_scores: Out
+) -> None:
+    """Put into the heap those of `texts` that are allowed and beat its worst.
+
+    A text that may do so loses its sum, so that another of its terms does not offer it again.
+    """
+    floor = heap_scores[0]
     for entry in range(len(texts)):
         text = texts[entry]
         score = sums[unsigned(text - base)]
         if score >= floor:
             sums[unsigned(text - base)] = 0
-            if is_worse(floor, best[0], score, text) and (not len(allowed) or allowed[text]):
-                replace_worst(best, scores, len(best), text, score)
-                floor = scores[0]
+            if is_worse(floor, heap_texts[0], score, text) and (not len(allowed) or allowed[text]):
+                replace_worst(heap_texts, heap_scores, len(heap_texts), text, score)
+                floor = heap_scores[0]
 
 
 @inlined
 def _sum_and_select(
     postings: Csr, runs: Csr, terms: In, lift: float, allowed: In, scratch: Scratch, room: Room
 ) -> None:
-    """Fill the heap. The texts are taken in blocks, so that their sums stay in the cache."""
+    """Sum each text's score for `terms`, and keep the best texts in the heap of `room`.
+
+    The texts are taken in blocks, so that their sums stay in the cache. A text gains `lift` for
+    each typed or respelt term that it has.
+    """
     starts, posted, impacts = postings
     run_starts, run_posted, run_impacts = runs
     sums, weights, roles, _, _, _ = scratch
     _, firsts, stops, ends, texts, scores, _ = room
-    width = len(starts) - 1
-    total = lift
-    left = 0
+    index_term_count = len(starts) - 1
+    highest_score = lift
+    postings_left = 0
     for place in range(len(terms)):
         term = terms[place]
-        stops[place] = starts[term] if term < width else run_starts[term - width]
-        ends[place] = starts[term + 1] if term < width else run_starts[term - width + 1]
-        total += weights[term] + lift * (roles[term] == RESPELT)
-        left += ends[place] - stops[place]
+        if term < index_term_count:
+            stops[place] = starts[term]
+            ends[place] = starts[term + 1]
+        else:
+            stops[place] = run_starts[term - index_term_count]
+            ends[place] = run_starts[term - index_term_count + 1]
+        highest_score += weights[term] + lift * (roles[term] == RESPELT)
+        postings_left += ends[place] - stops[place]
+
     base = 0
-    while left:
+    while postings_left:
+        # Add up the scores of the block of texts from `base` on.
         touched = 0
         for place in range(len(terms)):
             term = terms[place]
-            own_texts = posted if term < width else run_posted
-            own_impacts = impacts if term < width else run_impacts
-            own_lift = lift * (roles[term] <= RESPELT)
+            term_texts = posted if term < index_term_count else run_posted
+            term_impacts = impacts if term < index_term_count else run_impacts
+            term_lift = lift * (roles[term] <= RESPELT)
             first = firsts[place] = stops[place]
-            stops[place] = _add(
-                own_texts, own_impacts, first, ends[place], base, weights[term], own_lift, sums
+            stops[place] = _add_postings(
+                term_texts, term_impacts, first, ends[place], base, weights[term], term_lift, sums
             )
             touched += stops[place] - first
-        bound = total
+
+        # Offer each term's texts. One that has none of the earlier terms scores `bound` at most.
+        bound = highest_score
         for place in range(len(terms)):
-            if bound < scores[0] * 0.9999:  # The other terms together are too light.
+            if bound < scores[0] * _ROUNDING_MARGIN:  # The other terms together are too light.
                 break
             term = terms[place]
             if roles[term] != MINOR:
-                own_texts = posted if term < width else run_posted
-                _collect(
-                    own_texts[firsts[place] : stops[place]], base, allowed, sums, texts, scores
+                term_texts = posted if term < index_term_count else run_posted
+                _offer_to_heap(
+                    term_texts[firsts[place] : stops[place]], base, allowed, sums, texts, scores
                 )
                 bound -= weights[term]
-        if 16 * touched > len(sums):
+
+        # Clear the sums for the next block, in whichever way is quicker.
+        if _COST_OF_A_SCATTERED_WRITE * touched > len(sums):
             for text in range(len(sums)):
                 sums[text] = 0
         else:
             for place in range(len(terms)):
-                own_texts = posted if terms[place] < width else run_posted
+                term_texts = posted if terms[place] < index_term_count else run_posted
                 for entry in range(firsts[place], stops[place]):
-                    sums[unsigned(own_texts[unsigned(entry)] - base)] = 0
+                    sums[unsigned(term_texts[unsigned(entry)] - base)] = 0
         base += len(sums)
-        left -= touched
+        postings_left -= touched
 
 
 @inlined
-def _link(entries: Entries, lists: In, followers: Out, lanes: Out) -> None:
-    """Flag each typed term, and give it the next one, plus 1 so that 0 is none."""
+def _link_typed_terms(entries: Entries, lists: In, followers: Out, lanes: Out) -> None:
+    """Flag the query's typed terms in `lanes`, and note in `followers` which comes after which."""
     starts, terms, _, roles = entries
     previous = -1
     for number in lists:
@@ -193,10 +249,10 @@ def _link(entries: Entries, lists: In, followers: Out, lanes: Out) -> None:
 
 @inlined
 def _mark_leaders(vectors: Vectors, leaders: In, lanes: Out, sign: int) -> None:
-    """Put the leaders' vectors in the lanes of their terms, or with -1 take them out."""
+    """Add the leaders' vectors to the lanes of their terms or, if `sign` is -1, take them out."""
     starts, tokens, term_of_form, _, values, _ = vectors
     for lane in range(len(leaders)):
-        factor = sign << 16 * lane
+        factor = sign << _LANE_BITS * lane
         text = leaders[lane]
         for token in range(unsigned(starts[text]), unsigned(starts[text + 1])):
             lanes[unsigned(term_of_form[unsigned(tokens[token])])] += factor * values[token]
@@ -206,40 +262,50 @@ def _mark_leaders(vectors: Vectors, leaders: In, lanes: Out, sign: int) -> None:
 def _rerank(
     vectors: Vectors, reranking: Reranking, scratch: Scratch, texts: Out, scores: Out, votes: Out
 ) -> None:
-    """Add what texts gain from the query's pairs of words, and from being like the leaders."""
+    """Add the two bonuses to the `scores` of some hits, which come best first, and sort again."""
     starts, tokens, term_of_form, kinds, values, shrinking = vectors
     _, pair_weight, feedback_weight, most_likeness = reranking
     _, weights, _, followers, stamps, lanes = scratch
-    leader_count = min(LANES, len(texts))
-    top = scores[0]
-    total = 0.0
+    leader_count = min(LEADERS, len(texts))
+    best_score = scores[0]
+    all_votes = 0.0
     for lane in range(leader_count):
-        share = scores[lane] / top
-        votes[lane] = share * share * share * share
-        total += votes[lane]
+        share = scores[lane] / best_score
+        votes[lane] = share * share * share * share  # A leader well behind the best has little say.
+        all_votes += votes[lane]
     _mark_leaders(vectors, texts[:leader_count], lanes, 1)
     for place in range(len(texts)):
+        # One pass over a hit's tokens finds its dot products with the leaders, and its pairs.
         text = texts[place]
         products = 0
-        pairs = 0.0
+        weight_of_pairs = 0.0
         stop = starts[text + 1]
         for token in range(starts[text], stop):
             term = term_of_form[unsigned(tokens[unsigned(token)])]
-            marks = lanes[unsigned(term)]
-            products += (marks & ~_IS_TYPED) * values[unsigned(token)]
-            if marks & _IS_TYPED and followers[term] and stamps[term] != place + 1:
+            term_lanes = lanes[unsigned(term)]
+            products += (term_lanes & ~_IS_TYPED) * values[unsigned(token)]
+            if term_lanes & _IS_TYPED and followers[term] and stamps[term] != place + 1:
                 following = token + 1  # The next word that is no stop word.
                 while following < stop and kinds[term_of_form[tokens[following]]] != CONTENT:
                     following += 1
                 if following < stop and term_of_form[tokens[following]] + 1 == followers[term]:
                     stamps[term] = place + 1
-                    pairs += min(weights[term], weights[followers[term] - 1])
+                    weight_of_pairs += min(weights[term], weights[followers[term] - 1])
         likeness = 0.0
         for lane in range(leader_count):
             scale = shrinking[text] * shrinking[texts[lane]] / (UNIT * UNIT)
-            likeness += votes[lane] * min((products >> 16 * lane & 0xFFFF) * scale, most_likeness)
-        scores[place] += pair_weight * pairs + feedback_weight * top * likeness / total
+            product = products >> _LANE_BITS * lane & _LANE_MASK
+            likeness += votes[lane] * min(product * scale, most_likeness)
+        scores[place] += (
+            pair_weight * weight_of_pairs + feedback_weight * best_score * likeness / all_votes
+        )
     _mark_leaders(vectors, texts[:leader_count], lanes, -1)
+    _insertion_sort(texts, scores)
+
+
+@inlined
+def _insertion_sort(texts: Out, scores: Out) -> None:
+    """Put the best first."""
     for place in range(1, len(texts)):
         text = texts[place]
         score = scores[place]
@@ -253,7 +319,7 @@ def _rerank(
 
 @inlined
 def _sort_heap(texts: Out, scores: Out) -> int:
-    """Put the best first, and give the number of places that are filled."""
+    """Sort the heap with the best first, and return how many texts it holds."""
     filled = 0
     for last in range(len(texts) - 1, -1, -1):
         text = texts[0]
@@ -282,31 +348,34 @@ def rank_texts(
 ) -> None:
     """Fill a row of `found_texts` and `found_scores` for each query, as far as it has hits.
 
-    `postings` has the impact, below 1, of each term on each of its texts, and `runs` has the same
-    for further terms. `allowed` is a mask of the texts, or empty for all of them.
+    Query `q` has the lists `all_lists[query_starts[q] : query_starts[q + 1]]` of `entries`.
+    `postings` has a row for each term, with its texts and their impacts, which are below 1. `runs`
+    has the same for the terms that are numbered after those, which stand for several words in a
+    row. `allowed` is a mask of the texts, or empty for all of them.
     """
     _, weights, roles, followers, stamps, lanes = scratch
     all_terms, _, _, _, texts, scores, votes = room
+    most_reranked, _, _, _ = reranking
     k = len(found_texts) // (len(query_starts) - 1)
     for query in range(len(query_starts) - 1):
         lists = all_lists[query_starts[query] : query_starts[query + 1]]
-        terms = all_terms[: _gather(entries, lists, weights, all_terms, roles)]
-        typed = 0
-        related = 0.0
+        terms = all_terms[: _gather_terms(entries, lists, weights, all_terms, roles)]
+        typed_count = 0
+        weight_of_relatives = 0.0
         for term in terms:
-            typed += roles[term] == TYPED
-            related += weights[term] * (roles[term] == RELATED)
+            typed_count += roles[term] == TYPED
+            weight_of_relatives += weights[term] * (roles[term] == RELATED)
         # Texts that have a query's only word stand above all that have just its relatives.
-        lift = related if typed <= 1 else 0.0
+        lift = weight_of_relatives if typed_count <= 1 else 0.0
         for place in range(len(texts)):
             texts[place] = -1
             scores[place] = _LEAST_SCORE
         _sum_and_select(postings, runs, terms, lift, allowed, scratch, room)
         filled = _sort_heap(texts, scores)
 
-        depth = min(reranking[0], filled)
-        if depth and typed > 1:
-            _link(entries, lists, followers, lanes)
+        depth = min(most_reranked, filled)
+        if depth and typed_count > 1:
+            _link_typed_terms(entries, lists, followers, lanes)
             _rerank(vectors, reranking, scratch, texts[:depth], scores[:depth], votes)
         for term in terms:
             weights[term] = 0

@@ -1,20 +1,29 @@
-"""Cutting bytes into pieces and numbering the distinct ones, without making strings of them."""
+"""Cutting the bytes of many texts into pieces, and numbering the distinct pieces.
+
+A piece is what stands between spaces, less the punctuation around it. `number_pieces` looks each
+one up in a hash table of bytes, so only the distinct ones ever become Python strings. The reader
+then lays out the pieces' tokens with `copy_runs`, and edits them with `splice`.
+"""
 
 from typing import NamedTuple
 
 from semkin.engine.arrays import Array
 from semkin.engine.kernels.dispatch import In, Kernel, Out, Written, inlined, unsigned
 
-# The kinds of byte. Those up to END_OF_TEXT end a run of the others.
+# The kinds of byte, which the array `kinds` gives for each of the 256. Their order matters: those
+# up to END_OF_TEXT always end a piece, and a JOINER, `-` or `/`, ends one between two words.
+# An OPENER is such as `(`, and a CLOSER such as `)` or `,`. A WIDE byte is outside ASCII.
 SPACE, TAB, NEWLINE, END_OF_TEXT, JOINER = range(5)
 OTHER, OPENER, CLOSER, PERIOD, ALPHANUMERIC, WIDE = range(5, 11)
 SEPARATOR = 0xFF
 """It follows each text, and each distinct piece. No UTF-8 has this byte."""
 
-
 _TAIL_BYTES = 7
+"""With one byte for the length, a key then fills 64 bits."""
 _TAIL_MASK = (1 << 8 * _TAIL_BYTES) - 1
 _FNV_PRIME = 16777619
+_HIGH_BITS_SHIFT = 21
+"""The low bits of an FNV hash are poorly mixed, so higher ones are folded into them."""
 
 
 class PieceTable(NamedTuple):
@@ -26,6 +35,7 @@ class PieceTable(NamedTuple):
 
     slots: Array
     starts: Array
+    """Where each distinct piece starts in `spellings`."""
     spellings: Array
     """The distinct pieces' bytes. Piece 0 is empty, and stands for the end of a text."""
 
@@ -53,24 +63,29 @@ def _end_of_piece(text: In, kinds: In, start: int, stop: int) -> int:
         if _joins(text, kinds, stop):
             return stop
         stop += 1
-    core = stop
-    while core > start + 1 and CLOSER <= kinds[text[unsigned(core - 1)]] <= PERIOD:
-        core -= 1
-    if core == stop or kinds[text[unsigned(core - 1)]] < ALPHANUMERIC:
+    word_end = stop
+    while word_end > start + 1 and CLOSER <= kinds[text[unsigned(word_end - 1)]] <= PERIOD:
+        word_end -= 1
+    if word_end == stop or kinds[text[unsigned(word_end - 1)]] < ALPHANUMERIC:
         return stop
     # The last period of `U.S.` is part of the word.
-    return stop if core > start + 1 and kinds[text[unsigned(core - 2)]] == PERIOD else core
+    return (
+        stop if word_end > start + 1 and kinds[text[unsigned(word_end - 2)]] == PERIOD else word_end
+    )
 
 
 @inlined
-def _with_byte(code: int, tail: int, byte: int) -> tuple[int, int]:
+def _with_byte(hashed: int, tail: int, byte: int) -> tuple[int, int]:
     """A piece's hash (FNV-1a) and its last bytes, after one more byte."""
-    return (code ^ byte) * _FNV_PRIME, tail << 8 | byte
+    return (hashed ^ byte) * _FNV_PRIME, tail << 8 | byte
 
 
 @inlined
 def _is_spelt(table: PieceTable, number: int, text: In, start: int, length: int) -> bool:
-    """Whether a known piece has the bytes from `start` on. Their keys are the same."""
+    """Whether piece `number` has the `length` bytes of `text` from `start` on.
+
+    The caller has compared their keys, so the last bytes are not compared again.
+    """
     _, starts, spellings = table
     first = starts[unsigned(number)]
     if starts[unsigned(number + 1)] - first - 1 != length:
@@ -85,20 +100,21 @@ def _is_spelt(table: PieceTable, number: int, text: In, start: int, length: int)
 def number_pieces(
     text: In, kinds: In, seed: int, table: Written[PieceTable], numbers: Out, joiners: Out
 ) -> tuple[int, int]:
-    """Write the number of each piece. A line break is a piece, and so is a tab after a word.
+    """Cut `text` into pieces, add new ones to `table`, and write each one's number to `numbers`.
 
-    A piece that is cut off after a hyphen or a slash has that byte in `joiners`, which starts at 0.
+    A line break is a piece, and so is a tab after a word. `joiners` must be all 0, and gets the
+    hyphen or the slash before each piece that was cut off at one.
 
-    It gives the counts of all pieces and of the distinct ones, or -1 if the table is too small.
-    It must run compiled, where a hash wraps around at 64 bits.
+    Returns the counts of all pieces and of the distinct ones, or -1 twice if the table is too
+    small. It must run compiled, where a hash wraps around at 64 bits.
     """
     slots, starts, spellings = table
     slot_mask = len(slots) - 2  # A slot starts at an even place.
     starts[0] = 0
     starts[1] = 1
     spellings[0] = SEPARATOR
-    distinct = 1
-    found = 0
+    distinct_count = 1
+    piece_count = 0
     start = 0
     while start < len(text):
         kind = kinds[text[unsigned(start)]]
@@ -106,30 +122,31 @@ def number_pieces(
             start += 1
             continue
         if kind == JOINER and _joins(text, kinds, start):
-            joiners[found] = text[start]
+            joiners[piece_count] = text[start]
             start += 1
             continue
         if kind == END_OF_TEXT:
-            numbers[found] = 0
-            found += 1
+            numbers[piece_count] = 0
+            piece_count += 1
             start += 1
             continue
 
         # Most pieces are letters before a space, and are hashed in the pass that finds their end.
-        code, tail = _with_byte(seed, 0, text[unsigned(start)])
+        hashed, tail = _with_byte(seed, 0, text[unsigned(start)])
         stop = start + 1
         while kind == ALPHANUMERIC and kinds[text[unsigned(stop)]] == ALPHANUMERIC:
-            code, tail = _with_byte(code, tail, text[unsigned(stop)])
+            hashed, tail = _with_byte(hashed, tail, text[unsigned(stop)])
             stop += 1
         if kind > END_OF_TEXT and kinds[text[unsigned(stop)]] > END_OF_TEXT:
             end = _end_of_piece(text, kinds, start, stop)
             while stop < end:
-                code, tail = _with_byte(code, tail, text[unsigned(stop)])
+                hashed, tail = _with_byte(hashed, tail, text[unsigned(stop)])
                 stop += 1
         length = stop - start
 
+        # Find the piece's slot, or the empty one where it belongs.
         key = (tail & _TAIL_MASK) | min(length, _TAIL_BYTES + 1) << 8 * _TAIL_BYTES
-        slot = (code ^ code >> 21) & slot_mask
+        slot = (hashed ^ hashed >> _HIGH_BITS_SHIFT) & slot_mask
         while slots[unsigned(slot)]:
             if slots[unsigned(slot)] == key and (
                 length <= _TAIL_BYTES
@@ -138,28 +155,32 @@ def number_pieces(
                 break
             slot = (slot + 2) & slot_mask
 
-        if not slots[unsigned(slot)]:
-            if distinct + 1 == len(starts):
+        if not slots[unsigned(slot)]:  # A new piece
+            if distinct_count + 1 == len(starts):
                 return -1, -1
-            first = starts[distinct]
+            first = starts[distinct_count]
             for offset in range(length):
                 spellings[first + offset] = text[start + offset]
             spellings[first + length] = SEPARATOR
-            starts[distinct + 1] = first + length + 1
+            starts[distinct_count + 1] = first + length + 1
             slots[unsigned(slot)] = key
-            slots[unsigned(slot + 1)] = distinct
-            distinct += 1
-        numbers[unsigned(found)] = slots[unsigned(slot + 1)]
-        found += 1
+            slots[unsigned(slot + 1)] = distinct_count
+            distinct_count += 1
+        numbers[unsigned(piece_count)] = slots[unsigned(slot + 1)]
+        piece_count += 1
         start = stop + (kinds[text[unsigned(stop)]] == SPACE)
-    return found, distinct
+    return piece_count, distinct_count
 
 
 @Kernel
 def copy_runs(
     runs: In, first_marks: In, starts: In, types: In, marks: In, out_types: Out, out_marks: Out
 ) -> int:
-    """Lay the chosen runs of two arrays end to end. It gives their length, or -1 for no room."""
+    """Copy the chosen `runs` of `types` and of `marks`, end to end, to the two outputs.
+
+    Unless `first_marks` is empty, it has more marks for the first value of each chosen run. Returns
+    how many values were written, or -1 if the outputs are too short.
+    """
     size = 0
     for place in range(len(runs)):
         first = starts[unsigned(runs[place])]
@@ -177,7 +198,11 @@ def copy_runs(
 
 @Kernel
 def splice(old: In, firsts: In, lasts: In, counts: In, new: In, out: Out) -> None:
-    """Copy `old`, with so many values of `new` in the place of each of some rising runs."""
+    """Copy `old` to `out`, with some stretches replaced.
+
+    Stretch `i` is `old[firsts[i] : lasts[i] + 1]`, and gives way to the next `counts[i]` values of
+    `new`. The stretches must be in order.
+    """
     read = 0
     written = 0
     taken = 0

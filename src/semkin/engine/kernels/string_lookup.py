@@ -1,6 +1,8 @@
 """Finding strings in a stored hash table, without making Python objects of them.
 
-The table is that of `StringIndex`, whose hash is CRC-32. Strings are in UTF-8.
+The table is that of `StringIndex`. Strings are in UTF-8, and a string's bucket is the low bits of
+its CRC-32, which is worked out a byte at a time from `crc_table`. Compiled code gets named tuples
+as plain ones, so their fields are read by position.
 """
 
 from typing import NamedTuple
@@ -33,6 +35,7 @@ class HashTable(NamedTuple):
 
 @inlined
 def bytes_of(strings: tuple[In, In], position: int) -> In:
+    """The bytes of one of some `Utf8Strings`, without the NUL."""
     starts, text = strings
     return text[starts[position] : starts[position + 1] - 1]
 
@@ -51,6 +54,7 @@ def find_joined(table: HashTable, head: In, tail: In) -> int:
 
 @inlined
 def find(table: HashTable, string: In) -> int:
+    """The position of the string with these bytes, or -1."""
     return find_joined(table, string, string[:0])
 
 
@@ -67,7 +71,7 @@ def _bucket_of(table: HashTable, crc: int) -> int:
 
 @inlined
 def _probe(table: HashTable, bucket: int, head: In, tail: In) -> int:
-    """The first string of a bucket that is `head` and then `tail`, or -1."""
+    """The position of the first string in a bucket that is `head` and then `tail`, or -1."""
     _, bucket_starts, entries, starts, text = table
     for slot in range(bucket_starts[bucket], bucket_starts[bucket + 1]):
         position = int(entries[slot])
@@ -85,9 +89,11 @@ def _probe(table: HashTable, bucket: int, head: In, tail: In) -> int:
 
 @Kernel
 def find_strings(table: HashTable, queries: In, stops: Out, found: Out) -> bool:
-    """Find each NUL-ended query, or write -1. False if there are more queries than places.
+    """Write to `found` the position of each string of `queries`, or -1. A NUL ends each string.
 
-    Hashing has a pass of its own, so that the processor can work on several strings at once.
+    `stops` is working space of the size of `found`. Returns False if there are too many strings, as
+    when one has a NUL of its own. Hashing has a pass to itself, so that the processor can work on
+    several strings at once.
     """
     crc_table = table[0]
     count = 0
@@ -112,10 +118,10 @@ def find_strings(table: HashTable, queries: In, stops: Out, found: Out) -> bool:
 
 @Kernel
 def find_halves(table: HashTable, queries: In, halves: Out) -> int:
-    """List each way to cut one of the NUL-ended queries into two of the table's strings.
+    """List each way to cut a string of `queries` into two of the table's. A NUL ends each string.
 
-    `halves` gets three numbers for each way: the query's, and the positions of the two strings. It
-    gives how many numbers that is.
+    `halves` gets three numbers for each way: which query it is, and the positions of the two parts.
+    Returns how many numbers were written.
     """
     count = 0
     query = 0

@@ -1,4 +1,9 @@
-"""Lists of strings as arrays, so that they open at once and can be searched without loading."""
+"""Lists of strings as arrays, so that they open at once and can be searched without loading.
+
+`text` has the strings in UTF-8 with a NUL after each, and `starts` says where each begins. A
+searchable list also has a hash table by CRC-32: bucket `b` has the positions
+`entries[bucket_starts[b]:bucket_starts[b + 1]]`.
+"""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -18,6 +23,7 @@ from semkin.engine.typos import TypoFinder
 # Lone surrogates reach us from undecodable command-line arguments and file names.
 _ERRORS = "surrogatepass"
 _FEWEST_FOUND_AT_ONCE = 5
+"""Fewer strings are looked up one by one, which costs less than calling a kernel."""
 _FOUND_IN_A_TASK = 1 << 15
 # Gathering bytes pays for many short strings only.
 _FEWEST_TAKEN_AT_ONCE = 48
@@ -42,6 +48,8 @@ def pack_strings(texts: Iterable[str], *, searchable: bool = False) -> dict[str,
 
 
 class Strings(Sequence[str]):
+    """A read-only list over the arrays of `pack_strings`. A string is decoded when asked for."""
+
     def __init__(self, arrays: Mapping[str, Array]) -> None:
         self._arrays = arrays
         self._text = arrays["text"].data
@@ -66,6 +74,7 @@ class Strings(Sequence[str]):
         return iter(texts if len(texts) == len(self) else self[:])
 
     def take(self, positions: Array) -> list[str]:
+        """The strings at these positions."""
         if len(positions) >= _FEWEST_TAKEN_AT_ONCE and positions.min() >= 0:
             starts = self._arrays["starts"]
             firsts = starts[positions].astype(np.int64)
@@ -93,15 +102,16 @@ class Strings(Sequence[str]):
     def matching(self, pattern: re.Pattern[bytes]) -> Array:
         """For each string, whether a match starts in its UTF-8."""
         places = np.fromiter(map(re.Match.start, pattern.finditer(self._text)), np.int64)
-        found = np.zeros(len(self), bool)
-        found[self._arrays["starts"].searchsorted(places, "right") - 1] = True
-        return found
+        has_match = np.zeros(len(self), bool)
+        has_match[self._arrays["starts"].searchsorted(places, "right") - 1] = True
+        return has_match
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self._arrays,)
 
 
 def picked(items: Sequence[Any], positions: Array) -> list[Any]:
+    """The items at these positions."""
     if isinstance(items, Strings):
         return items.take(positions)
     return list(map(items.__getitem__, positions.tolist()))
@@ -127,17 +137,18 @@ class StringIndex(Strings):
         self._entries = arrays["entries"].data
 
     def positions(self, text: str) -> list[int]:
+        """Every position of `text`, in order."""
         encoded = text.encode("utf-8", _ERRORS)
         buckets = self._bucket_starts
         starts = self._starts
-        found = []
+        positions = []
         bucket = crc32(encoded) % (len(buckets) - 1)
         # Most buckets have one entry or none, so a slice or a comprehension would cost more.
         for slot in range(buckets[bucket], buckets[bucket + 1]):
             entry = self._entries[slot]
             if self._text[starts[entry] : starts[entry + 1] - 1] == encoded:
-                found.append(entry)
-        return found
+                positions.append(entry)
+        return positions
 
     def find(self, text: object) -> int:
         """The first position of `text`, or -1."""
@@ -150,9 +161,10 @@ class StringIndex(Strings):
     def find_all(
         self, texts: Sequence[Any], workers: int | None = None, folding: bytes | None = None
     ) -> Array:
-        """`find` for each of many, after translating their bytes by the table `folding`.
+        """The first position of each text, or -1.
 
-        Folding is a short cut for long lists, so callers must fold what is not found themselves.
+        `folding` is a table for `bytes.translate`, as one to lower case. Only the compiled path
+        applies it, so the caller must fold, and look up again, the texts that were not found.
         """
         if len(texts) < _FEWEST_FOUND_AT_ONCE and not folding:
             return np.fromiter(map(self.find, texts), np.int32, len(texts))
@@ -175,9 +187,9 @@ class StringIndex(Strings):
         return found
 
     def halves(self, words: Sequence[str]) -> Array:
-        """A row for each way to cut one of some words in two of these strings, from the left.
+        """A row for each way to cut one of `words` into two of these strings, from the left.
 
-        It holds the word's place, and the positions of its first and its last part.
+        A row holds the word's place in `words`, and the positions of its first and its last part.
         """
         queries = np.frombuffer(terminated(words, slice(0, len(words))), np.uint8)
         halves = np.empty(3 * len(queries), np.int32)
@@ -219,6 +231,7 @@ class GrowingStrings:
 
 @cache
 def _crc_table() -> Array:
+    """The usual table by which CRC-32 takes in a byte, read off zlib's own results."""
     return np.array(
         [crc32(bytes([byte]), 0xFFFFFFFF) ^ 0xFFFFFFFF for byte in range(256)], np.uint32
     )
