@@ -1,4 +1,8 @@
-"""A classification while it is read: its concepts, labels and links are collected one by one."""
+"""Collecting a classification's concepts, labels and links, as a reader comes upon them.
+
+A classification is a hierarchy in a table, an outline or JSON, such as a shop's categories. The
+readers add to a `Classification`, whose `source` checks the whole and gives it to the builder.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -14,8 +18,9 @@ MAX_PATH_LEVELS = 1000
 # Each level that has no line of its own is spelt out in full, so a small file could grow large.
 MAX_IMPLIED_CHARACTERS = 500_000_000
 ASIDES = ("# ", "```")
-"""What starts a comment or a code fence."""
+"""What starts a line that is no data: a comment or a code fence."""
 _MANY_ROOTS = 10
+_SUSPECT_SHARE_OF_ROOTS = 1 / 4
 
 
 class Classification:
@@ -27,12 +32,15 @@ class Classification:
         self.definitions: dict[str, str] = {}
         self._labels: dict[str, str] = {}
         self._second_labels: dict[tuple[str, str], int | None] = {}
+        """The line on which a concept came again with another label, by concept and label."""
         self._links: list[tuple[str, str]] = []
         self._aliases: dict[str, str] = {}
-        self._levels: dict[str, int] = {}
+        self._path_lengths: dict[str, int] = {}
+        """How many names each path has. Empty where concepts go by ids."""
         self._path_characters = 0
 
     def add(self, concept: str, label: str, line: int | None = None) -> None:
+        """Add a concept by its id. It keeps its first label, and any other is set aside."""
         known = self._labels.get(concept)
         if not known:
             self._labels[concept] = label
@@ -43,19 +51,19 @@ class Classification:
         return self._labels.get(concept, "")
 
     def link(self, child: str, parent: str) -> None:
-        """An empty parent, or the child itself, is none."""
+        """Add an is-a link, unless the parent is empty or is the child itself."""
         if parent and parent != child:
             self._links.append((child, parent))
 
     def add_under(self, parent: str, name: str, line: int | None = None) -> str:
-        """Add a concept that has only a name, below a path or none, and return its path."""
+        """Add a concept that has only a name, and return its path. A root's `parent` is empty."""
         name = " ".join(name.split())
         path = f"{parent} > {name}" if parent else name
-        if path not in self._levels:
-            self._levels[path] = self._levels.get(parent, 0) + 1
+        if path not in self._path_lengths:
+            self._path_lengths[path] = self._path_lengths.get(parent, 0) + 1
             self._path_characters += len(path)
             place = self.file if line is None else f"{self.file}, line {line}"
-            if self._levels[path] > MAX_PATH_LEVELS:
+            if self._path_lengths[path] > MAX_PATH_LEVELS:
                 raise LimitError(f"{place}: more than {MAX_PATH_LEVELS:,} levels, the limit")
             if self._path_characters > MAX_IMPLIED_CHARACTERS:
                 raise LimitError(f"{place}: the paths pass {MAX_IMPLIED_CHARACTERS:,} characters")
@@ -67,6 +75,7 @@ class Classification:
         return path
 
     def alias(self, name: str, concept: str, line: int | None = None) -> None:
+        """Let `name`, another id that the file gives, stand for the concept too."""
         if name and self._aliases.setdefault(name, concept) != concept:
             both = quoted([self._aliases[name], concept])
             raise FileError.at(self.file, f"the id {name!r} is given to two concepts: {both}", line)
@@ -80,7 +89,7 @@ class Classification:
         parents = [position[parent] for _, parent in self._links]
         aliases = {name: position[concept] for name, concept in self._aliases.items()}
         notes = [*self.notes, *self._second_label_notes()]
-        notes += twin_notes(self.file, self._levels, self._levels)
+        notes += twin_notes(self.file, self._path_lengths, self._path_lengths)
         if self._links:
             roots = position.keys() - {child for child, _ in self._links}
             notes += many_roots_notes(self.file, roots, len(ids))
@@ -91,15 +100,20 @@ class Classification:
             labels=list(self._labels.values()),
             definitions=[self.definitions.get(concept, "") for concept in ids],
             aliases=aliases,
-            own_ids=own_ids(aliases, len(ids)) if self._levels else None,
+            own_ids=own_ids(aliases, len(ids)) if self._path_lengths else None,
             senses={ENGLISH: self._senses(position)} if self._second_labels else {},
             notes=notes,
         )
 
     def _second_label_notes(self) -> list[str]:
-        """Under one parent, an id's second label is a synonym. Under two, the id was reused."""
+        """Note the ids that have a second label, which becomes a synonym.
+
+        If such an id also has two parents, it was used for two concepts, and that is an error.
+        """
+        if not self._second_labels:
+            return []
         parents = defaultdict(set)
-        for child, parent in self._links if self._second_labels else ():
+        for child, parent in self._links:
             parents[child].add(parent)
         for (concept, label), line in self._second_labels.items():
             if len(parents[concept]) > 1:
@@ -126,6 +140,7 @@ def own_ids(aliases: dict[str, int], concept_count: int) -> list[str]:
 
 
 def two_labels(concept: str, first: str, second: str) -> str:
+    """The message for an id that was used for two concepts."""
     return f"the id {quoted([concept])} has two labels, {quoted([first, second])}"
 
 
@@ -137,7 +152,7 @@ def synonym_notes(file: str, ids: set[str]) -> list[str]:
 def many_roots_notes(file: str, roots: Iterable[str], concept_count: int) -> list[str]:
     """Warn where so many concepts have no parent that the file may have been misread."""
     roots = list(roots)
-    if len(roots) < _MANY_ROOTS or 4 * len(roots) < concept_count:
+    if len(roots) < _MANY_ROOTS or len(roots) < _SUSPECT_SHARE_OF_ROOTS * concept_count:
         return []
     what = f"{file}: many of its {concept_count:,} concepts have no parent, and are roots"
     return list(map(warned, tally(what, roots)))

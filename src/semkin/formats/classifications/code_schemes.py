@@ -1,14 +1,17 @@
-"""How codes nest: `A01.236` under `A01`, `11-1010` under `11-1000`, `311` under `31-33`.
+"""Finding each code's parent from its spelling: `A01.236` is under `A01`, `311` under `31-33`.
 
-A code's *stem* is the code without what only pads it. Its parent is the code with the longest
-stem that its own starts with.
+A code's *stem* is the code without what only pads it: `11-1` for `11-1000`. Its parent is the code
+with the longest stem that its own starts with. A *scheme* says how one list's codes are cut into
+stems: at separators, by characters, or by digits before padding zeros. Codes that are left with no
+parent then go under a range, such as `31-33`, or under a section, such as `XII`.
 """
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate, pairwise
+from itertools import pairwise
+from operator import itemgetter
 
 _SEPARATORS = "./_:-"
 _SEPARATOR = re.compile(f"[{_SEPARATORS}]")
@@ -16,10 +19,15 @@ _RANGE = re.compile(r"\(?([A-Z]?\d[\dA-Z]*) ?[-–] ?([A-Z]?\d[\dA-Z]*)\)?")
 _CHECK_DIGIT = re.compile(r"\d{6,}-\d")
 _PLACEHOLDER = re.compile(r"(?:[.-][xX]+|[xX]{2,})+$")
 _POINT_ZERO = re.compile(r"(?:\.0+)+$")
+_LAST_CHARACTER = "\U0010ffff"
+_LONG_CODE_DIGITS = 6
+_FEWEST_SERIAL_NUMBERS = 10
 
 
 @dataclass(frozen=True)
 class _Scheme:
+    """How the codes of one list nest."""
+
     rule: str
     """In words, for a note."""
     above: Callable[[str], Iterable[str]]
@@ -34,6 +42,8 @@ class _Scheme:
 
 @dataclass(frozen=True)
 class Nesting:
+    """The tree that a list of codes makes."""
+
     parents: dict[str, str]
     """The parent of each code that has one among the codes."""
     strays: list[str]
@@ -45,24 +55,35 @@ class Nesting:
         return self._scheme.rule
 
     def implied_parents(self, codes: Collection[str]) -> dict[str, str]:
-        """Links for codes whose parents have no row: each start at which they part is a parent."""
-        stems = {code: self._scheme.stem(code) for code in codes}
-        chains = {}
-        for code, stem in stems.items():
-            starts = (start.rstrip(_SEPARATORS) for start in self._scheme.above(stem))
-            chains[code] = [code, *dict.fromkeys(s for s in starts if s and s != code)]
+        """Links for codes whose parents have no row. A start that codes share becomes a parent.
+
+        For `A01.1` and `A01.2`, the parent of both is `A01`.
+        """
+        lineages = []  # Each code, and then its ever shorter starts
+        for code in dict.fromkeys(codes):
+            stems = self._scheme.above(self._scheme.stem(code))
+            starts = dict.fromkeys(stem.rstrip(_SEPARATORS) for stem in stems)
+            lineages.append([code, *(start for start in starts if start and start != code)])
         branches = defaultdict(set)
-        for chain in chains.values():
-            for lower, upper in pairwise(chain):
+        for lineage in lineages:
+            for lower, upper in pairwise(lineage):
                 branches[upper].add(lower)
         parents: dict[str, str] = {}
-        for code, *above in chains.values():
-            forks = [s for s in above if len(branches[s]) > 1 and self._may_be_a_code(s, code)]
+        for code, *above in lineages:
+            forks = [
+                start
+                for start in above
+                if len(branches[start]) > 1 and self._may_be_a_code(start, code)
+            ]
             parents.update(pairwise([code, *forks]))
         return parents
 
     def _may_be_a_code(self, start: str, code: str) -> bool:
-        """One character is too little to share, and `.0` only opens `.01` and `.02`."""
+        """Whether a start of `code` could be its parent's code.
+
+        One that ends at a separator always could. A single character could not, nor could the
+        `11.0` of `11.01` and `11.02`.
+        """
         if code[len(start) : len(start) + 1] in _SEPARATORS:
             return True
         return len(start) > 1 and not (self._scheme.is_padded and start.endswith(".0"))
@@ -84,7 +105,7 @@ class Nesting:
 
 
 def nesting(codes: Sequence[str]) -> Nesting:
-    """`codes` are in the order of the file, in which a section stands before its codes."""
+    """The tree of `codes`, which are in the file's order: a section stands before its codes."""
     ranges = _ranges(codes)
     plain = [code for code in codes if code not in ranges]
     scheme = _scheme([code for code in plain if not code.isalpha()] or plain)
@@ -100,7 +121,8 @@ def nesting(codes: Sequence[str]) -> Nesting:
 
 
 def _scheme(codes: list[str]) -> _Scheme:
-    if codes and all(map(_CHECK_DIGIT.fullmatch, codes)):
+    """The scheme that fits the look of these codes."""
+    if codes and all(map(_CHECK_DIGIT.fullmatch, codes)):  # The `-7` of `03100000-7` says nothing.
         bare = _scheme([code[:-2] for code in codes])
         stems = {code: bare.stem(code[:-2]) for code in codes}
         return _Scheme(bare.rule, bare.above, stems, bare.is_padded)
@@ -114,64 +136,82 @@ def _scheme(codes: list[str]) -> _Scheme:
 
 
 def heading_stems(codes: Collection[str]) -> dict[str, str]:
-    """The stems of headings such as `10Axx`, and such as `1.0` where nearly each number has one."""
-    known = set(codes)
+    """The stem of each code that heads a group: `10A` for `10Axx`, and `1` for `1.0`.
+
+    A `.0` counts only if nine in ten of the numbers before the point have such a code. A stem that
+    is a code of its own is left out.
+    """
     stems = {code: _PLACEHOLDER.sub("", code) for code in codes if _PLACEHOLDER.search(code)}
-    zeros = {code: _POINT_ZERO.sub("", code) for code in codes if code[-1:] == "0"}
-    zeros = {code: stem for code, stem in zeros.items() if stem != code}
-    heads = {code.partition(".")[0] for code in codes} if zeros else set()
-    if all(map(str.isdecimal, heads)) and 10 * len(heads & {*zeros.values()}) >= 9 * len(heads):
-        stems |= zeros
+    zero_stems = {
+        code: _POINT_ZERO.sub("", code)
+        for code in codes
+        if code.endswith("0") and _POINT_ZERO.search(code)
+    }
+    if zero_stems:
+        numbers = {code.partition(".")[0] for code in codes}
+        headed = numbers.intersection(zero_stems.values())
+        if all(map(str.isdecimal, numbers)) and 10 * len(headed) >= 9 * len(numbers):
+            stems |= zero_stems
+    known = set(codes)
     return {code: stem for code, stem in stems.items() if stem and stem not in known}
 
 
 def _may_be_padded(codes: list[str]) -> bool:
-    """In codes such as ICD's `K21.0` and `K101`, a zero is a digit like any other."""
+    """Whether closing zeros may be padding. In ICD's `K21.0` and `K101`, a zero is a digit."""
     if not all(code[0].isalpha() for code in codes):
         return True
     return not any("." in code or "0" in code.rstrip("0") for code in codes)
 
 
 def _padded(codes: list[str]) -> _Scheme:
-    """Codes of one length are filled up with zeros: 1100, 1110, 1111."""
+    """The scheme of codes that are filled up to one length with zeros: 1100, 1110, 1111."""
     width = len(codes[0])
-    is_long = width >= 6 and all(map(str.isdecimal, codes))
-    # A zero before another digit is no padding, so that a level has two digits: 10 10 15 01.
-    in_pairs = is_long and 10 * sum("0" in code[2:].rstrip("0") for code in codes) > len(codes)
-    step = 2 if in_pairs and width % 2 == 0 else 1
+    is_long = width >= _LONG_CODE_DIGITS and all(map(str.isdecimal, codes))
+    # A zero before another digit is no padding. If over a tenth of the codes have one, each level
+    # has two digits: 10 10 15 01.
+    with_inner_zero = sum("0" in code[2:].rstrip("0") for code in codes) if is_long else 0
+    is_in_pairs = 10 * with_inner_zero > len(codes) and width % 2 == 0
+    level_digits = 2 if is_in_pairs else 1
+    shortest_stem = 2 if is_long else 1
 
     def stem(code: str) -> str:
-        length = max(len(code.rstrip("0")), 2 if is_long else 1)
-        return code[: length + length % step]
+        length = max(len(code.rstrip("0")), shortest_stem)
+        return code[: length + length % level_digits]
 
     def above(stem: str) -> Iterator[str]:
-        return (stem[:length] for length in range(len(stem) - step, 0, -step))
+        return (stem[:length] for length in range(len(stem) - level_digits, 0, -level_digits))
 
-    rule = f"by their first {'pairs of ' * (step - 1)}digits, before the zeros that pad them"
+    digits = "pairs of digits" if is_in_pairs else "digits"
+    rule = f"by their first {digits}, before the zeros that pad them"
     return _Scheme(rule, above, {code: stem(code) for code in codes}, is_padded=True)
 
 
 def _counts_between_separators(codes: list[str]) -> bool:
-    """Whether `1.11` follows `1.10`, rather than standing below `1.1` as `A01.11` does."""
+    """Whether only separators part the levels, so that `1.11` is a sibling of `1.1`.
+
+    Otherwise each character is a level, and `A01.11` is a child of `A01.1`.
+    """
     parts = [_SEPARATOR.split(code) for code in codes]
-    if max(map(len, parts), default=0) != 2:
-        return max(map(len, parts), default=0) > 2
-    widths = {len(head) for head, *_ in parts}
-    if len(widths) > 1 or widths == {1} or not any("." in code for code in codes):
+    most_parts = max(map(len, parts), default=0)
+    if most_parts != 2:
+        return most_parts > 2
+    head_widths = {len(head) for head, *_ in parts}
+    if len(head_widths) > 1 or head_widths == {1} or not any("." in code for code in codes):
         return True
-    tails = defaultdict(set)
+    numbers_after = defaultdict(set)
     for head, *tail in parts:
         if tail and tail[0].isdecimal() and len(tail[0]) < 10:
-            tails[head].add(int(tail[0]))
-    # Numbers that count on leave few gaps below the highest.
-    long = [numbers for numbers in tails.values() if max(numbers) >= 10]
-    return bool(long) and 5 * sum(map(len, long)) >= 4 * sum(map(max, long))
+            numbers_after[head].add(int(tail[0]))
+    # Numbers that count on past 9 leave few gaps: four in five of those up to the highest are used.
+    past_nine = [numbers for numbers in numbers_after.values() if max(numbers) >= 10]
+    return bool(past_nine) and 5 * sum(map(len, past_nine)) >= 4 * sum(map(max, past_nine))
 
 
 def by_separators(code: str) -> list[str]:
-    """`A01.2` and `A01` for `A01.2.3`, and then `A`."""
-    ends = list(accumulate(len(part) + 1 for part in _SEPARATOR.split(code)))
-    return [*(code[: end - 1] for end in ends[-2::-1]), *re.findall(r"^[A-Z](?=\d)", code)]
+    """The starts of a code, the longest first: `A01.2`, `A01` and `A` for `A01.2.3`."""
+    starts = [code[: separator.start()] for separator in _SEPARATOR.finditer(code)]
+    letter = re.findall(r"^[A-Z](?=\d)", code)
+    return [*reversed(starts), *letter]
 
 
 def _by_characters(code: str) -> Iterator[str]:
@@ -179,7 +219,7 @@ def _by_characters(code: str) -> Iterator[str]:
 
 
 def _ranges(codes: Sequence[str]) -> dict[str, tuple[str, str]]:
-    """Codes such as `31-33` and `A00-A09`, unless a dash is the common separator."""
+    """The two ends of each code such as `31-33`; or none, if the dash is only a separator."""
     if len(set(map(len, codes))) == 1:
         return {}
     matches = ((code, _RANGE.fullmatch(code)) for code in codes)
@@ -189,53 +229,74 @@ def _ranges(codes: Sequence[str]) -> dict[str, tuple[str, str]]:
         for code, (low, high) in dashed.items()
         if len(low) == len(high) and low <= high
     }
-    return ranges if 2 * len(ranges) > len(dashed) and len(dashed) <= len(codes) / 2 else {}
+    dashes_mostly_span = 2 * len(ranges) > len(dashed)
+    dashes_are_few = len(dashed) <= len(codes) / 2
+    return ranges if dashes_mostly_span and dashes_are_few else {}
 
 
 def _within_ranges(roots: list[str], ranges: dict[str, tuple[str, str]]) -> dict[str, str]:
-    """The narrowest range around each root and each other range."""
-    spans = [(low, high + "\U0010ffff", code) for code, (low, high) in ranges.items()]
-    spans += [(code, code, code) for code in roots if ranges]
-    spans.sort(key=lambda span: span[1], reverse=True)
+    """The narrowest range around each root and each other range, by one sweep in sorted order."""
+    if not ranges:
+        return {}
+    # A range also takes in all that starts with its upper end, as `31-33` does `339`.
+    spans = [(low, high + _LAST_CHARACTER, code) for code, (low, high) in ranges.items()]
+    spans += [(code, code, code) for code in roots]
+    # By the lower end, and of those that start together the widest first.
+    spans.sort(key=itemgetter(1), reverse=True)
+    spans.sort(key=itemgetter(0))
     parents = {}
-    open_ranges: list[tuple[str, str]] = []
-    for _, high, code in sorted(spans, key=lambda span: span[0]):
-        while open_ranges and open_ranges[-1][0] < high:
+    open_ranges: list[str] = []
+    open_ends: list[str] = []
+    for _, high, code in spans:
+        while open_ends and open_ends[-1] < high:
+            open_ends.pop()
             open_ranges.pop()
         if open_ranges:
-            parents[code] = open_ranges[-1][1]
+            parents[code] = open_ranges[-1]
         if code in ranges:
-            open_ranges.append((high, code))
+            open_ranges.append(code)
+            open_ends.append(high)
     return parents
 
 
 def _under_letters(codes: Sequence[str], parents: dict[str, str]) -> dict[str, str]:
-    """Sections such as `A` or `XII` head the codes that follow them in the file."""
-    found = {}
+    """For each code with no parent yet, the section, such as `A` or `XII`, above it in the file."""
+    section_of = {}
     section = ""
-    for code in (code for code in codes if code not in parents):
+    for code in codes:
+        if code in parents:
+            continue
         if code.isalpha():
             section = code
         elif section:
-            found[code] = section
+            section_of[code] = section
     # In a sorted file the sections stand together, and head nothing.
-    heads_codes = sum(map(str.isalpha, codes)) == 1 or len(set(found.values())) > 1
-    return found if codes[0].isalpha() and heads_codes else {}
+    heads_codes = sum(map(str.isalpha, codes)) == 1 or len(set(section_of.values())) > 1
+    return section_of if codes[0].isalpha() and heads_codes else {}
 
 
 def _strays(codes: list[str], parents: dict[str, str], scheme: _Scheme) -> list[str]:
-    """Roots of a form that mostly has a parent, and sections with nothing below."""
+    """The roots that look as if they should have a parent, and sections with nothing below.
 
-    def form(code: str) -> tuple[int, int]:
+    A code's *form* is the length of its stem and the number of its separators. A root is a stray
+    if codes of its form mostly have a parent, or if other roots have fewer separators.
+    """
+
+    def form_of(code: str) -> tuple[int, int]:
         return len(scheme.stem(code)), len(_SEPARATOR.findall(code))
 
     roots = [code for code in codes if code not in parents]
-    below = Counter(map(form, parents))
-    at_top = Counter(map(form, roots))
-    fewest_separators = min((separators for _, separators in at_top), default=0)
-    odd = {kind for kind in at_top if below[kind] >= at_top[kind] or kind[1] > fewest_separators}
-    strays = [code for code in roots if form(code) in odd]
-    if (sections := set(filter(str.isalpha, roots))).isdisjoint(parents.values()):
+    child_forms = Counter(map(form_of, parents))
+    root_forms = Counter(map(form_of, roots))
+    fewest_separators = min((separators for _, separators in root_forms), default=0)
+    stray_forms = {
+        (length, separators)
+        for (length, separators), root_count in root_forms.items()
+        if child_forms[length, separators] >= root_count or separators > fewest_separators
+    }
+    strays = [code for code in roots if form_of(code) in stray_forms]
+    sections = set(filter(str.isalpha, roots))
+    if sections.isdisjoint(parents.values()):
         strays += sections
     return strays
 
@@ -243,13 +304,14 @@ def _strays(codes: list[str], parents: dict[str, str], scheme: _Scheme) -> list[
 def are_serial(codes: Sequence[str]) -> bool:
     """Whether these only count, as `7`, `8`, `12` or `t7`, `t8`, `t12` do, with few gaps."""
     numbers = serial_numbers(codes)
-    return len(numbers) > 9 and 2 * len(numbers) > max(numbers) - min(numbers)
+    return len(numbers) >= _FEWEST_SERIAL_NUMBERS and 2 * len(numbers) > max(numbers) - min(numbers)
 
 
 def serial_numbers(codes: Sequence[str]) -> list[int]:
-    """The codes as numbers, if each is one and the same prefix and a number with no leading 0."""
+    """`[7, 12]` for `t7` and `t12`. Empty unless all share a prefix and none has a leading 0."""
     prefix = codes[0].rstrip("0123456789") if codes else ""
     digits = [code[len(prefix) :] if code.startswith(prefix) else "" for code in codes]
+    # A longer number counts nothing, and `int` is slow on huge ones.
     if all(text.isdecimal() and len(text) < 19 and text == str(int(text)) for text in digits):
         return list(map(int, digits))
     return []
@@ -259,9 +321,12 @@ def with_lost_zero(codes: Sequence[str]) -> str | None:
     """A code from which a spreadsheet seems to have taken a leading zero, if there is one."""
     if not all(code.isdecimal() and code[0] != "0" for code in codes):
         return None
-    known = set(codes)
+    return _breaking_pairs(codes) or _breaking_order(codes) or _short_of_padding(codes)
 
-    # 1, 101, 10, 1001: with their zeros, the codes have two digits for each level.
+
+def _breaking_pairs(codes: Sequence[str]) -> str | None:
+    """A short code of a list such as 1, 101, 10, 1001, whose levels had two digits each."""
+    known = set(codes)
     restored = {code.zfill(len(code) + len(code) % 2) for code in codes}
     nest_in_pairs = all(len(code) == 2 or code[:-2] in restored for code in restored)
     nest_singly = all(len(code) == 1 or code[:-1] in known for code in codes)
@@ -271,15 +336,21 @@ def with_lost_zero(codes: Sequence[str]) -> str | None:
                 return code
             if len(code) == 2 and code[0] in known:
                 return code[0]
+    return None
 
-    # 1, 11, 111, 10, 101: the file is in order once its first rows have their zeros.
+
+def _breaking_order(codes: Sequence[str]) -> str | None:
+    """The first code of a list such as 1, 11, 111, 10, 101, which zeros would put in order."""
     descents = [row for row in range(1, len(codes)) if codes[row] < codes[row - 1]]
     if len(descents) == 1 and len(codes[0]) == 1 and len(codes[descents[0]]) == 2:
         first_rows = codes[: descents[0]]
         if max(map(len, first_rows)) > 1 and codes[descents[0]][0] in first_rows:
             return codes[0]
+    return None
 
-    # 3000000, 15000000: codes that are padded to one length are one digit short.
+
+def _short_of_padding(codes: Sequence[str]) -> str | None:
+    """A short code of a list such as 3000000, 15000000, which was padded to one length."""
     padded = [code for code in codes if code.endswith("000")]
     lengths = sorted(set(map(len, codes)))
     if len(lengths) == 2 and lengths[0] + 1 == lengths[1] and {*map(len, padded)} == {*lengths}:

@@ -1,4 +1,8 @@
-"""Tables whose hierarchy is held in a column of codes, such as `A01.236`, `1.2.10` or `1111`."""
+"""Reading a table whose hierarchy is held in a column of codes, such as `A01.236` or `1111`.
+
+`code_schemes.py` finds each code's parent. Mostly a code is its concept's id. A *tree number*, as
+in MeSH, only names a place in the tree, and one concept may have several.
+"""
 
 import re
 from collections.abc import Iterator
@@ -15,11 +19,17 @@ from semkin.taxonomy.source import Source
 MAX_CODE_CHARACTERS = 1000
 TREE_NUMBER_NAMES = ("tree_number", "tree_numbers", "tree_number_list", "tree_code", "mn")
 _TREE_NUMBER = re.compile(r"[A-Z]\d\d(?:\.\d{3})*")
-_SEVERAL = re.compile(r"[^\s|;,'\"\[\]]+")
+_CODE_IN_A_LIST = re.compile(r"[^\s|;,'\"\[\]]+")
+# In a tree, at least one code in so many has its parent among the codes.
+_CODES_FOR_A_NESTED_ONE = 3
 
 
 def evident_column(table: Table) -> int | None:
-    """A column of codes that are their parents' up to a separator, as is seldom so by chance."""
+    """The column that surely holds the hierarchy, or None.
+
+    It is named as one of tree numbers, or its codes extend one another at a separator, as `1.2`
+    does `1`. That seldom happens by chance.
+    """
     if (named := headings.named_column(table, TREE_NUMBER_NAMES, ())) is not None:
         return named
     for column in _code_columns(table):
@@ -29,13 +39,17 @@ def evident_column(table: Table) -> int | None:
         stems = code_schemes.heading_stems(cells) if may_have_stems else {}
         codes = {stems.get(code, code) for code in cells}
         nested = sum(not codes.isdisjoint(code_schemes.by_separators(code)) for code in codes)
-        if 3 * nested >= len(codes) and headings.label_column(table, [column]) is not None:
+        is_tree = _CODES_FOR_A_NESTED_ONE * nested >= len(codes)
+        if is_tree and headings.label_column(table, [column]) is not None:
             return column
     return None
 
 
 def possible_column(table: Table) -> int | None:
-    """A column that makes a sound tree if it is read as codes. Serial numbers make a false one."""
+    """A column that would make a sound tree if it were read as codes, to suggest to the user.
+
+    Serial numbers are passed over, though 1, 11 and 12 seem to nest.
+    """
     for column in _code_columns(table):
         codes = list(dict.fromkeys(filter(None, table.column(column))))
         is_called_code = "code" in name_key(table.names[column])
@@ -44,10 +58,12 @@ def possible_column(table: Table) -> int | None:
         are_ids = numbers and not is_called_code and (codes != sorted(codes) or _rises(numbers))
         if are_ids or code_schemes.are_serial(codes):
             continue
-        found = code_schemes.nesting(codes)
-        if 3 * len(found.parents) >= len(codes) and len(found.strays) <= len(codes) / 10:
+        nesting = code_schemes.nesting(codes)
+        is_tree = _CODES_FOR_A_NESTED_ONE * len(nesting.parents) >= len(codes)
+        if is_tree and len(nesting.strays) <= len(codes) / 10:
             return column
-        if is_called_code and 2 * len(found.implied_parents(codes)) > len(codes) and not numbers:
+        # A list of leaves alone has no parents' rows, but its codes imply them.
+        if is_called_code and not numbers and 2 * len(nesting.implied_parents(codes)) > len(codes):
             return column
     return None
 
@@ -57,6 +73,7 @@ def _rises(numbers: list[int]) -> bool:
 
 
 def _code_columns(table: Table) -> Iterator[int]:
+    """The columns whose cells look like codes, and are mostly distinct."""
     for column in table.holding(headings.is_code):
         cells = table.column(column)
         if max(map(len, cells)) <= MAX_CODE_CHARACTERS and 2 * len(set(cells)) > len(cells):
@@ -64,17 +81,20 @@ def _code_columns(table: Table) -> Iterator[int]:
 
 
 def read_codes(table: Table, column: int) -> Source:
-    found = Classification(table.source, table.notes)
+    """The taxonomy of a table that has a row for each code in `column`."""
+    classification = Classification(table.source, table.notes)
     label = headings.label_column(table, [column])
     cells = _bare_codes(table.column(column))
     labels = headings.cells_of(table, label)
     definitions = headings.definitions(table, [label])
-    # Tree numbers name places, and one concept may stand in several.
-    are_places = name_key(table.names[column]) in map(name_key, TREE_NUMBER_NAMES) or (
-        label is not None and mostly(_is_tree_number, (cell for cell in cells if "." in cell))
-    )
-    ids = _ids_of_places(table, column, labels) if are_places else cells
-    concepts: dict[str, str] = {}
+    is_named_so = name_key(table.names[column]) in map(name_key, TREE_NUMBER_NAMES)
+    dotted = (cell for cell in cells if "." in cell)
+    are_tree_numbers = is_named_so or (label is not None and mostly(_is_tree_number, dotted))
+    if are_tree_numbers:
+        ids = _ids_beside_tree_numbers(table, column, labels)
+    else:
+        ids = [cell.rstrip(".") for cell in cells]
+    concept_of_code: dict[str, str] = {}
     skipped = []
     previous = ""
     for line, cell, concept, text, definition in zip(
@@ -88,47 +108,58 @@ def read_codes(table: Table, column: int) -> Source:
         if not cell.strip(".") or is_note or cell == table.names[column]:
             skipped.append(cell or text)
             continue
-        concept = concept or cell if are_places else cell.rstrip(".")
+        concept = concept or cell
         if concept != previous:
-            _refuse_merged_numbers(found, concept, text, line)
+            _refuse_merged_numbers(classification, concept, text, line)
         previous = concept
-        found.add(concept, text, line)
-        found.definitions[concept] = found.definitions.get(concept) or definition
-        for code in _SEVERAL.findall(cell) if are_places else [concept]:
-            concepts[code] = concept
-            if are_places:
-                found.alias(code, concept, line)
-    if not concepts:
+        classification.add(concept, text, line)
+        classification.definitions[concept] = classification.definitions.get(concept) or definition
+        if are_tree_numbers:
+            for code in _CODE_IN_A_LIST.findall(cell):
+                concept_of_code[code] = concept
+                classification.alias(code, concept, line)
+        else:
+            concept_of_code[concept] = concept
+    if not concept_of_code:
         raise FileError.at(table.source, "holds no concepts")
 
-    _link_codes(found, concepts, table.names[column])
+    _link_codes(classification, concept_of_code, table.names[column])
     what = f"{table.source}: rows with no code, skipped"
-    found.notes += map(warned, tally(what, list(filter(None, skipped))))
-    source = found.source()
-    if are_places:  # One concept may stand above another in one place, and below it in a second.
+    classification.notes += map(warned, tally(what, list(filter(None, skipped))))
+    source = classification.source()
+    if are_tree_numbers:
+        # One concept may stand above another in one place, and below it in a second.
         source.cycles = "break"
     return source
 
 
 def _bare_codes(cells: list[str]) -> list[str]:
+    """The codes without what an export has put around them."""
     if all(cell.endswith(".0") for cell in cells if cell):  # As pandas writes whole numbers.
         cells = [cell.removesuffix(".0") for cell in cells]
     # Some publishers write `="01"`, so that a spreadsheet keeps the zeros.
     return [cell[2:-1] if cell.startswith('="') else cell for cell in cells]
 
 
-def _refuse_merged_numbers(found: Classification, code: str, label: str, line: int) -> None:
-    """A spreadsheet makes one number of 1.1 and 1.10, and of 011 and 11."""
-    known = found.label(code)
+def _refuse_merged_numbers(
+    classification: Classification, code: str, label: str, line: int
+) -> None:
+    """Refuse a number that has two labels: a spreadsheet makes one number of 1.1 and 1.10."""
+    known = classification.label(code)
     if known and label and code.replace(".", "").isdecimal() and word_key(known) != word_key(label):
         problem = f"{two_labels(code, known, label)}; has a spreadsheet dropped its zeros?"
-        raise FileError.at(found.file, problem, line)
+        raise FileError.at(classification.file, problem, line)
 
 
-def _link_codes(found: Classification, concepts: dict[str, str], heading: str) -> None:
-    """`concepts` has the concept of each code."""
-    file = found.file
-    codes = list(concepts)
+def _link_codes(
+    classification: Classification, concept_of_code: dict[str, str], heading: str
+) -> None:
+    """Link each code's concept to its parent's, and add the parents that have no row.
+
+    `concept_of_code` has the concept of each code, and `heading` is the name of their column.
+    """
+    file = classification.file
+    codes = list(concept_of_code)
     if (damaged := code_schemes.with_lost_zero(codes)) is not None:
         problem = (
             f"leading zeros were lost in {quoted([heading])}, as in a spreadsheet that reads the "
@@ -142,27 +173,32 @@ def _link_codes(found: Classification, concepts: dict[str, str], heading: str) -
     implied = nesting.implied_parents(roots if is_leaf_list else nesting.strays)
     if not (nesting.parents or implied):
         raise FileError.at(file, f"no code in {quoted([heading])} starts as another does")
-    rowless = set(implied.values()) - concepts.keys()
+    rowless = set(implied.values()) - concept_of_code.keys()
     for code in sorted(rowless):
-        found.add(code, "")
+        classification.add(code, "")
     for code, parent in (implied | nesting.parents).items():
-        found.link(concepts.get(code, code), concepts.get(parent, parent))
+        classification.link(concept_of_code.get(code, code), concept_of_code.get(parent, parent))
 
-    found.notes.append(f"{file}: the codes in {heading!r} nest {nesting.rule}")
-    found.notes += tally("parents with no row, implied by the codes", rowless)
+    classification.notes.append(f"{file}: the codes in {heading!r} nest {nesting.rule}")
+    classification.notes += tally("parents with no row, implied by the codes", rowless)
     if code_schemes.are_serial(codes) and "code" not in name_key(heading):
-        found.notes.append(warned(f"{file}: {heading!r} looks like serial numbers, not codes"))
+        classification.notes.append(
+            warned(f"{file}: {heading!r} looks like serial numbers, not codes")
+        )
     if not is_leaf_list:
         what = f"{file}: codes that fit nowhere, kept as roots or under implied parents"
-        found.notes += map(warned, tally(what, nesting.strays))
+        classification.notes += map(warned, tally(what, nesting.strays))
         what = f"{file}: the levels disagree; codes that stand higher than others of their form"
-        found.notes += map(warned, tally(what, nesting.too_shallow()))
+        classification.notes += map(warned, tally(what, nesting.too_shallow()))
 
 
 def _is_tree_number(cell: str) -> bool:
     return bool(_TREE_NUMBER.fullmatch(cell))
 
 
-def _ids_of_places(table: Table, column: int, labels: list[str]) -> list[str]:
-    own = (c for c, name in enumerate(table.names) if c != column and headings.is_id_heading(name))
-    return next(map(table.column, own), labels)
+def _ids_beside_tree_numbers(table: Table, column: int, labels: list[str]) -> list[str]:
+    """The cells of the first other column that is named as ids, or else the labels."""
+    for other, name in enumerate(table.names):
+        if other != column and headings.is_id_heading(name):
+            return table.column(other)
+    return labels

@@ -1,4 +1,9 @@
-"""Child-parent tables: each row links a child to a parent, and may label and define the child."""
+"""Reading a child-parent table: each row links a child to a parent, and may describe the child.
+
+The rows are read into `_LinkRows`, and then cleaned step by step: labels are settled, rows of
+synonyms merged, lists of parents split, and marks such as `NULL` dropped. A concept that is only
+named as a parent is *rowless*. `link_columns.py` finds the columns, each by its *role*.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -29,7 +34,7 @@ from semkin.taxonomy.lexicon.language_codes import ENGLISH
 from semkin.taxonomy.lexicon.spelling import word_key
 from semkin.taxonomy.source import IS_A, Links, Senses, Source
 
-_MANY_GROUPS = 10
+_MANY_ROWLESS_ROOTS = 10
 _NONE = -1
 
 
@@ -42,9 +47,16 @@ class _LinkRows:
     parents: list[int]
     """`_NONE` where a row names no parent."""
     cells: dict[str, list[str]]
-    """The other columns, by role."""
+    """The other columns, by role, such as `label` or `definition`."""
     obsolete: set[str]
+    """The ids whose rows were left out as obsolete."""
     aliases: dict[str, str] = field(default_factory=dict)
+    """For the id of each row that was a synonym, the id of the accepted concept."""
+
+    @property
+    def labels_only_children(self) -> bool:
+        """Whether only a row of its own gives a concept a label, so that each should have one."""
+        return "label" in self.cells and "parent label" not in self.cells
 
     def rowless(self) -> list[int]:
         """The concepts that are only named as parents."""
@@ -56,10 +68,11 @@ class _LinkRows:
         """Leave out concepts that have no row. A link to one of them becomes no link."""
         kept = np.ones(len(self.ids), bool)
         kept[concepts] = False
-        moved = np.append(np.where(kept, np.cumsum(kept) - 1, _NONE), _NONE)
+        new_positions = np.where(kept, np.cumsum(kept) - 1, _NONE)
+        new_positions = np.append(new_positions, _NONE)  # So that -1 leads to -1.
         self.ids = list(compress(self.ids, kept.tolist()))
-        self.children = moved[self.children].tolist()
-        self.parents = moved[self.parents].tolist()
+        self.children = new_positions[self.children].tolist()
+        self.parents = new_positions[self.parents].tolist()
 
     def add_synonym(self, row: int, word: str) -> None:
         if "synonyms" not in self.cells:
@@ -70,7 +83,7 @@ class _LinkRows:
 def read_edges(
     table: Table, parent: str | None, child: str | None, relations: Iterable[str] = (IS_A,)
 ) -> Source:
-    """A row with no parent only names a concept."""
+    """`parent` and `child` are the columns that the user named. A row may have no parent."""
     parent_column, child_column = link_columns(table, parent, child)
     rows = _read_rows(table, parent_column, child_column)
     notes = list(table.notes)
@@ -112,54 +125,60 @@ def read_edges(
 
 def _read_rows(table: Table, parent: int, child: int) -> _LinkRows:
     columns = detail_columns(table, parent, child)
-    found = _LinkRows([], [], [], {role: [] for role in columns}, set())
+    link_rows = _LinkRows([], [], [], {role: [] for role in columns}, set())
+    # An id gets the next position when it is first looked up.
     position: dict[str, int] = defaultdict(count().__next__, {"": _NONE})
     floats = parent_cells.are_floats(table.sample.columns[parent], table.sample.columns[child])
     for rows in table.chunks():
         rows = _without_asides(rows, table.header, child, parent)
         if "obsolete" in columns:
-            rows = _without_obsolete(rows, columns["obsolete"], child, found.obsolete)
+            rows = _without_obsolete(rows, columns["obsolete"], child, link_rows.obsolete)
         if "" in rows.columns[child]:
             line = rows.lines[rows.columns[child].index("")]
             raise FileError.at(table.source, "the row has no child", line)
-        found.children += map(position.__getitem__, rows.columns[child])
-        above = rows.columns[parent]
+        link_rows.children += map(position.__getitem__, rows.columns[child])
+        parents = rows.columns[parent]
         if floats:
-            above = [cell.removesuffix(".0") for cell in above]
-        found.parents += map(position.__getitem__, above)
+            parents = [cell.removesuffix(".0") for cell in parents]
+        link_rows.parents += map(position.__getitem__, parents)
         for role, column in columns.items():
-            found.cells[role] += rows.columns[column]
-    found.ids = list(position)[1:]
-    if not found.ids:
+            link_rows.cells[role] += rows.columns[column]
+    link_rows.ids = list(position)[1:]
+    if not link_rows.ids:
         raise FileError.at(table.source, "holds no concepts")
-    return found
+    return link_rows
 
 
 def _without_asides(rows: Rows, header: list[str] | None, child: int, parent: int) -> Rows:
     """Leave out comments, code fences, and the headers that joining several files repeats."""
     children = rows.columns[child]
     parents = rows.columns[parent]
-    repeat = (header[child], header[parent]) if header else None
-    firsts = "\n".join(rows.columns[0])
-    if not any(mark in firsts for mark in ASIDES) and not (repeat and repeat[0] in children):
+    header_link = (header[child], header[parent]) if header else None
+    first_cells = "\n".join(rows.columns[0])
+    may_have_asides = any(mark in first_cells for mark in ASIDES)
+    if not may_have_asides and not (header and header[child] in children):
         return rows
     links = zip(children, parents, strict=True)
-    return rows.where(
-        [
-            link != repeat and not first.startswith(ASIDES)
-            for link, first in zip(links, rows.columns[0], strict=True)
-        ]
-    )
+    is_data = [
+        link != header_link and not first_cell.startswith(ASIDES)
+        for link, first_cell in zip(links, rows.columns[0], strict=True)
+    ]
+    return rows.where(is_data)
 
 
 def _without_obsolete(rows: Rows, flags: int, child: int, obsolete: set[str]) -> Rows:
+    """Leave out the rows that are true in the column `flags`, and add their ids to `obsolete`."""
     is_obsolete = [cell.lower() in ("true", "1", "yes") for cell in rows.columns[flags]]
     obsolete.update(compress(rows.columns[child], is_obsolete))
     return rows.where([not flag for flag in is_obsolete])
 
 
 def _settle_labels(table: Table, child: int, rows: _LinkRows, notes: list[str]) -> bool:
-    """Give each id one label, and say whether the column of labels is a guess."""
+    """Give each id one label, and say whether the column of labels is a guess.
+
+    An id's second label becomes a synonym if its parent is the same, and is an error otherwise.
+    With no column named as labels, the guess is the `title`, or else each row's deepest `tier`.
+    """
     cells = rows.cells
     tiers = [cells.pop(role) for role in list(cells) if role.startswith("tier")]
     deepest = [next(filter(None, reversed(row)), "") for row in zip(*tiers, strict=True)]
@@ -188,13 +207,20 @@ def _settle_labels(table: Table, child: int, rows: _LinkRows, notes: list[str]) 
 
 
 def _merge_synonym_rows(rows: _LinkRows, notes: list[str]) -> None:
-    """A row that names another as the accepted one gives it a word and an id, and no link."""
+    """Merge each row that names another id as the accepted one into that concept.
+
+    Its label becomes a synonym, its id an alias, and its link is dropped.
+    """
     if "accepted" not in rows.cells:
         return
     position = {rows.ids[concept]: concept for concept in rows.children}
-    cells = zip(rows.children, rows.cells.pop("accepted"), strict=True)
-    accepted = {own: position[cell] for own, cell in cells if position.get(cell, own) != own}
-    accepted = {own: other for own, other in accepted.items() if other not in accepted}
+    accepted = {
+        concept: position[cell]
+        for concept, cell in zip(rows.children, rows.cells.pop("accepted"), strict=True)
+        if cell in position and position[cell] != concept
+    }
+    # A synonym of a synonym stays a concept.
+    accepted = {synonym: target for synonym, target in accepted.items() if target not in accepted}
     labels = rows.cells.get("label")
     for row, concept in enumerate(rows.children):
         if concept in accepted:
@@ -204,18 +230,23 @@ def _merge_synonym_rows(rows: _LinkRows, notes: list[str]) -> None:
             for role in rows.cells.keys() & {"label", "definition"}:
                 rows.cells[role][row] = ""
     rows.parents = [accepted.get(parent, parent) for parent in rows.parents]
-    rows.aliases = {rows.ids[own]: rows.ids[other] for own, other in accepted.items()}
+    rows.aliases = {rows.ids[synonym]: rows.ids[target] for synonym, target in accepted.items()}
     notes += tally("rows read as synonyms of the accepted ones", rows.aliases)
     named = {*rows.children, *rows.parents}
     rows.remove([concept for concept in range(len(rows.ids)) if concept not in named])
 
 
 def _split_lists(rows: _LinkRows, is_plural: bool) -> None:
-    """Add a row for each part of a list of parents, with the relation of the row that lists it."""
+    """Give each parent in a cell such as `mammal|pet` a row, with the relation of the cell's row.
+
+    `is_plural` says whether the column's name is, as `parents` is.
+    """
     rowless = rows.rowless()
     known = set(rows.ids) if rowless else set()
-    found = {at: parent_cells.listed_parents(rows.ids[at], known, is_plural) for at in rowless}
-    lists = {at: parts for at, parts in found.items() if parts}
+    lists = {}
+    for concept in rowless:
+        if parts := parent_cells.listed_parents(rows.ids[concept], known, is_plural):
+            lists[concept] = parts
     if not lists:
         return
     for child, parent in zip(rows.children, rows.parents, strict=True):
@@ -237,12 +268,11 @@ def _remove_marks(source: str, rows: _LinkRows, notes: list[str]) -> None:
     """Leave out the parents, such as `NULL`, that only say that there is none."""
     rowless = {rows.ids[concept]: concept for concept in rows.rowless()}
     # Where every concept has a row with its label, a 0 that has none is no concept.
-    has_ids = "label" in rows.cells and "parent label" not in rows.cells
-    marks = parent_cells.marks_for_none(list(rowless), zero_is_mark=has_ids)
+    marks = parent_cells.marks_for_none(list(rowless), zero_is_mark=rows.labels_only_children)
     if not marks:
         return
     rows.remove([rowless[mark] for mark in marks])
-    if has_ids or set(marks).issubset(parent_cells.NO_PARENT):
+    if rows.labels_only_children or set(marks).issubset(parent_cells.NO_PARENT):
         notes += tally("parents read as none", marks)
     else:
         what = f"{source}: parents read as none; give a concept of that name a row of its own"
@@ -269,13 +299,11 @@ def _root_notes(source: str, rows: _LinkRows) -> list[str]:
     notes = twin_notes(source, roots, ids) if len(roots) > 1 else []
 
     rowless = rows.rowless()
-    labels_each_row = "label" in rows.cells and "parent label" not in rows.cells
-    roots_have_rows = len(roots) > len(rowless) or labels_each_row
-    is_flat = len(rowless) >= _MANY_GROUPS and set(rows.parents) == set(rowless)
+    roots_have_rows = len(roots) > len(rowless) or rows.labels_only_children
+    is_flat = len(rowless) >= _MANY_ROWLESS_ROOTS and set(rows.parents) == set(rowless)
     if rowless and (roots_have_rows or is_flat):
-        (note,) = tally(
-            "parents with no row of their own, kept as roots", [ids[n] for n in rowless]
-        )
+        names = [ids[concept] for concept in rowless]
+        (note,) = tally("parents with no row of their own, kept as roots", names)
         return [*notes, warned(f"{source}: {note}") if len(rowless) > 1 else note]
     return notes + many_roots_notes(source, roots, len(ids))
 
@@ -290,17 +318,22 @@ def _texts(rows: _LinkRows) -> dict[str, list[tuple[int, str]]]:
     if "parent label" in rows.cells:
         rowless = set(rows.rowless())
         named = zip(rows.parents, rows.cells["parent label"], strict=True)
-        texts["label"] += sorted({(at, text) for at, text in named if text and at in rowless})
+        labels = {(parent, text) for parent, text in named if text and parent in rowless}
+        texts["label"] += sorted(labels)
     return texts
 
 
 def _refuse_lost_zeros(table: Table, column: int, ids: list[str], rowless: list[int]) -> None:
-    """A spreadsheet makes 11 of 011, which then no longer matches its own row."""
-    numbers = {ids[at].lstrip("0"): ids[at] for at in rowless if ids[at].isdecimal()}
-    for own in filter(str.isdecimal, ids) if numbers else ():
-        if (parent := numbers.get(own.lstrip("0"), own)) != own:
+    """Refuse a rowless parent such as `11` beside an id `011`, whose zero a spreadsheet took."""
+    rowless_ids = (ids[concept] for concept in rowless)
+    numbers = {name.lstrip("0"): name for name in rowless_ids if name.isdecimal()}
+    if not numbers:
+        return
+    for name in filter(str.isdecimal, ids):
+        parent = numbers.get(name.lstrip("0"), name)
+        if parent != name:
             problem = (
-                f"the parent {parent!r} has no row, but {own!r} is an id: leading zeros were "
+                f"the parent {parent!r} has no row, but {name!r} is an id: leading zeros were "
                 "lost, as in a spreadsheet that reads the column as numbers"
             )
             lines = compress(table.lines, map(parent.__eq__, table.column(column)))
@@ -310,9 +343,10 @@ def _refuse_lost_zeros(table: Table, column: int, ids: list[str], rowless: list[
 def _by_relation(
     children: list[int], parents: list[int], relations: list[str] | None
 ) -> dict[str, Links]:
+    """The links of each relation. With no column of `relations`, every link is is-a."""
     starts = np.array(children, np.int32)
     ends = np.array(parents, np.int32)
-    ends[ends == starts] = -1  # Some tables make a root its own parent.
+    ends[ends == starts] = _NONE  # Some tables make a root its own parent.
     if relations is None:
         return {IS_A: (starts[ends >= 0], ends[ends >= 0])}
     keys = {name: relation_key(name or IS_A) for name in set(relations)}
@@ -332,7 +366,9 @@ def _senses(
         for word in map(str.strip, cell.split("|"))
         if word
     }
-    unlabelled = (pair for pair in enumerate(ids) if not labels or not labels[pair[0]])
+    unlabelled = (
+        (concept, name) for concept, name in enumerate(ids) if not (labels and labels[concept])
+    )
     ranks |= dict.fromkeys([*texts.get("label", ()), *unlabelled], LABEL)
     concepts, words = zip(*ranks, strict=True)
     return Senses(list(words), list(concepts), list(ranks.values()))

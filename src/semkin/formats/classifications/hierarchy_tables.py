@@ -1,6 +1,9 @@
-"""Telling the shapes of a classification apart.
+"""Telling which shape a classification has, and handing it to the reader of that shape.
 
-What the header says comes first, and what the values suggest only after it.
+The shapes are children and parents (`edges.py`), a column for each level (`levels.py`), codes that
+nest (`codes.py`), paths such as `A > B` (`path_lists.py`), an indented outline, a flat list, and
+SNOMED CT's relationships (`snapshots.py`). The columns that the user names decide first, then the
+header, and the values last.
 """
 
 import re
@@ -30,9 +33,12 @@ from semkin.formats.tables.table import Table, read_table, table_of
 from semkin.taxonomy.source import Source
 
 _NAMES = (
-    *(*headings.COLUMN_NAMES, *path_lists.COLUMN_NAMES),
-    *(*codes.TREE_NUMBER_NAMES, *snapshots.COLUMN_NAMES[:3]),
+    *headings.COLUMN_NAMES,
+    *path_lists.COLUMN_NAMES,
+    *codes.TREE_NUMBER_NAMES,
+    *snapshots.LINK_COLUMN_NAMES,
 )
+"""Any of these marks a row as the header."""
 _CODE_AND_TITLE = re.compile(r"(\S+?)[:)]?\s+(?:[-–—:]\s+)?(.+)")
 _UNKNOWN_SHAPE = (
     "is not a known format. Besides ontologies and wordnets, semkin reads tables of children and "
@@ -62,23 +68,27 @@ def read_hierarchy_table(
     path: StrPath, columns: Columns, sheet: str | int | None, relations: Sequence[str]
 ) -> Source:
     chosen = columns.listed()
-    read = partial(_read_table, partial(read_table, path, chosen=chosen, sheet=sheet, advise=False))
+    read = partial(read_table, path, chosen=chosen, sheet=sheet, advise=False)
     if chosen and not columns.code:
         # Columns given by number need no header, so no row may be taken for a title.
         is_data = (lambda cell: True) if all(map(str.isdecimal, chosen)) else None
-        return _read_shape(read(is_data, 2), columns, relations)
+        return _read_shape(_with_header(read, is_data, min_columns=2), columns, relations)
     head = read_head(path)
     if not chosen and sheet is None and is_outline(head) and not _has_parent_heading(head):
         return _with_is_a_only(read_outline(path), relations)
 
-    table = read(path_lists.is_path, 1)
+    table = _with_header(read, path_lists.is_path, min_columns=1)
     if table.width == 1 and path_lists.path_column(table) is None:
-        table = _from_lines(table, partial(read, None, 2), columns)
+        table = _from_lines(table, lambda: _with_header(read, None, min_columns=2), columns)
     return _read_shape(table, columns, relations)
 
 
 def _from_lines(lines: Table, read_columns: Callable[[], Table], columns: Columns) -> Table:
-    """The table of a file that shows no columns at first sight."""
+    """The table of a file that was read as one column of `lines`.
+
+    Its lines may be codes with titles, bare codes or names. If not, `read_columns` reads the file
+    again, insisting on two columns.
+    """
     if table := _codes_before_titles(lines):
         return table
     cells = lines.column(0)
@@ -103,14 +113,14 @@ def read_hierarchy_document(
     """`document` is what a file in JSON or YAML holds."""
     if is_obographs(document) and not columns.listed():
         return read_obographs(path, document, relations)
-    found = read_json_tree(display_name(path), document)
-    if not isinstance(found, Table):
+    tree = read_json_tree(display_name(path), document)
+    if not isinstance(tree, Table):
         if columns.listed():
             raise InputError("columns cannot be chosen for nested JSON or YAML")
-        return _with_is_a_only(found, relations)
-    if not columns.listed() and _is_keyed_by_codes(document, found):
+        return _with_is_a_only(tree, relations)
+    if not columns.listed() and _is_keyed_by_codes(document, tree):
         columns = Columns(code="code")
-    return _read_shape(found, columns, relations)
+    return _read_shape(tree, columns, relations)
 
 
 def _is_keyed_by_codes(document: Any, table: Table) -> bool:
@@ -125,16 +135,21 @@ def _has_parent_heading(head: str) -> bool:
     """Whether the first line names the columns of links. `Single parent` is only a name."""
     line = head.lstrip().partition("\n")[0]
     cells = re.split(r"[\t,;|]", line)
-    is_spaced = len(cells) == 1
-    keys = {name_key(cell) for cell in (line.split() if is_spaced else cells)}
-    known = keys.intersection(map(name_key, headings.COLUMN_NAMES))
-    return len(known) > is_spaced and not known.isdisjoint(map(name_key, headings.PARENT_NAMES))
+    fewest_known = 1
+    if len(cells) == 1:
+        cells = line.split()
+        fewest_known = 2
+    known = set(map(name_key, cells)).intersection(map(name_key, headings.COLUMN_NAMES))
+    return len(known) >= fewest_known and not known.isdisjoint(map(name_key, headings.PARENT_NAMES))
 
 
-def _read_table(
+def _with_header(
     read: Callable[..., Table], is_data: Callable[[str], bool] | None, min_columns: int
 ) -> Table:
-    """Headings such as `Tier 2` and `2022 NAICS Code` fit a pattern, and are in no list."""
+    """Read the table, and read it again if that missed a header which only a pattern shows.
+
+    The table reader knows a header by a list of names, and no list has `Tier 2` or `NAICS Code`.
+    """
     table = read(names=_NAMES, is_data=is_data, min_columns=min_columns)
     if table.header is not None and table.find(*_NAMES) is not None:
         if not any("as a title" in note for note in table.notes):
@@ -150,6 +165,7 @@ def _read_table(
 
 
 def _first_rows(table: Table) -> list[Sequence[str]]:
+    """The header and the rows that could be one. A lone column is cut at any separator."""
     rows: list[Sequence[str]] = [table.header] if table.header else []
     rows += zip(*(cells[:MAX_TITLE_ROWS] for cells in table.sample.columns), strict=True)
     return [re.split(r"[\t,;|]", row[0]) for row in rows] if table.width == 1 else rows
@@ -173,19 +189,21 @@ def _codes_before_titles(table: Table) -> Table | None:
 
 
 def _read_shape(table: Table, columns: Columns, relations: Sequence[str]) -> Source:
+    """The taxonomy of a table in any shape."""
     if not table.sample.lines:
         raise FileError.at(table.source, "holds no concepts")
     table = _without_single_quotes(table)
     if snapshots.has_relationships(table):
         return snapshots.read_relationships(table, relations)
+    source = None
     if columns.code:
         source = codes.read_codes(table, table.index(columns.code))
     elif columns.levels:
         source = levels.read_levels(table, level_columns.chosen_levels(table, columns.levels))
-    elif columns.listed() or _names_parents(table) or not (found := _without_parents(table)):
+    elif not columns.listed() and not _names_parents(table):
+        source = _without_parents(table)
+    if source is None:
         return edges.read_edges(table, columns.parent, columns.child, relations)
-    else:
-        source = found
     return _with_is_a_only(source, relations)
 
 
@@ -194,11 +212,11 @@ def _names_parents(table: Table) -> bool:
 
 
 def _without_single_quotes(table: Table) -> Table:
-    """Some exports put every cell of a column between single quotes."""
+    """Take off the single quotes that some exports put around every cell of a column."""
 
     def are_quoted(cells: Sequence[str]) -> bool:
         filled = list(filter(None, cells))
-        return bool(filled) and all(len(c) > 1 and c[0] == c[-1] == "'" for c in filled)
+        return bool(filled) and all(len(cell) > 1 and cell[0] == cell[-1] == "'" for cell in filled)
 
     if not any(map(are_quoted, table.sample.columns)):
         return table
@@ -212,12 +230,16 @@ def _without_single_quotes(table: Table) -> Table:
 
 
 def _with_is_a_only(source: Source, relations: Sequence[str]) -> Source:
+    """Refuse any other relation that the user chose, since this shape has only is-a links."""
     choose_relations(source.title, map(relation_key, relations), ())
     return source
 
 
 def _without_parents(table: Table) -> Source | None:
-    """The reading of a table that has no column of parents; or None, if it may need one named."""
+    """Read a table whose header names no parents: as paths, levels, codes or a flat list.
+
+    None means that it may still be one of children and parents.
+    """
     named = level_columns.named_levels(table)
     paths = path_lists.path_column(table)
     if paths is not None and _is_list_of_paths(table, paths, list(named.values())):
@@ -225,8 +247,8 @@ def _without_parents(table: Table) -> Source | None:
     paired = level_columns.paired_levels(table)
     if len(named) >= max(len(paired), 1):
         return levels.read_levels(table, level_columns.from_the_top(table, named))
-    if found := paired or level_columns.evident_levels(table):
-        return levels.read_levels(table, found)
+    if unnamed := paired or level_columns.evident_levels(table):
+        return levels.read_levels(table, unnamed)
     if (column := codes.evident_column(table)) is not None:
         return codes.read_codes(table, column)
     if (column := codes.possible_column(table)) is not None:
@@ -244,7 +266,10 @@ def _without_parents(table: Table) -> Source | None:
 
 
 def _is_list_of_paths(table: Table, column: int, named: list[level_columns.Level]) -> bool:
-    """A few titles such as `Age > 65` make none, and least of all in a column of levels."""
+    """Whether enough of a column's cells are paths, and not just a few titles such as `Age > 65`.
+
+    More are needed if the column is among the `named` levels.
+    """
     cells = table.sample.columns[column]
     share = sum(map(path_lists.is_path, cells)) / len(cells)
     is_level = any(column in level for level in named)
@@ -255,7 +280,8 @@ def _could_hold_links(table: Table) -> bool:
     """Whether this is a table at all, and not some other format that was cut at its commas."""
     if table.header is not None:
         return table.width > 1
-    counts = [sum(map(bool, row)) for row in zip(*table.sample.columns, strict=True)]
-    full = counts.count(table.width - table.margin)
-    is_bracketed = any(cell.count("(") != cell.count(")") for cell in table.sample.columns[0][:1])
-    return table.width > 1 and len(counts) > 1 and 2 * full > len(counts) and not is_bracketed
+    filled_counts = [sum(map(bool, row)) for row in zip(*table.sample.columns, strict=True)]
+    are_mostly_full = 2 * filled_counts.count(table.width - table.margin) > len(filled_counts)
+    first_cell = table.sample.columns[0][0]
+    is_cut_in_brackets = first_cell.count("(") != first_cell.count(")")
+    return table.width > 1 and len(filled_counts) > 1 and are_mostly_full and not is_cut_in_brackets

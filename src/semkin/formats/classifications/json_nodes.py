@@ -1,7 +1,9 @@
 """Finding the concepts in a JSON or YAML document, and which of them holds which.
 
-An object is either a *record*, whose keys are fields such as `name` and `children`, or a map
-whose keys are the names of concepts.
+An object is either a *record*, whose keys are fields, as in `{"name": "dog", "children": [...]}`,
+or a *map*, whose keys are the names of concepts, as in `{"dog": {"puppy": {}}}`. A field's *role*
+is what it holds, such as the label, whatever its key is called. `find_nodes` takes off any wrapper
+around the tree, and walks it level by level. `json_trees.py` makes a taxonomy of the nodes.
 """
 
 import re
@@ -18,27 +20,33 @@ from semkin.formats.notes import tally, warned
 from semkin.formats.tables.header import name_key
 
 _CHILDREN = (
-    *("children", "child", "child_ids", "children_ids", "childs", "narrower", "subclasses"),
-    *("subcategories", "subcategory", "categories", "subs", "items", "nodes", "branches"),
-)
+    "children", "child", "child_ids", "children_ids", "childs", "narrower", "subclasses",
+    "subcategories", "subcategory", "categories", "subs", "items", "nodes", "branches",
+)  # fmt: skip
 _LABELS = (*headings.LABEL_NAMES, "label_name", "display", "text", "term", "category", "value")
+_KEYS_OF_ROLE = {
+    "children": _CHILDREN,
+    "parents": headings.PARENT_NAMES,
+    "id": headings.ID_NAMES,
+    "label": _LABELS,
+    "path": ("path",),
+    "synonyms": headings.SYNONYM_NAMES,
+    "description": headings.DEFINITION_NAMES,
+}
 ROLES = {
     name_key(name): (role, rank)
-    for role, names in {
-        "children": _CHILDREN,
-        "parents": headings.PARENT_NAMES,
-        "id": headings.ID_NAMES,
-        "label": _LABELS,
-        "path": ("path",),
-        "synonyms": headings.SYNONYM_NAMES,
-        "description": headings.DEFINITION_NAMES,
-    }.items()
+    for role, names in _KEYS_OF_ROLE.items()
     for rank, name in enumerate(names)
 }
+"""The role of each known key, and its rank among that role's keys. The lowest rank wins."""
+_MOST_FIELDS = 200
+"""An object with so many keys is a map."""
 _WRAPPERS = ("data", "tree", "taxonomy", "taxonomies", "hierarchy", "verticals", *_CHILDREN)
+# Keys that describe the file, and are no part of its tree.
 _OF_A_RELEASE = re.compile(r"[vV]ersion$|^(?:\$schema|date|license|source|status|count|meta\w*)$")
 NAMING = ("id", "label")
 _LINKING = ("children", "parents", "path")
+# Keys whose lists hold something other than children.
 _CROSS_REFERENCE = re.compile(
     r"(?:has)?parts?|related.*|(?:cross|x)?ref(?:erence)?s?|seealso|links|attributes|properties"
     r"|examples|tags|keywords|aliases|translations|notes|ancestors|meta(?:data)?"
@@ -47,6 +55,8 @@ _CROSS_REFERENCE = re.compile(
 
 @dataclass(slots=True)
 class Node:
+    """One place where the document names a concept."""
+
     parent: int
     """The position of the node that holds this one, or -1."""
     name: str = ""
@@ -61,7 +71,7 @@ class Node:
 
 @lru_cache(1024)
 def roles_of(keys: tuple[str, ...]) -> dict[str, str]:
-    """The key that fills each role."""
+    """The key that fills each role, such as `{"label": "name"}` for the keys `name` and `size`."""
     ranked = sorted((ROLES[name_key(key)], key) for key in keys if name_key(key) in ROLES)
     return {role: key for (role, _), key in reversed(ranked)}
 
@@ -80,20 +90,31 @@ def as_cell(value: Any) -> str:
     return text if text.isascii() else normalize("NFC", text.encode(errors="replace").decode())
 
 
+def _fields_of(value: dict[str, Any]) -> dict[str, str]:
+    """As `roles_of`, for an object that may be a huge map."""
+    return roles_of(tuple(value)) if len(value) < _MOST_FIELDS else {}
+
+
 def _english(texts: dict[str, Any]) -> str:
+    """The key of the English text, such as `en-GB`, or nothing."""
     return next((key for key in texts if key.partition("-")[0] == "en"), "")
 
 
 def _is_named_record(value: dict[str, Any]) -> bool:
     """Whether an object has a field with its id, label or description."""
-    roles = roles_of(tuple(value)) if len(value) < 200 else {}
+    roles = _fields_of(value)
     named = [value[roles[role]] for role in (*NAMING, "description") if role in roles]
-    return any(isinstance(n, str | int) or (isinstance(n, dict) and _english(n)) for n in named)
+    return any(
+        isinstance(name, str | int) or (isinstance(name, dict) and _english(name)) for name in named
+    )
 
 
 def _link_key(value: dict[str, Any]) -> str | None:
-    """A key such as `children`. A category may well be called Children, but with a capital."""
-    roles = roles_of(tuple(value)) if len(value) < 200 else {}
+    """The object's key that holds its children, its parents or its path, if it has one.
+
+    A key with a capital does not count, since a category may well be called Children.
+    """
+    roles = _fields_of(value)
     keys = [roles[role] for role in _LINKING if role in roles]
     # Only children come as an object. A parent or a path is a name, or a list of names.
     keys = [key for key in keys if key == roles.get("children") or not isinstance(value[key], dict)]
@@ -105,12 +126,14 @@ def _holds_nodes(value: Any) -> bool:
 
 
 def _lists_records(value: Any) -> bool:
+    """Whether a value is a list of records, to judge by its first member."""
     if not (isinstance(value, list) and value and isinstance(value[0], dict)):
         return False
     return _is_named_record(value[0]) or _link_key(value[0]) is not None
 
 
 def _lists_ids(value: Any) -> bool:
+    """Whether a value is a list of records that have ids or name their parents."""
     return _lists_records(value) and bool(roles_of(tuple(value[0])).keys() & {"id", "parents"})
 
 
@@ -122,34 +145,41 @@ def find_nodes(file: str, document: Any, notes: list[str]) -> list[Node]:
     if is_map and all(isinstance(title, str | int | float) for title in top.values()):
         return [Node(-1, record={"key": key, "value": title}) for key, title in top.items()]
     keys_are_fields = _link_keys_are_fields(file, top, notes)
+
+    def is_record(value: dict[str, Any], parent: int, name: str) -> bool:
+        if _is_named_record(value):
+            return True
+        if value is top:
+            return False
+        is_in_top_list = parent < 0 and not name
+        return bool(keys_are_fields and _link_key(value)) or (is_in_top_list and _is_row(value))
+
     children_keys = _ChildrenKeys(file, unread)
     nodes: list[Node] = []
+    # Each value to visit, after the position of the node that holds it and the key it stands under.
     level: list[tuple[int, str, Any]] = [(-1, "", top)]
     while level:
-        records = []
-        below: list[tuple[int, str, Any]] = []
+        record_positions = []
+        next_level: list[tuple[int, str, Any]] = []
         for parent, name, value in level:
-            is_object = isinstance(value, dict)
-            if is_object and (
-                _is_named_record(value)
-                or (value is not top and keys_are_fields and _link_key(value))
-                or (value is not top and parent < 0 and not name and _is_row(value))
-            ):
+            if isinstance(value, dict) and is_record(value, parent, name):
                 values = {role: value[key] for role, key in roles_of(tuple(value)).items()}
-                records.append(len(nodes))
+                record_positions.append(len(nodes))
                 nodes.append(Node(parent, name, value, values))
-            elif is_object or isinstance(value, list):
+            elif isinstance(value, dict | list):
                 if name:
                     nodes.append(Node(parent, name))
                 holder = len(nodes) - 1 if name else parent
-                below += ((holder, key, inner) for key, inner in _members(value))
+                next_level += ((holder, key, inner) for key, inner in _members(value))
             elif name:  # Beside a name, a text is that concept's title.
                 nodes.append(Node(parent, name, values={"label": value}))
             elif text := as_cell(value):
                 nodes.append(Node(parent, text))
-        keys = children_keys.of([nodes[at] for at in records])
-        held = zip(records, keys, strict=True)
-        level = below + [(at, "", nodes[at].record[key]) for at, key in held if key]
+        keys = children_keys.of([nodes[position] for position in record_positions])
+        for position, key in zip(record_positions, keys, strict=True):
+            if key:
+                next_level.append((position, "", nodes[position].record[key]))
+        level = next_level
     what = f"{file}: keys that hold lists or objects, and were not read as children"
     notes += map(warned, tally(what, unread))
     return nodes
@@ -168,7 +198,10 @@ def _is_row(value: dict[str, Any]) -> bool:
 
 
 def _unwrapped(document: Any, unread: set[str]) -> Any:
-    """The tree in `{"version": 2, "data": ...}`. Any other key over a tree is its root's name."""
+    """The tree inside any wrappers, such as `{"version": 2, "data": ...}`.
+
+    The keys of a wrapper's other lists and objects are added to `unread`.
+    """
     while isinstance(document, dict) and (keys := _wrapper_keys(document)):
         key = max(keys, key=lambda key: len(document[key]))
         if key.isdecimal():  # The records of each level, under its number
@@ -190,13 +223,12 @@ def _wrapper_keys(document: dict[str, Any]) -> list[str]:
         return holders
     facts = [key for key in document if _OF_A_RELEASE.search(key)]
     has_plain_facts = any(isinstance(document[key], str | int | float) for key in facts)
-    others = [key for key, value in document.items() if not isinstance(value, str | int | float)]
-    stands_alone = len(set(others) - set(facts)) == 1
+    not_plain = {key for key, value in document.items() if not isinstance(value, str | int | float)}
+    stands_alone = len(not_plain.difference(facts)) == 1
     named = [key for key in holders if key in _WRAPPERS]
+    has_records = any(_lists_records(document[key]) for key in named)
     # Beside `men` and `women`, `children` is a name.
-    if named and (
-        has_plain_facts or stands_alone or any(_lists_records(document[k]) for k in named)
-    ):
+    if named and (has_plain_facts or stands_alone or has_records):
         return named
     if with_ids and (facts or len(holders) == 1):
         return with_ids
@@ -209,10 +241,12 @@ def _link_keys_are_fields(file: str, top: Any, notes: list[str]) -> bool:
     It is a field if it nests, if it lists other keys of the document, or if more objects have it as
     their only list than have names as their keys.
     """
-    sole_uses: Counter[str] = Counter()
+    sole_uses: Counter[str] = (
+        Counter()
+    )  # How many objects have each link key, and no name beside it
     map_count = 0
     keys: set[str] = set()
-    listed: set[str] = set()
+    listed: set[str] = set()  # The texts that are listed under link keys
     pending: list[tuple[Any, str | None]] = [(top, None)]  # Each with the link key above it
     while pending:
         value, link_above = pending.pop()
@@ -242,6 +276,7 @@ def _link_keys_are_fields(file: str, top: Any, notes: list[str]) -> bool:
 
 
 def _may_be_a_name(key: str, value: dict[str, Any]) -> bool:
+    """Whether an object's key could be the name of a concept, with that one's children under it."""
     if isinstance(value[key], str | int | float) or _CROSS_REFERENCE.fullmatch(name_key(key)):
         return False
     role, _ = ROLES.get(name_key(key), ("", 0))
@@ -249,7 +284,10 @@ def _may_be_a_name(key: str, value: dict[str, Any]) -> bool:
 
 
 def _defining_keys(records: list[Node], lists: list[list[str]]) -> set[str]:
-    """The keys that list new records, and do not just refer to others of the same level."""
+    """The keys that list new records, and do not just refer to others of the same level.
+
+    `lists` has, for each record, its keys that list records.
+    """
     names = {node.text("id") or node.text("label") for node in records}
     return {
         key
@@ -266,9 +304,12 @@ class _ChildrenKeys:
         self._file = file
         self._unread = unread
         self._used: list[set[str]] = []
+        """The keys that were chosen on each level so far."""
         self._outranked: set[str] = set()
+        """Keys that stood beside a known key such as `children`, and so hold something else."""
 
     def of(self, records: list[Node]) -> list[str | None]:
+        """The key of each record of the next level down, or None where it has no children."""
         if not records:
             return []
         known = [roles_of(tuple(node.record)).get("children") for node in records]
@@ -278,7 +319,7 @@ class _ChildrenKeys:
         if any(node.values.get("children") for node in records):
             keys = [None if key in self._outranked else key for key in known]
         else:
-            key = self._own_key(_defining_keys(records, lists))
+            key = self._publishers_key(_defining_keys(records, lists))
             keys = [key if key in node.record else None for node in records]
         for node, key, known_key, others in zip(records, keys, known, lists, strict=True):
             self._unread.update(set(others) - {key})
@@ -298,8 +339,12 @@ class _ChildrenKeys:
             if naming.issubset(roles_of(tuple(value[0])))
         ]
 
-    def _own_key(self, keys: set[str]) -> str | None:
-        """A publisher's own key: that of the level above, or else one for this level alone."""
+    def _publishers_key(self, keys: set[str]) -> str | None:
+        """Which of these unknown keys holds the children.
+
+        It is the one that the level above used, or else one for this level alone, as `divisions`
+        is under `sections`.
+        """
         above = self._used[-1] if self._used else set()
         if keys & above:
             return min(keys & above)

@@ -1,4 +1,8 @@
-"""Trees in JSON or YAML: nested records, nested names, or records that list other records' ids."""
+"""Reading a tree in JSON or YAML: nested records, nested names, or records that list others' ids.
+
+`json_nodes.py` finds the *nodes*, the places where the document names a concept. Nodes that have
+ids become a table, for the readers of tables. Nested names become a taxonomy at once.
+"""
 
 from collections import defaultdict
 from typing import Any
@@ -29,9 +33,9 @@ def read_json_tree(file: str, document: Any) -> Source | Table:
     nodes = find_nodes(file, document, notes)
     if not nodes:
         raise FileError.at(file, "holds neither OBO Graphs nor a tree of names or ids")
-    found = _read_nodes(file, nodes)
-    found.notes.extend(notes)
-    return found
+    tree = _read_nodes(file, nodes)
+    tree.notes.extend(notes)
+    return tree
 
 
 def _read_nodes(file: str, nodes: list[Node]) -> Source | Table:
@@ -58,7 +62,7 @@ def _read_nodes(file: str, nodes: list[Node]) -> Source | Table:
 
 
 def _refuse_if_upside_down(file: str, records: list[Node], roots: int, leaves: int) -> None:
-    """Lists that would give more roots than leaves may well hold parents."""
+    """Refuse plain lists that give more roots than leaves, since they may well hold parents."""
     if not records and roots > leaves:
         problem = 'its lists may hold parents or children; put each under "parents" or "children"'
         raise FileError.at(file, problem)
@@ -68,16 +72,21 @@ def _flat_table(file: str, nodes: list[Node]) -> Table:
     """A row for each record, and a column for each key."""
     spellings = dict.fromkeys(key for node in nodes for key in node.record)
     # Some records may have `parent_id` where others have `parentId`.
-    first = {name_key(key): key for key in reversed(spellings)}
-    column = {key: first[name_key(key)] if name_key(key) in ROLES else key for key in spellings}
-    keys = list(dict.fromkeys(column.values()))
+    first_spelling = {name_key(key): key for key in reversed(spellings)}
+    column_of = {
+        key: first_spelling[name_key(key)] if name_key(key) in ROLES else key for key in spellings
+    }
+    keys = list(dict.fromkeys(column_of.values()))
     check_shared_fields(file, [node.record for node in nodes], len(keys))
 
     def cell(key: str, value: Any) -> str:
         is_path = isinstance(value, list) and "path" in key.lower()
         return " > ".join(map(as_cell, value)) if is_path else as_cell(value)
 
-    records = ({column[k]: v for k, v in node.record.items() if v is not None} for node in nodes)
+    records = (
+        {column_of[key]: value for key, value in node.record.items() if value is not None}
+        for node in nodes
+    )
     rows = [[cell(key, record.get(key)) for key in keys] for record in records]
     if any(node.name for node in nodes) and "id" not in roles_of(tuple(keys)):
         keys = ["id", *keys]
@@ -85,35 +94,45 @@ def _flat_table(file: str, nodes: list[Node]) -> Table:
     return table_of(file, list(map(as_cell, keys)), rows)
 
 
-def _linked_table(file: str, nodes: list[Node], ids: list[str]) -> Table:
-    """A row for each link, whether nesting, a list of children or one of parents states it."""
-    by_label = defaultdict(set)
-    by_field = defaultdict(set)
-    for node, concept in zip(nodes, ids, strict=True):
-        if node.record and concept:
-            by_label[node.text("label")].add(concept)
-            # A list may name a record by a prefixed code in another of its fields.
-            for value in node.record.values():
-                if isinstance(value, str) and value != concept and ":" in value:
-                    by_field[value].add(concept)
-    defined = set().union(*by_label.values())
+class _References:
+    """Finds the record that a name in a list of children or parents refers to."""
 
-    def concept_of(name: str) -> str:
+    def __init__(self, nodes: list[Node], ids: list[str]) -> None:
+        self._by_label: dict[str, set[str]] = defaultdict(set)
+        self._by_field: dict[str, set[str]] = defaultdict(set)
+        self.record_ids: set[str] = set()
+        for node, concept in zip(nodes, ids, strict=True):
+            if node.record and concept:
+                self.record_ids.add(concept)
+                self._by_label[node.text("label")].add(concept)
+                # A list may name a record by a prefixed code in another of its fields.
+                for value in node.record.values():
+                    if isinstance(value, str) and value != concept and ":" in value:
+                        self._by_field[value].add(concept)
+
+    def concept_of(self, name: str) -> str:
         """The id of the one record that a name refers to, or else the name itself."""
-        meant = (
-            set()
-            if not name or name in defined
-            else by_label.get(name) or by_field.get(name, set())
-        )
+        if not name or name in self.record_ids:
+            return name
+        meant = self._by_label.get(name) or self._by_field.get(name, set())
         return min(meant) if len(meant) == 1 else name
 
-    concepts = [concept_of(name or n.text("label")) for n, name in zip(nodes, ids, strict=True)]
+
+def _linked_table(file: str, nodes: list[Node], ids: list[str]) -> Table:
+    """A row for each link, whether nesting, a list of children or one of parents states it."""
+    references = _References(nodes, ids)
+    concepts = [
+        references.concept_of(name or node.text("label"))
+        for node, name in zip(nodes, ids, strict=True)
+    ]
     parents: dict[str, set[str]] = defaultdict(set)
+    # An object with no id may only be a title over a flat list of all the records. So it counts as
+    # the parent only of a concept that has no other.
     holders: dict[str, set[str]] = defaultdict(set)
     for node, concept in zip(nodes, concepts, strict=True):
-        parents[concept].update(map(concept_of, filter(None, node.text("parents").split("|"))))
+        listed = filter(None, node.text("parents").split("|"))
+        parents[concept].update(map(references.concept_of, listed))
         if node.parent >= 0:
-            # An object with no id may only be a title over a flat list of all the records.
             links = parents if ids[node.parent] else holders
             links[concept].add(concepts[node.parent])
     roles = [role for role in _TEXTS if any(role in node.values for node in nodes)]
@@ -123,9 +142,11 @@ def _linked_table(file: str, nodes: list[Node], ids: list[str]) -> Table:
         stated = parents.pop(concept, set())
         holding = holders.pop(concept, set())
         rows += ([concept, parent, *texts] for parent in sorted(stated or holding) or [""])
-    defined.update(concept for node, concept in zip(nodes, concepts, strict=True) if node.record)
     table = table_of(file, ["child", "parent", *roles], rows)
-    if defined and (missing := set(concepts) - defined) and 2 * len(missing) < len(defined):
+    defined = {concept for node, concept in zip(nodes, concepts, strict=True) if node.record}
+    missing = set(concepts) - defined
+    # Where many children have no record, the document is meant to be so.
+    if missing and 2 * len(missing) < len(defined):
         problem = f"lists children that it never defines: {quoted(sorted(missing), 5)}"
         table.notes.append(warned(f"{file}: {problem}"))
     return table
@@ -135,14 +156,14 @@ def _tree_of_names(file: str, nodes: list[Node], names: list[str]) -> Source | T
     """Each concept goes by its path of names, unless the names are codes."""
     if all(map(headings.is_code, names)) and any(node.values for node in nodes):
         return _linked_table(file, nodes, names)
-    found = Classification(file)
+    classification = Classification(file)
     paths: list[str] = []
     for node, name in zip(nodes, names, strict=True):
         parent = paths[node.parent] if node.parent >= 0 else ""
-        paths.append(found.add_under(parent, name or node.text("id")))
-        found.definitions[paths[-1]] = node.text("description")
-        found.alias(node.text("id"), paths[-1])
+        paths.append(classification.add_under(parent, name or node.text("id")))
+        classification.definitions[paths[-1]] = node.text("description")
+        classification.alias(node.text("id"), paths[-1])
     titles = {node.text("label") for node in nodes if node.name and not node.record} - {""}
     what = f"{file}: texts beside names, left out; a child belongs in a list"
-    found.notes += map(warned, tally(what, titles))
-    return found.source(may_be_flat=not any(map(headings.is_code, names)))
+    classification.notes += map(warned, tally(what, titles))
+    return classification.source(may_be_flat=not any(map(headings.is_code, names)))

@@ -1,6 +1,12 @@
-"""Which columns of a table are the levels of a hierarchy, and in which order."""
+"""Which columns of a table are the levels of a hierarchy, and in which order.
+
+Levels are *named* if their headings are numbered (`Tier 1`) or are known ranks (`Genus`); *paired*
+if each has an id and a title (`Task ID`, `Task Title`); and *evident* if the table has no header
+but its rows spell out paths. `levels.py` reads the rows.
+"""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -22,6 +28,7 @@ _NAME_PARTS = ("name", "title", "label", "description", "desc", "text")
 _PARTS = "|".join(_CODE_PARTS + _NAME_PARTS)
 _HEADING = re.compile(rf"(?P<level>{_NUMBERED}|{_RANKS})(?P<part>{_PARTS})?")
 _ANY_HEADING = re.compile(rf"(?P<level>.+?)(?P<part>{_PARTS})")
+_LONGEST_HEADING = 60  # The patterns are slow on long texts.
 _PREFIXED_RANK = re.compile(r"((?:sub|super|main|top(?!ic))*)(.+)")
 # Ranks from the top down: of biology, UNSPSC, ISIC, ISCO and SOC, GICS, M49, ICD and shops.
 _LADDERS = (
@@ -41,34 +48,43 @@ class Level(NamedTuple):
     key: int
     """The column that tells the level's concepts apart: their codes, or else their names."""
     title: int | None = None
+    """The column of their names, if the key holds codes."""
 
 
 def is_level_heading(heading: str) -> bool:
-    return len(heading) < 60 and bool(_HEADING.fullmatch(name_key(heading)))
+    return len(heading) < _LONGEST_HEADING and bool(_HEADING.fullmatch(name_key(heading)))
 
 
 def named_levels(table: Table) -> dict[str, Level]:
     """Each level that the header names, if it names two or more. Numbered ones are in order."""
-    matches = [_HEADING.fullmatch(name_key(name[:60])) for name in table.header or ()]
-    found = [(column, match) for column, match in enumerate(matches) if match]
-    if not any(match["level"] == "minor" for _, match in found):  # A unit is mostly of measure.
-        found = [(column, match) for column, match in found if match["level"] != "unit"]
-    numbered = [(column, match) for column, match in found if match["number"]]
-    numbered.sort(key=lambda pair: int(pair[1]["number"]))
-    levels = _levels(numbered or found)
+    columns = _matching_columns(table, _HEADING)
+    if not any(match["level"] == "minor" for match in columns.values()):
+        # Without `major` and `minor`, a unit is one of measure.
+        columns = {column: match for column, match in columns.items() if match["level"] != "unit"}
+    numbered = [column for column, match in columns.items() if match["number"]]
+    if numbered:
+        numbered.sort(key=lambda column: int(columns[column]["number"]))
+        columns = {column: columns[column] for column in numbered}
+    levels = _levels(columns)
     return levels if len(levels) > 1 else {}
 
 
-def _levels(found: list[tuple[int, re.Match[str]]]) -> dict[str, Level]:
+def _matching_columns(table: Table, pattern: re.Pattern[str]) -> dict[int, re.Match[str]]:
+    """The match of each column whose heading fits the pattern."""
+    keys = (name_key(name[:_LONGEST_HEADING]) for name in table.header or ())
+    return {column: match for column, match in enumerate(map(pattern.fullmatch, keys)) if match}
+
+
+def _levels(matches: dict[int, re.Match[str]]) -> dict[str, Level]:
     """Put together the columns of one level, such as `Family` and `Family Title`."""
-    parts: dict[str, dict[str, int]] = {}
-    for column, match in found:
-        parts.setdefault(match["level"], {}).setdefault(match["part"] or "", column)
-    order = (*_CODE_PARTS, "", *_NAME_PARTS)
-    return {
-        name: Level(*[columns[part] for part in order if part in columns][:2])
-        for name, columns in parts.items()
-    }
+    parts_of_level: dict[str, dict[str, int]] = defaultdict(dict)
+    for column, match in matches.items():
+        parts_of_level[match["level"]].setdefault(match["part"] or "", column)
+    levels = {}
+    for name, column_of_part in parts_of_level.items():
+        parts = [part for part in (*_CODE_PARTS, "", *_NAME_PARTS) if part in column_of_part]
+        levels[name] = Level(*(column_of_part[part] for part in parts[:2]))
+    return levels
 
 
 def from_the_top(table: Table, named: dict[str, Level]) -> list[Level]:
@@ -78,15 +94,15 @@ def from_the_top(table: Table, named: dict[str, Level]) -> list[Level]:
     it, the user is asked.
     """
     levels = list(named.values())
-    if any(map(str.isdigit, "".join(named))):
+    if any(map(str.isdigit, "".join(named))):  # Numbered levels are in order already.
         return levels
     ranks = {name: _rank(name) for name in named}
     bases = {base for base, _ in ranks.values()}
-    ladders = [ladder for ladder in _LADDERS if bases.issubset(ladder)]
-    orders = {
-        tuple(sorted(named, key=lambda name: (ladder.index(ranks[name][0]), ranks[name][1])))
-        for ladder in ([tuple(bases)] if len(bases) == 1 else ladders)
-    }
+    if len(bases) == 1:
+        ladders = [tuple(bases)]
+    else:
+        ladders = [ladder for ladder in _LADDERS if bases.issubset(ladder)]
+    orders = {_in_order_of(ladder, ranks) for ladder in ladders}
     if len(orders) == 1:
         ranked = [named[name] for name in orders.pop()]
         if ranked == levels or len(bases) == 1:
@@ -100,6 +116,12 @@ def from_the_top(table: Table, named: dict[str, Level]) -> list[Level]:
     return levels
 
 
+def _in_order_of(ladder: tuple[str, ...], ranks: dict[str, tuple[str, int]]) -> tuple[str, ...]:
+    """The names of levels from the top down. `ranks` has what `_rank` gives for each."""
+    places = {name: (ladder.index(base), steps_down) for name, (base, steps_down) in ranks.items()}
+    return tuple(sorted(places, key=places.__getitem__))
+
+
 def _rank(name: str) -> tuple[str, int]:
     """`("family", 1)` for `subfamily`, and `("family", -1)` for `superfamily`."""
     prefixes, base = _PREFIXED_RANK.findall(name)[0]
@@ -107,6 +129,7 @@ def _rank(name: str) -> tuple[str, int]:
 
 
 def _option(table: Table, levels: list[Level]) -> str:
+    """The option that would choose these levels in this order, for a message."""
     names = [table.names[level.key] for level in levels]
     if not all(map(str.isidentifier, names)):
         names = [str(level.key + 1) for level in levels]
@@ -115,42 +138,51 @@ def _option(table: Table, levels: list[Level]) -> str:
 
 def paired_levels(table: Table) -> list[Level]:
     """Pairs such as `Task ID` and `Task Title`, if each id lies within one id of the pair above."""
-    matches = [_ANY_HEADING.fullmatch(name_key(name[:60])) for name in table.header or ()]
-    found = _levels([(column, match) for column, match in enumerate(matches) if match])
     levels = [
         level
-        for level in found.values()
+        for level in _levels(_matching_columns(table, _ANY_HEADING)).values()
         if level.title is not None and name_key(table.names[level.key]).endswith(_CODE_PARTS)
     ]
 
+    if len(levels) < 2:
+        return []
+
     def nests(above: Level, below: Level) -> bool:
+        """Whether each id of `below` always stands beside the same id of `above`."""
         rows = zip(table.column(below.key), table.column(above.key), strict=True)
         links = {(child, parent) for child, parent in rows if child}
         return len(dict(links)) == len(links)
 
-    for order in (levels, levels[::-1]) if len(levels) > 1 else ():
+    for order in (levels, levels[::-1]):
         if all(nests(above, below) for above, below in pairwise(order)):
-            return order if not nests(order[-1], order[0]) else []
+            # Ids that nest both ways are only other names for the same concepts.
+            return [] if nests(order[-1], order[0]) else order
     return []
 
 
 def evident_levels(table: Table) -> list[Level]:
-    """Without a header, levels show where every row's parent has a row of its own."""
+    """The levels of a table with no header, if every row's parent has a row of its own.
+
+    Each row then holds a whole path, or else one name in the column of its level: a *staircase*.
+    """
     columns = table.sample.columns[table.margin :]
     has_ids = all(columns[0]) and mostly(headings.is_code, columns[0])
-    rows = list(zip(*columns[has_ids:], strict=True))
-    if table.header is not None or len(columns) - has_ids < 2:
+    if has_ids:
+        columns = columns[1:]
+    if table.header is not None or len(columns) < 2:
         return []
-    paths = {tuple(filter(None, row)) for row in rows}
+    paths = {tuple(filter(None, row)) for row in zip(*columns, strict=True)}
     is_staircase = all(len(path) == 1 for path in paths)
     # With two columns, these could as well be children and their parents.
-    is_closed = len(rows[0]) > 2 and all(len(path) < 2 or path[:-1] in paths for path in paths)
-    if not (rows[0][0] and (is_staircase or is_closed)):
+    lists_parents = len(columns) > 2 and all(len(path) < 2 or path[:-1] in paths for path in paths)
+    starts_at_top = bool(columns[0][0])
+    if not (starts_at_top and (is_staircase or lists_parents)):
         return []
-    return list(map(Level, range(table.margin + has_ids, table.width)))
+    return list(map(Level, range(table.width - len(columns), table.width)))
 
 
 def chosen_levels(table: Table, columns: Sequence[str]) -> list[Level]:
+    """The levels that the user named, each with the column of titles that the header gives it."""
     chosen = list(map(table.index, columns))
     if len(chosen) < 2 or len(set(chosen)) < len(chosen):
         raise InputError("`level_columns=` takes two or more different columns, from the top down")

@@ -22,38 +22,40 @@ _DOUBTFUL_MARKS = frozenset({"N/A", "n/a", "NA", "na", "null", "nan", "-"})
 _LEAF_NAMES = (*headings.LABEL_NAMES, "item", "product")
 
 _Step = tuple[str, str]
-"""A level's key and title."""
+"""One level of a path: its key, which is a code or a name, and its title if it has one."""
 
 
 def read_levels(table: Table, levels: list[Level]) -> Source:
     """The ids are the levels' codes if those are unique, and otherwise the paths of names."""
     used = [column for level in levels for column in level if column is not None]
     reading = f"{table.source}: the levels are {' > '.join(table.names[key] for key, _ in levels)}"
-    found = Classification(table.source, [*table.notes, reading])
-    paths = list(_paths(table, levels, found.notes))
+    classification = Classification(table.source, [*table.notes, reading])
+    paths = list(_paths(table, levels, classification.notes))
     has_titles = all(level.title is not None for level in levels)
-    has_codes = mostly(headings.is_code, (path[-1][0] for path in paths if path))
+    last_steps = (path[-1] for path in paths if path)
+    has_codes = mostly(headings.is_code, (key for key, _ in last_steps))
     label = headings.label_column(table, used) if has_codes and not has_titles else None
     if has_codes and (has_titles or label is not None):
-        ends = _add_codes(found, paths, headings.cells_of(table, label), table.lines)
+        ends = _add_codes(classification, paths, headings.cells_of(table, label), table.lines)
     else:
-        ends = _add_names(found, _with_leaves(table, paths, used), table.lines)
+        ends = _add_names(classification, _with_leaves(table, paths, used), table.lines)
 
     ids = headings.cells_of(table, _id_column(table, used))
     definitions = headings.definitions(table, [label])
     for line, end, own_id, definition in zip(table.lines, ends, ids, definitions, strict=True):
         if end:
-            found.alias(own_id, end, line)
-            found.definitions[end] = found.definitions.get(end) or definition
+            classification.alias(own_id, end, line)
+            classification.definitions[end] = classification.definitions.get(end) or definition
     if unread := _unread_columns(table, ends):
         doubt = f"rows that have the same levels differ in {quoted(unread)}, which was left out"
         advice = "if a level is missing, give `level_columns=`"
-        found.notes.append(warned(f"{reading}, but {doubt}; {advice}"))
+        classification.notes.append(warned(f"{reading}, but {doubt}; {advice}"))
+    # A full first row whose top comes nowhere else may be a header.
     tops = [path[0] for path in paths if path]
     if table.header is None and len(paths[0]) == len(levels) and tops.count(tops[0]) == 1:
         doubt = f"took {ends[0]!r} as a path; for a header, give the columns by name"
-        found.notes.append(warned(f"{table.source}: {doubt}"))
-    return found.source()
+        classification.notes.append(warned(f"{table.source}: {doubt}"))
+    return classification.source()
 
 
 def _unread_columns(table: Table, ends: list[str]) -> list[str]:
@@ -69,6 +71,7 @@ def _unread_columns(table: Table, ends: list[str]) -> list[str]:
 
 
 def _id_column(table: Table, used: list[int]) -> int | None:
+    """The column that gives each row's end an id. `used` are the columns of the levels."""
     first = table.margin
     if table.header is None and first not in used and first in table.holding(headings.is_code):
         return first
@@ -81,8 +84,9 @@ def _paths(table: Table, levels: list[Level], notes: list[str]) -> Iterator[list
     titles = [headings.cells_of(table, level.title) for level in levels]
     marks = _marks_of_empty_cells(table.source, keys, notes)
     is_merged = _looks_merged(keys[0])
+    # Files that were joined repeat their header.
     heading = table.header and [table.names[level.key] for level in levels[:2]]
-    above: list[_Step] = []
+    path: list[_Step] = []
     topless = []
     rows = zip(table.lines, zip(*keys, strict=True), zip(*titles, strict=True), strict=True)
     for line, row_keys, row_titles in rows:
@@ -90,31 +94,38 @@ def _paths(table: Table, levels: list[Level], notes: list[str]) -> Iterator[list
             ("", "") if key in marks else (key or title, title)
             for key, title in zip(row_keys, row_titles, strict=True)
         ]
-        first = next((level for level, (key, _) in enumerate(steps) if key), None)
-        if first is None or list(row_keys[:2]) == heading or row_keys[0].startswith(ASIDES):
+        first_level = next((level for level, (key, _) in enumerate(steps) if key), None)
+        if first_level is None or list(row_keys[:2]) == heading or row_keys[0].startswith(ASIDES):
             yield []
             continue
-        if first and not is_merged:
-            topless.append(steps[first][1] or steps[first][0])
-        elif first and not above:
+        if first_level > 0 and not is_merged:
+            key, title = steps[first_level]
+            topless.append(title or key)
+        elif first_level > 0 and not path:
             raise FileError.at(table.source, "the first row has no top level", line)
-        above = above[:first] + steps[first:] if is_merged else steps
-        yield [step for step in above if step[0]]
+        path = path[:first_level] + steps[first_level:] if is_merged else steps
+        yield [(key, title) for key, title in path if key]
     what = f"{table.source}: rows with no top level, kept as roots"
     notes += map(warned, tally(what, topless))
 
 
 def _looks_merged(tops: list[str]) -> bool:
-    """Whether empty cells stand for the cell above. Then the top level seldom repeats a name."""
+    """Whether empty cells stand for the cell above, as a spreadsheet's merged cells do.
+
+    They do if the top level has more empty cells than repeated names.
+    """
     filled = list(filter(None, tops))
-    return len(tops) - len(filled) > len(filled) - len(set(filled))
+    empty_count = len(tops) - len(filled)
+    repeat_count = len(filled) - len(set(filled))
+    return empty_count > repeat_count
 
 
 def _marks_of_empty_cells(source: str, columns: list[list[str]], notes: list[str]) -> set[str]:
-    """The cells that stand for no level.
+    """The texts, such as `NULL`, that stand for an empty cell in this table.
 
-    A doubtful mark surely does where another follows it, as in `N/A,N/A`. It is a name where other
-    cells are simply empty, or as `NA` among two-letter codes. Else it is dropped, with a warning.
+    A doubtful mark such as `N/A` surely does if the next level has one too. It is a name if the
+    table also has cells that are simply empty, and so is `NA` among two-letter codes. Otherwise it
+    is read as empty, with a warning.
     """
     values = list(map(set, columns))
     present = set().union(*values)
@@ -122,11 +133,12 @@ def _marks_of_empty_cells(source: str, columns: list[list[str]], notes: list[str
     if any("NA" in cells and all(len(cell) in (0, 2) for cell in cells) for cells in values):
         doubtful.discard("NA")
     sure = set(present & _EMPTY_MARKS)
-    for upper, lower in pairwise(columns) if doubtful or "None" in present else ():
-        for pair in set(zip(upper, lower, strict=True)):
-            is_run = pair[0] == pair[1] or "" not in present
-            if (is_run and doubtful.issuperset(pair)) or pair == ("None", "None"):
-                sure.update(pair)
+    if doubtful or "None" in present:
+        for upper, lower in pairwise(columns):
+            for pair in set(zip(upper, lower, strict=True)):
+                is_run = pair[0] == pair[1] or "" not in present
+                if (is_run and doubtful.issuperset(pair)) or pair == ("None", "None"):
+                    sure.update(pair)
     unsure = set() if "" in present else doubtful - sure - values[0]
     notes += tally("cells read as empty", sure)
     what = f"{source}: cells read as empty, though they may be names"
@@ -135,13 +147,16 @@ def _marks_of_empty_cells(source: str, columns: list[list[str]], notes: list[str
 
 
 def _with_leaves(table: Table, paths: list[list[_Step]], used: list[int]) -> list[list[_Step]]:
-    """A column of names is one more level, unless it only spells out each row's last level."""
+    """The paths with a column such as `product` as one more level, if the table has one.
+
+    A column that only repeats each row's last level adds none.
+    """
     column = headings.named_column(table, _LEAF_NAMES, used)
     if column is None:
         texts = headings.text_columns(table, used)
         named = [text for text in texts if headings.is_label_heading(table.names[text])]
-        is_needed = len(set(map(tuple, filter(None, paths)))) < sum(map(bool, paths))
-        column = named[0] if named and is_needed else None
+        paths_repeat = len(set(map(tuple, filter(None, paths)))) < sum(map(bool, paths))
+        column = named[0] if named and paths_repeat else None
     if column is None:
         return paths
     rows = list(zip(paths, table.column(column), strict=True))
@@ -154,28 +169,34 @@ def _with_leaves(table: Table, paths: list[list[_Step]], used: list[int]) -> lis
     ]
 
 
-def _add_names(found: Classification, paths: list[list[_Step]], lines: Sequence[int]) -> list[str]:
+def _add_names(
+    classification: Classification, paths: list[list[_Step]], lines: Sequence[int]
+) -> list[str]:
     """Add concepts that go by their paths of names, and return each row's end."""
     ends = []
     for line, path in zip(lines, paths, strict=True):
         concept = ""
         for key, title in path:
-            concept = found.add_under(concept, title or key, line)
+            concept = classification.add_under(concept, title or key, line)
         ends.append(concept)
     return ends
 
 
 def _add_codes(
-    found: Classification, paths: list[list[_Step]], labels: list[str], lines: Sequence[int]
+    classification: Classification,
+    paths: list[list[_Step]],
+    labels: list[str],
+    lines: Sequence[int],
 ) -> list[str]:
     """Add concepts that go by their codes, and return each row's end."""
     links = {
-        (child[0], parent[0])
+        (child, parent)
         for path in paths
-        for parent, child in zip([("", ""), *path], path, strict=False)
-        if child[0] != parent[0]
+        for (parent, _), (child, _) in pairwise([("", ""), *path])
+        if child != parent
     }
-    # Where each parent numbers its children afresh, an id takes in the codes above it.
+    # Where each parent numbers its children afresh, an id takes in the codes above it. That
+    # shows in codes that repeat: there are under three for every four links.
     code_count = len({code for code, _ in links})
     is_local = 4 * code_count < 3 * len(links)
     ends = []
@@ -184,8 +205,8 @@ def _add_codes(
         for (code, title), below in zip_longest(path, path[1:]):
             concept = f"{parent}.{code}" if is_local and parent else code
             if concept != parent or not title:
-                found.add(concept, title or ("" if below else label), line)
-            found.link(concept, parent)
+                classification.add(concept, title or ("" if below else label), line)
+            classification.link(concept, parent)
             parent = concept
         ends.append(parent)
     return ends

@@ -1,4 +1,8 @@
-"""Which columns of a child-parent table hold the parents, the ids and the rest."""
+"""Which columns of a child-parent table hold the parents, the children and the details.
+
+The header names the column of parents. The children's column is the one that those parents refer
+to: if the parents are ids, it is `id`, and if they are names, it is `name`.
+"""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -25,6 +29,7 @@ _LIST_MARKS = re.compile(r"""[;,\[\]'"]""")
 
 
 def link_columns(table: Table, parent: str | None, child: str | None) -> tuple[int, int]:
+    """The columns of the parents and of the children. The user may have named either."""
     children = [table.index(child)] if child else next(named_columns(table, CHILD_NAMES), [])
     (parent_column,) = choose_columns(
         table,
@@ -64,27 +69,39 @@ def _advice_on_levels(table: Table) -> str:
 
 
 def _referred_to(table: Table, parent_column: int) -> list[int]:
-    """The column that the parents refer to: `id` or `name`, whichever holds more of them."""
+    """The column that the parents refer to, or several if that is open, or none."""
 
-    def columns(names: Sequence[str]) -> list[int]:
-        return list(dict.fromkeys(c for (c,) in named_columns(table, names, [parent_column])))
+    def columns_named(names: Sequence[str]) -> list[int]:
+        groups = named_columns(table, names, [parent_column])
+        return list(dict.fromkeys(column for (column,) in groups))
 
-    as_child = columns(CHILD_NAMES)
-    named = as_child or columns(OWN_NAMES)
-    if len(named) > 1:
-        parents = _parents(table.column(parent_column))
-        listed = _parents(_LIST_MARKS.sub("|", cell) for cell in set(table.column(parent_column)))
-        shared = {c: [_matches(p, table.column(c)) for p in (parents, listed)] for c in named}
-        named = [column for column in named if shared[column] == max(shared.values())]
-    if better := _better_columns(table, parent_column, named[:1]):
+    named_as_child = columns_named(CHILD_NAMES)
+    candidates = named_as_child or columns_named(OWN_NAMES)
+    if len(candidates) > 1:
+        candidates = _holding_most_parents(table, parent_column, candidates)
+    if better := _better_columns(table, parent_column, candidates[:1]):
         return better
-    if len(named) > 1:  # `parent_category` goes with `category`.
+    if len(candidates) > 1:  # `parent_category` goes with `category`.
         kind = name_key(table.names[parent_column]).removeprefix("parent")
-        named = [c for c in named if c in columns([kind, f"child_{kind}"])] or named
-    return named[:1] if as_child else named
+        of_same_kind = columns_named([kind, f"child_{kind}"])
+        candidates = [column for column in candidates if column in of_same_kind] or candidates
+    return candidates[:1] if named_as_child else candidates
+
+
+def _holding_most_parents(table: Table, parent_column: int, columns: list[int]) -> list[int]:
+    """Those of the columns in which the most parents are found."""
+    cells = set(table.column(parent_column))
+    parents = _parents(cells)
+    parts_of_lists = _parents(_LIST_MARKS.sub("|", cell) for cell in cells)
+    counts = {}
+    for column in columns:
+        ids = table.column(column)
+        counts[column] = _matches(parents, ids), _matches(parts_of_lists, ids)
+    return [column for column in columns if counts[column] == max(counts.values())]
 
 
 def _parents(cells: Iterable[str]) -> set[str]:
+    """The distinct parents in these cells, without leading zeros or a closing `.0`."""
     parts = (part for cell in set(cells) for part in cell.split("|"))
     return {part.strip().removesuffix(".0").lstrip("0") for part in parts} - {""}
 
@@ -95,21 +112,25 @@ def _matches(parents: set[str], cells: Iterable[str]) -> int:
 
 
 def _better_columns(table: Table, parent_column: int, chosen: list[int]) -> list[int]:
-    """The columns that hold most of the parents, unless the chosen one does."""
+    """The other columns that hold over half of the parents; or none, if a `chosen` one does."""
     if table.width == 2:
         return []
     sample = table.sample.columns
-    first = _parents(sample[parent_column])
-    if any(2 * _matches(first, sample[column]) >= len(first) > 0 for column in chosen):
-        return []
-    above = table.column(parent_column)
-    parents = _parents(above)
+    first_parents = _parents(sample[parent_column])
+    for column in chosen:  # The first rows mostly settle it.
+        if first_parents and 2 * _matches(first_parents, sample[column]) >= len(first_parents):
+            return []
+    parent_cells = table.column(parent_column)
+    parents = _parents(parent_cells)
     merits = {}
-    for column in (column for column in range(table.width) if column != parent_column):
+    for column in range(table.width):
+        if column == parent_column:
+            continue
         cells = table.column(column)
-        # A copy of the parents, or a column of the levels above, holds them too.
-        repeats = sum(map(str.__eq__, cells, above))
-        could_be_ids = 4 * len(set(cells)) > len(cells) > 2 * repeats and all(sample[column])
+        # A copy of the parents holds them too, and so does a column of the level above.
+        is_copy = 2 * sum(map(str.__eq__, cells, parent_cells)) >= len(cells)
+        repeats_much = 4 * len(set(cells)) <= len(cells)
+        could_be_ids = all(sample[column]) and not is_copy and not repeats_much
         held = _matches(parents, cells) if could_be_ids or column in chosen else 0
         if 2 * held > len(parents):
             merits[column] = held, headings.is_id_heading(table.names[column])
@@ -119,23 +140,27 @@ def _better_columns(table: Table, parent_column: int, chosen: list[int]) -> list
 
 
 def detail_columns(table: Table, parent: int, child: int) -> dict[str, int]:
-    """The column of each role that the table has. A `title` is a guess at the labels."""
-    columns = {
-        role: column
-        for role, names in _DETAIL_NAMES.items()
-        if (column := table.find(*names)) not in (None, parent, child)
-        if column is not None
-    }
+    """The column of each role, such as `label` or `definition`, that the table has."""
+    columns = {}
+    for role, names in _DETAIL_NAMES.items():
+        column = table.find(*names)
+        if column is not None and column not in (parent, child):
+            columns[role] = column
     if "label" not in columns:
         columns.pop("parent label", None)
-        taken = [parent, child, *(c for role, c in columns.items() if role != "definition")]
+        taken = [parent, child]
+        taken += [column for role, column in columns.items() if role != "definition"]
         if table.header and mostly(headings.is_code, table.sample.columns[child]):
             columns |= _guessed_labels(table, taken)
     return columns
 
 
 def _guessed_labels(table: Table, taken: list[int]) -> dict[str, int]:
-    """A column that is called a name; or the levels, if their deepest names each row; or a text."""
+    """The columns from which to label codes, where none is named as the labels.
+
+    These are the levels, under the roles `tier 0`, `tier 1` and so on, if each row's deepest one
+    tells it apart. Otherwise, or if a heading suggests a name, it is one column of text: `title`.
+    """
     levels = level_columns.named_levels(table).values()
     tiers = [level.key for level in levels if level.key not in taken]
     texts = headings.text_columns(table, [*taken, *tiers])

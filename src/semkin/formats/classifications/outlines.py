@@ -1,4 +1,7 @@
-"""Outlines: indented lines, with or without bullets, dashes, headings or a drawn tree's lines."""
+"""Reading an outline, in which each line is a child of the last line that is indented less.
+
+Lines may be indented with spaces, bullets, dashes, Markdown's headings or a drawn tree's branches.
+"""
 
 import re
 
@@ -13,23 +16,25 @@ _DASHES = re.compile(r"(?:[-–—]+ )+|[-–—]{2,}")
 _TWO_DASHES = re.compile(r"^[-–—] ?[-–—]+ ?[^-–—\s>|]", re.M)
 _HEADING = re.compile(r"(#{1,6})\s+(.*)")
 _BELOW_HEADINGS = 7
-_OF_NESTED_DATA = tuple("{[(,")
+"""Headings have the depths 1 to 6, so this is added to the indent of any other line."""
+_ENDS_OF_NESTED_DATA = ("{", "[", "(", ",")
 
 
 def is_outline(head: str) -> bool:
     """Whether the first lines of a file are indented to several depths, and hold no cells."""
     has_dashes = bool(_TWO_DASHES.search(head))
-    lines = [_parted(line, has_dashes) for line in head.split("\n") if line.strip()]
+    lines = [_indent_and_name(line, has_dashes) for line in head.split("\n") if line.strip()]
     items = [(indent, name) for indent, name in lines if name and not name.startswith("#")]
     indented = sum(indent > items[0][0] for indent, _ in items)
     with_cells = sum(
-        "\t" in name or " > " in name or name.endswith(_OF_NESTED_DATA) for _, name in items
+        "\t" in name or " > " in name or name.endswith(_ENDS_OF_NESTED_DATA) for _, name in items
     )
     has_headings = sum(name.startswith("##") for _, name in lines) > 1
-    return 2 * with_cells <= len(items) and (has_headings or 4 * indented >= len(items) > 0)
+    is_quarter_indented = bool(items) and 4 * indented >= len(items)
+    return 2 * with_cells <= len(items) and (has_headings or is_quarter_indented)
 
 
-def _parted(line: str, has_dashes: bool) -> tuple[int, str]:
+def _indent_and_name(line: str, has_dashes: bool) -> tuple[int, str]:
     """The width of a line's indent, and its text. With `has_dashes`, each dash indents."""
     line = line.rstrip()
     if line[0] == line[-1] == '"':  # A spreadsheet quotes a line that holds a comma.
@@ -47,28 +52,30 @@ def _parted(line: str, has_dashes: bool) -> tuple[int, str]:
 
 
 def read_outline(path: StrPath) -> Source:
-    found = Classification(display_name(path))
+    classification = Classification(display_name(path))
     text = read_text(path)
     has_dashes = bool(_TWO_DASHES.search(text))
     has_headings = bool(re.search(r"^##+ ", text, re.M))
-    above: list[tuple[int, str]] = []
+    ancestors: list[tuple[int, str]] = []  # The indent and the path of each, from the top down
     for number, line in enumerate(text.split("\n"), 1):
         if not line.strip(" \t\xa0,;") or line.startswith("```"):
             continue
-        indent, name = _parted(line, has_dashes)
+        indent, name = _indent_and_name(line, has_dashes)
         indent += _BELOW_HEADINGS
         if heading := _HEADING.fullmatch(name):
             if not has_headings:
                 continue
             indent = len(heading[1])
             name = heading[2]
-        if not (name := name.removesuffix(":").strip()):
+        name = name.removesuffix(":").strip()
+        if not name:
             continue
-        closed = indent
-        while above and above[-1][0] >= indent:
-            closed = above.pop()[0]
-        if closed != indent >= _BELOW_HEADINGS:
+        sibling_indent = indent
+        while ancestors and ancestors[-1][0] >= indent:
+            sibling_indent, _ = ancestors.pop()
+        if sibling_indent != indent and indent >= _BELOW_HEADINGS:
             problem = f"{quoted([name])} is indented as none of the lines above it is"
-            raise FileError.at(found.file, problem, number)
-        above.append((indent, found.add_under(above[-1][1] if above else "", name, number)))
-    return found.source()
+            raise FileError.at(classification.file, problem, number)
+        parent = ancestors[-1][1] if ancestors else ""
+        ancestors.append((indent, classification.add_under(parent, name, number)))
+    return classification.source()

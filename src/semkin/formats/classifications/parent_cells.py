@@ -1,4 +1,4 @@
-"""The cells of a column of parents that name no one concept: marks for none, and lists."""
+"""Cells in a column of parents that are not one concept's id: `NULL` for none, or `mammal|pet`."""
 
 import re
 from collections.abc import Sequence
@@ -12,7 +12,10 @@ _SEVERAL = re.compile(r"\s*[|;,]\s*")
 
 
 def marks_for_none(rowless: list[str], zero_is_mark: bool) -> list[str]:
-    """Of the parents with no row, those that say there is none. Beside `EU`, `NA` is a name."""
+    """Of the parents that have no row of their own, those that only mean "no parent".
+
+    A doubtful one counts only if all the others are marks too: beside `EU`, `NA` is a name.
+    """
     doubtful = (*_MAYBE_NO_PARENT, "0") if zero_is_mark else _MAYBE_NO_PARENT
     if all(name in doubtful or name in NO_PARENT for name in rowless):
         return rowless
@@ -20,7 +23,10 @@ def marks_for_none(rowless: list[str], zero_is_mark: bool) -> list[str]:
 
 
 def listed_parents(cell: str, known: set[str], is_plural: bool) -> list[str]:
-    """The parts of a cell such as `mammal|pet` or `['mammal', 'pet']`; or none, if it is a name."""
+    """The parts of a cell such as `mammal|pet` or `['mammal', 'pet']`; or none, if it is a name.
+
+    `known` has the table's ids, and `is_plural` says whether the heading is, as `parents` is.
+    """
     barred = list(filter(None, map(str.strip, cell.split("|")))) if "|" in cell else []
     if barred and (is_plural or not known.isdisjoint(barred)):
         return barred
@@ -34,7 +40,7 @@ def listed_parents(cell: str, known: set[str], is_plural: bool) -> list[str]:
 
 
 def are_floats(parents: Sequence[str], children: Sequence[str]) -> bool:
-    """pandas writes a column of whole numbers as `1.0` once a root leaves a cell empty."""
+    """Whether the parent `1.0` is the child `1`. pandas writes so once a root's cell is empty."""
     named = set(parents).difference(NO_PARENT, _MAYBE_NO_PARENT)
     written = all(re.fullmatch(r"(\d+|-1)\.0|", cell) for cell in named)
     return written and all(map(str.isdecimal, children))

@@ -1,4 +1,4 @@
-"""Lists of paths such as `A > B > C`. The path is the identity, since leaf names repeat."""
+"""Reading a list of paths such as `A > B > C`. A concept's id is its path, since names repeat."""
 
 import re
 from collections.abc import Sequence
@@ -15,7 +15,10 @@ from semkin.taxonomy.source import IS_A, Source
 
 COLUMN_NAMES = ("path", "category_path", "full_path", "breadcrumb", "category", "id")
 _ID_NAMES = ("id", "category_id", "unique_id", "code")
-_ID_AND_PATH = re.compile(r"(?:([^\s>]+)\s+[-–—:]\s|(\d+)[,;|])(.*)", re.DOTALL)
+# `460 - Furniture`, or `460,Furniture` with a path that may be in quotes.
+_ID_AND_PATH = re.compile(
+    r"(?:(?P<id>[^\s>]+)\s+[-–—:]\s|(?P<number>\d+)[,;|])(?P<path>.*)", re.DOTALL
+)
 # Arrows part levels too, but the sign in `Screens >50 inch` does not.
 _NEXT_LEVEL = re.compile(r"(?:--?|(?<!\s)|(?!>[\d=]))>+")
 _HTML_TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
@@ -35,18 +38,19 @@ def path_column(table: Table) -> int | None:
     """The column that holds the most paths, if any does."""
     counts = [sum(map(is_path, cells)) for cells in table.sample.columns]
     if max(counts) == 0 and table.width == 1:  # A list may start with all its roots.
-        # Any long text has the odd `>`.
+        # Any long text has the odd `>`, so more than one line in a hundred must be a path.
         return 0 if 100 * sum(map(is_path, table.column(0))) > len(table) else None
     return counts.index(max(counts)) if max(counts) else None
 
 
 def read_paths(table: Table, column: int) -> Source:
+    """A concept for each path, and for each start of one that has no line of its own."""
     notes = list(table.notes)
     position: dict[str, int] = {}
     children: list[int] = []
     parents: list[int] = []
     aliases: dict[str, int] = {}
-    implied = 0
+    implied_characters = 0
     for line, alias, text in _rows(table, column, notes):
         names = [" ".join(name.split()) for name in _NEXT_LEVEL.split(text)]
         if not all(names):
@@ -54,23 +58,26 @@ def read_paths(table: Table, column: int) -> Source:
         if len(names) > MAX_PATH_LEVELS:
             problem = f"a path has more than {MAX_PATH_LEVELS:,} levels, which is the limit"
             raise LimitError(f"{table.source}, line {line}: {problem}")
-        path = step = " > ".join(names)
-        new: list[str] = []
-        while step and step not in position:
-            implied += len(step) if new else 0
-            if implied > MAX_IMPLIED_CHARACTERS:
+        path = " > ".join(names)
+        # Climb to the nearest known ancestor, and add the paths on the way from the top down.
+        new_paths: list[str] = []
+        parent = path
+        while parent and parent not in position:
+            if parent != path:
+                implied_characters += len(parent)
+            if implied_characters > MAX_IMPLIED_CHARACTERS:
                 problem = (
                     f"the unlisted ancestors' paths pass {MAX_IMPLIED_CHARACTERS:,} characters"
                 )
                 raise LimitError(f"{table.source}, line {line}: {problem}")
-            new.append(step)
-            step = step.rpartition(" > ")[0]
-        for child in reversed(new):
+            new_paths.append(parent)
+            parent = parent.rpartition(" > ")[0]
+        for child in reversed(new_paths):
             position[child] = len(position)
-            if step:
+            if parent:
                 children.append(position[child])
-                parents.append(position[step])
-            step = child
+                parents.append(position[parent])
+            parent = child
         if alias and aliases.setdefault(alias, position[path]) != position[path]:
             raise FileError.at(table.source, f"the id {alias!r} is given to two paths", line)
     return Source(
@@ -88,10 +95,10 @@ def _rows(table: Table, column: int, notes: list[str]) -> list[_Row]:
     """Ids stand in a column of their own, or before each path as in `460 - Furniture`."""
     id_column = table.find(*_ID_NAMES)
     if id_column is None and table.width - table.margin == 2 and table.header is None:
-        id_column = 2 * table.margin + 1 - column
+        (id_column,) = {table.margin, table.margin + 1} - {column}
     paths = table.column(column)
-    if id_column not in (None, column):
-        return list(zip(table.lines, table.column(id_column or 0), paths, strict=True))
+    if id_column is not None and id_column != column:
+        return list(zip(table.lines, table.column(id_column), paths, strict=True))
     lines = [
         (line, path)
         for line, path in zip(table.lines, paths, strict=True)
@@ -100,21 +107,24 @@ def _rows(table: Table, column: int, notes: list[str]) -> list[_Row]:
     matches = [_ID_AND_PATH.fullmatch(path) for _, path in lines]
     if not _has_ids(matches):
         return [(line, "", path) for line, path in lines]
-    title = next(index for index, match in enumerate(matches) if match or ">" in lines[index][1])
-    if title:
-        notes.append(f"skipped what stands above line {lines[title][0]} as a title")
+    first = next(index for index, match in enumerate(matches) if match or ">" in lines[index][1])
+    if first > 0:
+        notes.append(f"skipped what stands above line {lines[first][0]} as a title")
     rows = []
-    for (line, text), match in zip(lines[title:], matches[title:], strict=True):
+    for (line, text), match in zip(lines[first:], matches[first:], strict=True):
         if match is None:
             raise FileError.at(table.source, f"expected 'id - path', not {quoted([text])}", line)
-        rows.append((line, match[1] or match[2], match[3].strip('"') if match[2] else match[3]))
+        path = match["path"].strip('"') if match["number"] else match["path"]
+        rows.append((line, match["id"] or match["number"], path))
     return rows
 
 
 def _has_ids(matches: Sequence[re.Match[str] | None]) -> bool:
     """Whether lines start with ids, and not with a root's name such as `Toys - Outdoor`."""
-    found = {match[0]: match[1] or match[2] for match in matches if match}
+    id_of_line = {match[0]: match["id"] or match["number"] for match in matches if match}
     if 2 * sum(match is not None for match in matches) <= len(matches):
         return False
-    ids = set(found.values())
-    return len(ids) == len(found) or (all(map(str.isdecimal, ids)) and 2 * len(ids) > len(found))
+    ids = set(id_of_line.values())
+    if all(map(str.isdecimal, ids)):  # Numbers are ids even if a few repeat by mistake.
+        return 2 * len(ids) > len(id_of_line)
+    return len(ids) == len(id_of_line)

@@ -1,4 +1,8 @@
-"""Release Format 2, in which SNOMED CT comes: a file of relationships, or a whole release."""
+"""Reading SNOMED CT in its Release Format 2 (RF2): a file of relationships, or a whole release.
+
+A release has tab-separated files of concepts, descriptions and relationships. Each row is one dated
+version of such a *component*. Only a component's newest row counts, and only if it is active.
+"""
 
 import re
 import zipfile
@@ -17,7 +21,8 @@ from semkin.formats.text_blocks import TextBlocks
 from semkin.taxonomy.lexicon.language_codes import ENGLISH, language_code
 from semkin.taxonomy.source import IS_A, Source
 
-COLUMN_NAMES = ("sourceId", "destinationId", "typeId", "active")
+LINK_COLUMN_NAMES = ("sourceId", "destinationId", "typeId")
+# SNOMED CT's own ids for three values of `typeId`.
 _IS_A = "116680003"
 _FULL_NAME = "900000000000003001"
 _DEFINITION = "900000000000550004"
@@ -29,6 +34,7 @@ _FORMS = ("Snapshot", "Full", "Delta")
 """A release holds the same rows in several of these. The first is the quickest to read."""
 _SEMANTIC_TAG = re.compile(r" \([^()]*\)$")
 _FOLDER_LEVELS = 10
+_AFTER_ANY_DATE = "9"
 
 
 def is_release_file(name: str) -> bool:
@@ -36,7 +42,7 @@ def is_release_file(name: str) -> bool:
 
 
 def has_relationships(table: Table) -> bool:
-    return None not in map(table.find, COLUMN_NAMES)
+    return None not in map(table.find, (*LINK_COLUMN_NAMES, "active"))
 
 
 def read_relationships(table: Table, relations: Iterable[str]) -> Source:
@@ -64,16 +70,16 @@ def read_release(path: StrPath, relations: Iterable[str]) -> Source:
 
 
 def _files_by_kind(top: Traversable) -> dict[str, list[Traversable]]:
-    """The files of each edition and extension, in whichever form it comes."""
+    """The files of each edition and extension, each in the best of the forms that it comes in."""
     forms: dict[tuple[str, str], dict[str, list[Traversable]]] = defaultdict(dict)
     for file in release_files(top):
         if name := _FILE.match(file.name):
             forms[name["kind"], name["module"]].setdefault(name["form"], []).append(file)
-    if all(list(found) == ["Delta"] for found in forms.values()):
+    if all(list(by_form) == ["Delta"] for by_form in forms.values()):
         raise FileError.at(top, "holds only a Delta, which needs its Snapshot beside it")
     files: dict[str, list[Traversable]] = defaultdict(list)
-    for (kind, _), found in forms.items():
-        files[kind] += found[min(found, key=_FORMS.index)]
+    for (kind, _), by_form in forms.items():
+        files[kind] += by_form[min(by_form, key=_FORMS.index)]
     return files
 
 
@@ -85,7 +91,9 @@ def _opened(path: Path) -> Iterator[Traversable]:
             return
         with zipfile.ZipFile(path) as archive:
             sizes = (
-                m.file_size for m in archive.infolist() if is_release_file(Path(m.filename).name)
+                member.file_size
+                for member in archive.infolist()
+                if is_release_file(Path(member.filename).name)
             )
             check_unpacked_size(path, path.stat().st_size, max(sizes))
             yield zipfile.Path(archive)
@@ -106,21 +114,19 @@ def _table(file: Traversable) -> Table:
 
 
 def _latest(tables: Iterable[Table], names: Sequence[str]) -> Iterator[tuple[str, ...]]:
-    """These cells of each component's newest row, and last its `active`: "1" or nothing."""
+    """The `names` cells of each component's newest row, and then "1" if active or else ""."""
     newest: dict[str, tuple[str, ...]] = {}
     for table in tables:
         columns = list(map(table.index, ("id", "effectiveTime", *names, "active")))
         for rows in table.chunks():
             cells = [rows.columns[column] for column in columns]
-            for line, component, *row in zip(rows.lines, *cells, strict=True):
-                if not component.isdecimal() or row[-1] not in ("0", "1"):
+            for line, component, date, *values, active in zip(rows.lines, *cells, strict=True):
+                if not component.isdecimal() or active not in ("0", "1"):
                     problem = f"the id {quoted([component])} or its active flag is not a number"
                     raise FileError.at(table.source, problem, line)
-                # A row that is not yet released has no date.
-                row[0] = row[0] or "9"
-                row[-1] = row[-1].strip("0")
-                if component not in newest or newest[component][0] <= row[0]:
-                    newest[component] = tuple(row)
+                date = date or _AFTER_ANY_DATE  # A row that is not yet released has no date.
+                if component not in newest or newest[component][0] <= date:
+                    newest[component] = (date, *values, active.strip("0"))
     return (row[1:] for row in newest.values())
 
 
@@ -134,7 +140,9 @@ def _add_descriptions(ontology: Ontology, tables: Iterable[Table]) -> None:
             if language_code(code) == ENGLISH:
                 ontology.definitions.append((concept, term))
         elif kind == _FULL_NAME:
-            words += (concept, _SEMANTIC_TAG.sub("", term), LABEL), (concept, term, EXACT_SYNONYM)
+            # The label of `Asthma (disorder)` is `Asthma`.
+            words.append((concept, _SEMANTIC_TAG.sub("", term), LABEL))
+            words.append((concept, term, EXACT_SYNONYM))
         else:
             words.append((concept, term, EXACT_SYNONYM))
 
@@ -152,6 +160,8 @@ def _source(ontology: Ontology, tables: Iterable[Table], relations: Iterable[str
     ontology.terms = ontology.terms or {end for link in is_a for end in link}
     kinds = {kind for _, kind, _ in ontology.edges}
     words = ontology.words.get(ENGLISH, ())
-    ontology.relation_names = {c: word for c, word, rank in words if rank == LABEL and c in kinds}
+    ontology.relation_names = {
+        concept: word for concept, word, rank in words if rank == LABEL and concept in kinds
+    }
     ontology.relation_names[_IS_A] = IS_A
     return ontology.source(relations)
