@@ -1,1 +1,1 @@
-"""Internal. Files in and out, with one module for each format."""
+"""Reading users' files and writing results, with a module or a folder for each format."""

@@ -14,13 +14,15 @@ RDF_SYNTAXES = {
     "nquads": "nquads",
     "trig": "trig",
 }
+"""rdflib's name for each format of RDF."""
 
 _SUFFIXES = {
-    **{".obo": "obo", ".json": "json", ".jsonl": "json", ".ndjson": "json", ".jsonld": "json-ld"},
-    **{".ttl": "turtle", ".nt": "turtle", ".n3": "turtle", ".nq": "nquads", ".trig": "trig"},
-    **{".yaml": "yaml", ".yml": "yaml"},
-    **{".xml": "xml", ".rdf": "xml", ".owl": "xml"},
-}
+    ".obo": "obo", ".json": "json", ".jsonl": "json", ".ndjson": "json", ".jsonld": "json-ld",
+    ".ttl": "turtle", ".nt": "turtle", ".n3": "turtle", ".nq": "nquads", ".trig": "trig",
+    ".yaml": "yaml", ".yml": "yaml",
+    ".xml": "xml", ".rdf": "xml", ".owl": "xml",
+}  # fmt: skip
+# What shows each format in a file's first lines. The first that is found wins.
 _SIGNS = {
     "xml": r"\A\s*<(?:[?!]|[\w:.-]+(?:\s+[\w:.-]+\s*=|>\s*<))",
     "obo": r"\A\s*format-version:|^[ \t]*\[(?:Term|Typedef)\][ \t\r]*(?:!|$)",
@@ -38,7 +40,8 @@ _SIGNS = {
     "owl": r"\A\s*(?:Prefix|Ontology)(?:\(|: +[\w:]* *<)",
 }
 _GO_SUFFIXES = (".gaf", ".gpad", ".gpa")
-_ROOTS = {"LexicalResource": "lmf", "RDF": "rdf/xml", "Ontology": "owl"}
+_XML_ROOTS = {"LexicalResource": "lmf", "RDF": "rdf/xml", "Ontology": "owl"}
+# Formats that are recognised only to tell the user where they belong.
 _REFUSALS = {
     "annotations": "holds annotations; give it with `annotations=`",
     "phenopacket": "holds a patient's features; give it as a set, or with `annotations=`",
@@ -50,25 +53,25 @@ _REFUSALS = {
 
 def detect_format(path: StrPath) -> str:
     """One of wndb, rf2, lmf, omw, obo, obographs, json, yaml, table and `RDF_SYNTAXES`."""
-    if found := _kind_of_folder(Path(path)):
-        return found
+    if kind := _kind_of_folder(Path(path)):
+        return kind
     head = _head(path)
     suffix = plain_suffix(path)
     if suffix in (".tar", ".tgz"):
         raise FileError.at(path, "is a tar archive; unpack it, and give the file or folder inside")
     names = ["omw"] if suffix == ".csv" else _SIGNS  # A cell may hold anything.
     signs = (name for name in names if re.search(_SIGNS[name], head, re.M | re.S))
-    found = next(signs, _SUFFIXES.get(suffix, "table"))
-    if found == "turtle" and suffix in (".nq", ".trig"):  # These start as Turtle may.
-        found = _SUFFIXES[suffix]
-    if found == "xml":
+    kind = next(signs, _SUFFIXES.get(suffix, "table"))
+    if kind == "turtle" and suffix in (".nq", ".trig"):  # These start as Turtle may.
+        kind = _SUFFIXES[suffix]
+    if kind == "xml":
         root = root_element(path)
-        if root not in _ROOTS:
+        if root not in _XML_ROOTS:
             raise FileError.at(path, f"is neither WN-LMF nor RDF: its root element is <{root}>")
-        found = _ROOTS[root]
-    if found in _REFUSALS:
-        raise FileError.at(path, _REFUSALS[found])
-    return found
+        kind = _XML_ROOTS[root]
+    if kind in _REFUSALS:
+        raise FileError.at(path, _REFUSALS[kind])
+    return kind
 
 
 def is_gaf_or_gpad(path: StrPath) -> bool:
@@ -76,7 +79,7 @@ def is_gaf_or_gpad(path: StrPath) -> bool:
 
 
 def _kind_of_folder(path: Path) -> str:
-    """Whether a folder or zip is a WordNet database, a release in RF2, a table, or none."""
+    """wndb for WordNet's database, rf2 for SNOMED CT, table for Parquet; nothing for a file."""
     if path.suffix.lower() != ".zip" and not path.is_dir():
         return ""
     import zipfile
@@ -86,7 +89,9 @@ def _kind_of_folder(path: Path) -> str:
     if zipfile.is_zipfile(path):
         with reporting(path), zipfile.ZipFile(path) as archive:
             names = [name.rpartition("/")[2] for name in archive.namelist()]
-        return "wndb" if "data.noun" in names else "rf2" * any(map(is_release_file, names))
+        if "data.noun" in names:
+            return "wndb"
+        return "rf2" if any(map(is_release_file, names)) else ""
     if not path.is_dir():
         return ""
     if is_parquet_folder(path):

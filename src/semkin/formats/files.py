@@ -1,4 +1,8 @@
-"""The one place where a user's file becomes bytes or text."""
+"""The one place where a user's file becomes bytes or text.
+
+A file may be plain or compressed, or `-` for standard input. Here too are the limits on unpacking,
+and the hook by which the command refuses to write over a file that it reads.
+"""
 
 import io
 import os
@@ -34,6 +38,7 @@ ALWAYS_UNPACKED_BYTES = 256 << 20
 _DECOMPRESSORS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
 _PACKED_SUFFIXES = (*_DECOMPRESSORS, ".zip")
 _HEAD_BYTES = 1 << 16
+# A zip or xlsx file, an old Excel file, and Parquet.
 _BINARY_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1\x15")
 _check: ContextVar[Callable[[StrPath], None]] = ContextVar("check", default=lambda path: None)
 
@@ -49,7 +54,7 @@ def checking_inputs(check: Callable[[StrPath], None]) -> Iterator[None]:
 
 
 def check_input(path: StrPath) -> None:
-    """For a file that is not read through this module."""
+    """Run the check of `checking_inputs` on a file. The readers here do so by themselves."""
     _check.get()(path)
 
 

@@ -1,4 +1,9 @@
-"""From a user's files to a taxonomy's arrays: the work behind `semkin.load`."""
+"""From a user's files to a taxonomy's arrays: the work behind `semkin.load`.
+
+A compiled taxonomy is only opened. Any other file goes to the reader of its format, whose `Source`
+is built into a `KnowledgeBase`. Other languages' words and the annotations are added last. Readers
+are imported late, so that opening a compiled file stays quick.
+"""
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
@@ -53,6 +58,7 @@ class Reading:
         return cls(names, roots, parent, child, code, _names(level_columns) or None, sheet)
 
     def refuse_all_but(self, what: str, *allowed: str) -> None:
+        """Refuse any option that was set, and has no meaning for `what` is being read."""
         for name, value in vars(self).items():
             unset = value is None or value == ["is_a"]
             if not unset and name not in allowed:
@@ -73,20 +79,21 @@ def read_knowledge(
     columns = _names(annotation_columns)
     if (any(filters) or columns) and (annotations is None or isinstance(annotations, Mapping)):
         raise InputError("annotation filters and columns need a file of annotations")
-    extra = [lexicons] if isinstance(lexicons, str | os.PathLike) else list(lexicons or ())
-    extra = list(map(with_home, extra))
+    lexicon_paths = [lexicons] if isinstance(lexicons, str | os.PathLike) else list(lexicons or ())
+    lexicon_paths = list(map(with_home, lexicon_paths))
 
     with collector_paused():
         if path is None or isinstance(path, str | os.PathLike):
-            knowledge = _read(with_home(path), reading, extra)
+            knowledge = _read(with_home(path), reading, lexicon_paths)
         else:
-            knowledge = _built(_read_frame(path, reading), reading, extra)
+            knowledge = _built(_read_frame(path, reading), reading, lexicon_paths)
         if annotations is not None:
             knowledge = annotated(knowledge, with_home(annotations), filters, columns)
     return knowledge
 
 
 def _names(given: str | Iterable[str | int] | None) -> list[str]:
+    """An option's names, from a list or from one text with commas."""
     parts = given.split(",") if isinstance(given, str) else map(str, given or ())
     return [name for name in map(str.strip, parts) if name]
 
@@ -102,20 +109,24 @@ def _is_compiled(path: _Path) -> bool:
         return True  # Opening it says why it cannot be read.
 
 
-def _read(path: _Path | None, reading: Reading, extra: list[_Path]) -> KnowledgeBase:
+def _read(path: _Path | None, reading: Reading, lexicon_paths: list[_Path]) -> KnowledgeBase:
     if path is None or _is_compiled(path):
         reading.refuse_all_but("a compiled taxonomy" if path else "the embedded WordNet")
         knowledge = embedded() if path is None else KnowledgeBase.open(path)
-        return _with_languages(knowledge, *_read_lexicons(extra)) if extra else knowledge
+        return (
+            _with_languages(knowledge, *_read_lexicons(lexicon_paths))
+            if lexicon_paths
+            else knowledge
+        )
 
     from semkin.formats.detection import detect_format
 
     kind = detect_format(path)
     if kind in ("lmf", "omw"):
-        return _read_wordnet(path, reading, extra)
+        return _read_wordnet(path, reading, lexicon_paths)
     source = _read_source(path, kind, reading)
     source.title, *source.notes = _without_folder(path, [source.title, *source.notes])
-    return _built(source, reading, extra)
+    return _built(source, reading, lexicon_paths)
 
 
 def _read_frame(frame: "Frame", reading: Reading) -> "Source":
@@ -132,17 +143,19 @@ def _read_frame(frame: "Frame", reading: Reading) -> "Source":
     return read_hierarchy_frame(frame, _columns(reading), reading.relations or ["is_a"])
 
 
-def _built(source: "Source", reading: Reading, extra: list[_Path]) -> KnowledgeBase:
+def _built(source: "Source", reading: Reading, lexicon_paths: list[_Path]) -> KnowledgeBase:
     from semkin.taxonomy.builder import build
 
     knowledge = build(source, reading.roots)
     if reading.relations:
         knowledge = knowledge.extended({}, relations_are_chosen=True)
-    return _with_languages(knowledge, *_read_lexicons(extra)) if extra else knowledge
+    return (
+        _with_languages(knowledge, *_read_lexicons(lexicon_paths)) if lexicon_paths else knowledge
+    )
 
 
 def _without_folder(path: _Path, texts: list[str]) -> list[str]:
-    """Titles and notes are stored and served, and should not tell where the file was kept."""
+    """The texts with the file's bare name for its path, since titles and notes are served."""
     from pathlib import Path
 
     file = Path(path)
@@ -208,6 +221,7 @@ def _read_classification(
 
 
 def _read_lexicons(paths: list[_Path]) -> tuple[list["Lexicon"], list["ExternalLexicon"]]:
+    """The lexicons of the files in WN-LMF, and those of the tab files."""
     from semkin.formats.detection import detect_format
     from semkin.formats.wordnets.lmf import read_lmf
     from semkin.formats.wordnets.lmf_graph import with_borrowed_synsets
@@ -223,18 +237,22 @@ def _read_lexicons(paths: list[_Path]) -> tuple[list["Lexicon"], list["ExternalL
     return lexicons, external
 
 
-def _read_wordnet(path: _Path, reading: Reading, extra: list[_Path]) -> KnowledgeBase:
-    """The file's words are the default, on its own hierarchy or else on a borrowed one."""
+def _read_wordnet(path: _Path, reading: Reading, lexicon_paths: list[_Path]) -> KnowledgeBase:
+    """Read WN-LMF or a tab file of words. Its language becomes the default.
+
+    The hierarchy is the file's own if it has one, or else that of another of the lexicons, or else
+    that of the embedded WordNet.
+    """
     from semkin.formats.wordnets.lmf_graph import graph_lexicon, lmf_source, with_extensions
     from semkin.formats.wordnets.other_languages import with_default_language
     from semkin.formats.wordnets.tag_counts import with_tag_counts
     from semkin.taxonomy.builder import build
 
     lexicons, external = _read_lexicons([path])
-    own = [lexicon.language for lexicon in lexicons if not lexicon.extends]
-    own += [words.language for words in external]
-    more_lexicons, more_external = _read_lexicons(extra)
-    bases, loose = with_extensions(lexicons + more_lexicons)
+    file_languages = [lexicon.language for lexicon in lexicons if not lexicon.extends]
+    file_languages += [words.language for words in external]
+    more_lexicons, more_external = _read_lexicons(lexicon_paths)
+    bases, unattached = with_extensions(lexicons + more_lexicons)
     if not bases and not external:
         raise InputError(
             f"{os.fspath(path)} only extends {lexicons[0].extends!r}; "
@@ -247,9 +265,9 @@ def _read_wordnet(path: _Path, reading: Reading, extra: list[_Path]) -> Knowledg
         reading.refuse_all_but("a wordnet", "roots")
         knowledge = build(with_tag_counts(lmf_source(base)), reading.roots)
     others = [lexicon for lexicon in bases if lexicon is not base]
-    knowledge = _with_languages(knowledge, others + loose, external + more_external)
-    if own and (base is None or os.fspath(path) != base.file):
-        return with_default_language(knowledge, own[0])
+    knowledge = _with_languages(knowledge, others + unattached, external + more_external)
+    if file_languages and (base is None or os.fspath(path) != base.file):
+        return with_default_language(knowledge, file_languages[0])
     return knowledge
 
 
@@ -260,9 +278,9 @@ def _with_languages(
     from semkin.formats.wordnets.lmf_graph import external_lexicon, with_extensions
     from semkin.formats.wordnets.other_languages import with_lexicons
 
-    bases, loose = with_extensions(lexicons)
+    bases, unattached = with_extensions(lexicons)
     knowledge = with_lexicons(knowledge, [*map(external_lexicon, bases), *external])
-    for extension in loose:
+    for extension in unattached:
         note = f"skipped {extension.title}, since {extension.extends!r} was not read from WN-LMF"
         knowledge = knowledge.extended({}, notes=[*knowledge.description["notes"], warned(note)])
     return knowledge
@@ -285,11 +303,11 @@ def annotated(
         from semkin.formats.annotations.reader import read_annotations
         from semkin.formats.annotations.rows import Selection
 
-        found = read_annotations(annotations, knowledge, Selection(*filters), columns)
-        row_counts = found.row_counts
-        concepts = found.concepts
-        labels = found.names
-        notes = found.notes
+        read = read_annotations(annotations, knowledge, Selection(*filters), columns)
+        row_counts = read.row_counts
+        concepts = read.concepts
+        labels = read.names
+        notes = read.notes
         if isinstance(annotations, str | os.PathLike):
             notes = _without_folder(annotations, notes)
     elif isinstance(annotations, Mapping):

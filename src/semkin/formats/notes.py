@@ -20,7 +20,10 @@ def warned(note: str) -> str:
 
 
 def twin_notes(file: str, suspects: Iterable[str], names: Iterable[str]) -> list[str]:
-    """Warn of names that may be typos for one another. Ids can differ so on purpose."""
+    """Warn of `names` that differ from one of the `suspects` only in case or punctuation.
+
+    Such twins may be typos. They are not merged, since ids can differ so on purpose.
+    """
 
     def key(name: str) -> str:
         return word_key(name).rstrip(".")
@@ -30,6 +33,6 @@ def twin_notes(file: str, suspects: Iterable[str], names: Iterable[str]) -> list
     for name in names:
         if (folded := key(name)) in wanted:
             spellings[folded].append(name)
-    twins = [" / ".join(sorted(found)) for found in spellings.values() if len(found) > 1]
+    twins = [" / ".join(sorted(group)) for group in spellings.values() if len(group) > 1]
     what = f"{file}: names that differ only in case or punctuation, kept apart"
     return list(map(warned, tally(what, twins)))

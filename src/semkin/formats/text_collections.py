@@ -1,12 +1,16 @@
-"""Collections of texts: a folder of files, a table, JSON Lines, or one text a line."""
+"""Reading a collection of texts and their ids: a folder, a table, JSON, or one text a line.
 
+This is what `semkin docs` and `read_texts` read. `text_columns.py` picks a table's columns.
+"""
+
+import dataclasses
 import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import partial
-from itertools import islice, pairwise
+from itertools import chain, islice, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -52,7 +56,7 @@ class TextCollection:
     """One for each text, all different."""
     are_numbered: bool = False
     """Whether the ids are only line numbers."""
-    notes: list[str] = field(default_factory=list)
+    notes: list[str] = dataclasses.field(default_factory=list)
     """What was skipped, and what was taken as the header and the column."""
     columns: Sequence[str] = ()
     """The names of the columns or fields that were joined into each text."""
@@ -114,9 +118,11 @@ def read_texts(
     id_column = None if id_column is None else str(id_column)
     with assume_encoding(encoding):
         path = with_home(path)
-        found = read_collection(path, DOCUMENTS, chosen, id_column, header, sheet, separator)
+        collection = read_collection(path, DOCUMENTS, chosen, id_column, header, sheet, separator)
     # Without the rest of its table, which would stay in memory.
-    return TextCollection(**{name: vars(found)[name] for name in TextCollection.__annotations__})
+    return TextCollection(
+        **{name: vars(collection)[name] for name in TextCollection.__annotations__}
+    )
 
 
 def read_queries(path: StrPath) -> SourceTexts:
@@ -135,26 +141,26 @@ def read_collection(
 ) -> SourceTexts:
     """Tell the source's kind, and read it. `chosen` names the columns of the texts."""
     if not isinstance(path, str | os.PathLike) or is_parquet_folder(path):
-        found = _from_table(read_table(path, sheet=sheet), kind, chosen, id_column, header)
+        collection = _from_table(read_table(path, sheet=sheet), kind, chosen, id_column, header)
     elif Path(path).is_dir():
-        found = _from_folder(path)
+        collection = _from_folder(path)
     elif (suffix := plain_suffix(path)) in JSON_SUFFIXES:
-        found = _from_json(read_text(path), path, kind, chosen, id_column)
+        collection = _from_json(read_text(path), path, kind, chosen, id_column)
     elif suffix in TABLE_SUFFIXES or chosen or id_column or header or sheet or separator:
         named = [*chosen, id_column] if id_column else chosen
         table = text_table(path, kind, named, header, sheet, separator)
-        found = _from_table(table, kind, chosen, id_column, header)
+        collection = _from_table(table, kind, chosen, id_column, header)
     elif FIRST_FIELD.match(content := read_text(path)):  # A pipe has no suffix to tell by.
-        found = _from_json(content, path, kind, [], id_column)
+        collection = _from_json(content, path, kind, [], id_column)
     elif header is None and (_starts_with_header(content, kind) or is_markdown_table(content)):
         table = read_table(path, names=kind.header_names, content=content)
-        found = _from_table(table, kind, [], id_column, None)
+        collection = _from_table(table, kind, [], id_column, None)
     else:
         lines = content.rstrip().split("\n") if content.strip() else []
-        found = _collected([lines], None, range(1, len(lines) + 1), path)
-    if not found.texts:
+        collection = _collected([lines], None, range(1, len(lines) + 1), path)
+    if not collection.texts:
         raise FileError.at(display_name(path), "holds no texts")
-    return found
+    return collection
 
 
 def text_table(
@@ -202,8 +208,8 @@ def _from_folder(folder: StrPath) -> SourceTexts:
                 texts[name], code_pages[name] = decoded(read_bytes(path), str(path))
         if name not in texts:
             skipped.append(name)
-    if others := [name for name in code_pages if code_pages[name]]:
-        report_code_page(f"{folder}: {quoted(others, 3)}", code_pages[others[0]])
+    if not_unicode := [name for name in code_pages if code_pages[name]]:
+        report_code_page(f"{folder}: {quoted(not_unicode, 3)}", code_pages[not_unicode[0]])
     if not texts:
         raise FileError.at(folder, f"holds no text files ({', '.join(_TEXT_SUFFIXES[1:])})")
     notes = [f"{folder}: skipped {quoted(skipped)} as not plain text files"] if skipped else []
@@ -222,7 +228,7 @@ def _entries(folder: Path, prefix: str) -> Iterator[str]:
 
 
 def _starts_with_header(content: str, kind: TextKind) -> bool:
-    """A table may come through a pipe, or as the .txt that a spreadsheet saves."""
+    """Whether the first line names columns, which shows a table in a pipe or a .txt file."""
     first = content[:_LONGEST_HEADER].partition("\n")[0]
     cells = re.split("[\t,;]", first)
     # In prose, a space follows the punctuation.
@@ -232,7 +238,7 @@ def _starts_with_header(content: str, kind: TextKind) -> bool:
 
 
 def _is_one_column(path: StrPath) -> bool:
-    """Under the lone header `text`, a comma is part of a text even if nobody quoted it."""
+    """Whether the header is a lone `text`. Below it, a comma is text even without quotes."""
     head = read_head(path) if Path(path).is_file() else ""  # A pipe can be read only once.
     return head.partition("\n")[0].strip().strip('"').lower() in ("text", "query")
 
@@ -240,37 +246,43 @@ def _is_one_column(path: StrPath) -> bool:
 def _from_table(
     table: Table, kind: TextKind, chosen: list[str], id_name: str | None, header: bool | None
 ) -> SourceTexts:
-    id_column = None
-    if id_name:
-        id_column = table.index(id_name)
-    elif id_name is None and table.header:
-        id_column = table.find(*kind.ids)
-    elif id_name is None:  # Columns then go by names such as `column1`.
-        id_column = next((table.names.index(n) for n in kind.ids if n in table.names), None)
+    """The texts of the `chosen` columns. `id_name` is as `id_column` in `read_texts`."""
+    id_column = _id_column(table, kind, id_name)
     taken = [] if id_column is None or table.width == 1 else [id_column]
     columns, is_guess = text_columns(table, kind, chosen, taken)
     names = [table.names[column] for column in columns]
     ids = None if id_column is None else table.column(id_column)
     if ids is None and id_name is None:
         ids = table.index_ids()
-    found = _collected(list(map(table.column, columns)), ids, table.lines, table.source)
-    texts = found.texts
+    collection = _collected(list(map(table.column, columns)), ids, table.lines, table.source)
+    texts = collection.texts
     remarks = []
     if is_guess:
         remarks.append(f"reading {quoted(names)} (`columns=` picks others)")
-    if header is None and not table.header and len(texts) > 1 and 0 < len(texts[0].split()) < 3:
+    first_may_be_a_name = len(texts) > 1 and len(texts[0].split()) in (1, 2)
+    if header is None and not table.header and first_may_be_a_name:
         remarks.append(f"took {texts[0]!r} as a text (`header=True` if it names the column)")
     if table.width == 1 and _has_gaps(table, texts):
         remarks.append("empty rows are left out, so go by the id, which is the line")
-    found.notes.extend(table.notes + [f"{table.source}: {remark}" for remark in remarks])
+    collection.notes.extend(table.notes + [f"{table.source}: {remark}" for remark in remarks])
     id_name = None if id_column is None else table.names[id_column]
     others = partial(_other_columns, table, taken, columns)
-    return replace(found, columns=names, id_column=id_name, other_columns=others)
+    return replace(collection, columns=names, id_column=id_name, other_columns=others)
+
+
+def _id_column(table: Table, kind: TextKind, id_name: str | None) -> int | None:
+    if id_name is not None:
+        return table.index(id_name) if id_name else None
+    if table.header:
+        return table.find(*kind.ids)
+    # An index that was made from a table with no header remembers names such as `column1`.
+    return next((table.names.index(name) for name in kind.ids if name in table.names), None)
 
 
 def _other_columns(
     table: Table, of_ids: list[int], of_texts: list[int], with_texts: bool
 ) -> OtherColumns:
+    """See `SourceTexts.other_columns`. Empty columns with no name are left out too."""
     left_out = of_ids if with_texts else of_ids + of_texts
     if len(set(left_out)) == table.width:
         return {}
@@ -288,66 +300,93 @@ def _other_columns(
 
 def _has_gaps(table: Table, texts: list[str]) -> bool:
     """Whether lines were skipped between rows, so that a row's position is not its line."""
-    starts, texts = ([1, *table.lines], ["", *texts]) if table.header else (table.lines, texts)
+    starts = table.lines
+    if table.header:
+        starts = [1, *starts]
+        texts = ["", *texts]
     rows = zip(pairwise(starts), texts, strict=False)
-    return any(after - line > 1 + text.count("\n") for (line, after), text in rows)
+    return any(next_line - line > 1 + text.count("\n") for (line, next_line), text in rows)
+
+
+class _JsonRecords:
+    """The records of a JSON file, whose fields may be spelt in several ways: `docId`, `doc_id`."""
+
+    def __init__(self, content: str, source: str) -> None:
+        self.source = source
+        self.by_line = json_records(content, source)
+        if not self.by_line:
+            raise FileError.at(source, "holds no texts")
+        self.fields = list(dict.fromkeys(chain.from_iterable(self.by_line.values())))
+
+    def spellings(self, *names: str) -> list[str]:
+        """The fields that spell the first of these names that the records have."""
+        for name in names:
+            if fields := [field for field in self.fields if name_key(field) == name_key(name)]:
+                return fields
+        return []
+
+    def column(self, *names: str) -> list[str]:
+        """Each record's text under the first of these names that the records have."""
+        is_exact = len(names) == 1 and names[0] in self.fields
+        keys = list(names) if is_exact else self.spellings(*names)
+        if not keys:
+            listed = quoted(self.fields, 20)
+            advice = f"its fields are {listed}; pick with `columns=` and `id_column=`"
+            raise FileError.at(self.source, f"has no field {names[0]!r}; {advice}")
+        return [_cell(record, keys, self.source, line) for line, record in self.by_line.items()]
+
+    def headings(self, kind: TextKind, body: str, id_field: str | None) -> list[str]:
+        """The fields, such as `title`, to read before the field `body`."""
+        named = {field for name in kind.headings_of(body) for field in self.spellings(name)}
+        return [
+            field
+            for field in self.fields
+            if field in named - {body, id_field}
+            and all(isinstance(record.get(field), str | None) for record in self.by_line.values())
+        ]
+
+    def other_columns(
+        self, of_ids: list[str], of_texts: list[str], with_texts: bool
+    ) -> OtherColumns:
+        """See `SourceTexts.other_columns`."""
+        left_out = of_ids if with_texts else of_ids + of_texts
+        kept = [field for field in self.fields if field not in left_out]
+        records = list(self.by_line.values())
+        check_shared_fields(self.source, records, len(kept))
+        return {name: [json_cell(record.get(name)) for record in records] for name in kept}
 
 
 def _from_json(
     content: str, path: StrPath, kind: TextKind, text_fields: list[str], id_field: str | None
 ) -> SourceTexts:
     source = display_name(path)
-    records = json_records(content, source)
-    if not records:
-        raise FileError.at(source, "holds no texts")
-    fields = list(dict.fromkeys(name for record in records.values() for name in record))
-
-    def spellings(*names: str) -> list[str]:
-        found = ([f for f in fields if name_key(f) == name_key(name)] for name in names)
-        return next(filter(None, found), [])
-
-    def column(*names: str) -> list[str]:
-        keys = list(names[:1]) if names[0] in fields and len(names) == 1 else spellings(*names)
-        if not keys:
-            advice = f"its fields are {quoted(fields, 20)}; pick with `columns=` and `id_column=`"
-            raise FileError.at(source, f"has no field {names[0]!r}; {advice}")
-        return [_cell(record, keys, source, number) for number, record in records.items()]
-
+    records = _JsonRecords(content, source)
     notes = []
-    if text_fields := text_fields or kind.earlier_choice(fields):
-        parts = list(map(column, text_fields))
+    text_fields = text_fields or kind.earlier_choice(records.fields)
+    if text_fields:
+        columns = list(map(records.column, text_fields))
     else:
-        parts = [column(*kind.texts)]
-        body = spellings(*kind.texts)[0]
-        named = {field for name in kind.headings_of(body) for field in spellings(name)}
-        headings = [
-            field
-            for field in fields
-            if field in named - {body, id_field}
-            and all(isinstance(record.get(field), str | None) for record in records.values())
-        ]
-        parts = [*map(column, headings), *parts]
+        bodies = records.column(*kind.texts)
+        body = records.spellings(*kind.texts)[0]
+        headings = records.headings(kind, body, id_field)
+        columns = [*map(records.column, headings), bodies]
         text_fields = [*headings, body]
         if headings:
             notes.append(f"{source}: reading {quoted(text_fields)} (`columns=` picks others)")
     id_names = [id_field] if id_field else kind.ids
-    has_ids = id_field or (id_field is None and spellings(*kind.ids))
-    found = _collected(parts, column(*id_names) if has_ids else None, list(records), source)
-    of_ids = spellings(*id_names) if has_ids else []
-    of_texts = [spelling for name in text_fields for spelling in spellings(name)]
-
-    def others(with_texts: bool) -> OtherColumns:
-        rows = list(records.values())
-        kept = [f for f in fields if f not in of_ids and (with_texts or f not in of_texts)]
-        check_shared_fields(source, rows, len(kept))
-        return {name: [json_cell(row.get(name)) for row in rows] for name in kept}
-
+    has_ids = id_field or (id_field is None and records.spellings(*kind.ids))
+    ids = records.column(*id_names) if has_ids else None
+    collection = _collected(columns, ids, list(records.by_line), source)
+    of_ids = records.spellings(*id_names) if has_ids else []
+    of_texts = [spelling for name in text_fields for spelling in records.spellings(name)]
+    others = partial(records.other_columns, of_ids, of_texts)
     return replace(
-        found, notes=notes, columns=text_fields, id_column=id_field, other_columns=others
+        collection, notes=notes, columns=text_fields, id_column=id_field, other_columns=others
     )
 
 
 def _cell(record: dict[str, Any], keys: list[str], source: str, line: int) -> str:
+    """The record's text under the first of these keys that is not null, or nothing."""
     for key in keys:
         if isinstance(value := record.get(key), str):
             return value

@@ -11,14 +11,14 @@ _BODIES = ("text", "body", "content", "document", "description", "abstract", "se
 _NOTES = ("note", "notes", "review", "comment", "message", "tweet")
 _HEADINGS = ("title", "subject", "headline", "heading", "question", "summary", "abstract")
 _LABELS = (
-    *("text", "title", "job_title", "product_title", "product_name", "query", "name"),
-    *("product", "job", "occupation", "label", "note", "description"),
-)
+    "text", "title", "job_title", "product_title", "product_name", "query", "name",
+    "product", "job", "occupation", "label", "note", "description",
+)  # fmt: skip
 _IDS = ("id", "_id", "doc_id", "document_id")
 
 
 class TextKind(NamedTuple):
-    """The names that a kind of text goes by in a header, best first."""
+    """The headings under which a table may hold one kind of text, and its ids, best first."""
 
     texts: tuple[str, ...]
     ids: tuple[str, ...] = _IDS
@@ -40,6 +40,7 @@ class TextKind(NamedTuple):
         return next((list(used) for used in self.used_before if set(used) <= set(names)), [])
 
     def headings_of(self, text_name: str) -> tuple[str, ...]:
+        """The columns to read before the text, if the text's column has this name."""
         # A name beside a description is a product's. Beside a note, it is a person's.
         is_product = self.headings and text_name.lower() == "description"
         return (*self.headings, "name", "product_name") if is_product else self.headings
@@ -69,6 +70,7 @@ def text_columns(
         advice="pick by name or number with `columns=`",
     )
     named = {table.find(name) for name in kind.headings_of(table.names[column])}
+    # A heading such as a title is read too, unless its column holds numbers.
     headings = [
         other
         for other, cells in enumerate(table.sample.columns)
@@ -84,6 +86,7 @@ def _has_letters(cell: str) -> bool:
 
 
 def _wordiest(table: Table, taken: Sequence[int]) -> Callable[[list[int]], list[int]]:
+    """A function that picks, of some columns or else of all free ones, that with most words."""
     words = [sum(len(cell.split()) for cell in cells) for cells in table.sample.columns]
     free = [column for column in range(table.width) if column not in taken]
     return lambda fitting: [max(fitting or free, key=words.__getitem__)]

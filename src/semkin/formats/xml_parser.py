@@ -1,4 +1,4 @@
-"""Parsing XML without ever opening what it names."""
+"""Parsing XML with Expat, safely: no file that it names is opened, and no entity may grow huge."""
 
 import re
 from xml.parsers import expat
@@ -18,6 +18,7 @@ class _RootFoundError(Exception):
 def parse_xml(path: StrPath, parser: expat.XMLParserType) -> None:
     """Run a parser's handlers on a file. Faults name the line. Expat itself loads no DTD."""
     file = display_name(path)
+    # How long each entity is once those inside it are expanded.
     sizes = dict.fromkeys(("amp", "lt", "gt", "quot", "apos"), 1)
 
     def check_entity(name: str, parameter: bool, value: str | None, *place: str | None) -> None:

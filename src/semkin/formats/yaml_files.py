@@ -40,8 +40,11 @@ def read_yaml(path: StrPath) -> Any:
 
 
 def _check_size(file: str, text: str) -> None:
-    """Deep nesting overflows the stack of the parser in C, and aliases can multiply a document."""
-    sizes: dict[str | None, int] = {}
+    """Refuse deep nesting, which overflows the C parser's stack, and aliases that multiply values.
+
+    `total` counts the parser's events as if each alias were written out.
+    """
+    sizes: dict[str | None, int] = {}  # By anchor
     open_collections: list[tuple[str | None, int]] = []
     total = 0
     for event in yaml.parse(text, _TextLoader):
@@ -59,5 +62,8 @@ def _check_size(file: str, text: str) -> None:
 
 def _with_text_keys(value: Any) -> Any:
     if isinstance(value, dict):
-        return {"null" if k is None else str(k): _with_text_keys(v) for k, v in value.items()}
+        return {
+            "null" if key is None else str(key): _with_text_keys(inner)
+            for key, inner in value.items()
+        }
     return list(map(_with_text_keys, value)) if isinstance(value, list) else value

@@ -19,13 +19,13 @@ from semkin.taxonomy.concept_names import find_by_id, find_concept
 from semkin.taxonomy.knowledge_base import KnowledgeBase
 
 _ITEM_NAMES = (
-    *("item", "item_id", "patient", "patient_id", "database_id", "gene_symbol", "gene", "gene_id"),
-    *("symbol", "protein", "disease", "disease_id", "product", "product_id", "id", "name"),
-)
+    "item", "item_id", "patient", "patient_id", "database_id", "gene_symbol", "gene", "gene_id",
+    "symbol", "protein", "disease", "disease_id", "product", "product_id", "id", "name",
+)  # fmt: skip
 _CONCEPT_NAMES = (
-    *("concept", "concepts", "concept_id", "hpo_id", "go_id", "term", "terms", "term_id"),
-    *("phenotype", "phenotypes", "category", "class"),
-)
+    "concept", "concepts", "concept_id", "hpo_id", "go_id", "term", "terms", "term_id",
+    "phenotype", "phenotypes", "category", "class",
+)  # fmt: skip
 _ITEM_LABELS = {
     **dict.fromkeys(("databaseid", "diseaseid"), ("disease_name",)),
     **dict.fromkeys(("geneid", "ncbigeneid"), ("gene_symbol", "symbol")),

@@ -24,10 +24,10 @@ _SYNONYM_TAGS = frozenset(
 )
 _LINK_TAGS = ("is_a", "relationship", "intersection_of", "equivalent_to")
 _TAGS = _SYNONYM_TAGS | {
-    *("id", "name", "def", "namespace", "xref", *_LINK_TAGS),
-    *("alt_id", "is_obsolete", "replaced_by", "consider", "use_term"),
-    *("ontology", "data-version", "default-namespace", "import"),
-}
+    "id", "name", "def", "namespace", "xref", *_LINK_TAGS,
+    "alt_id", "is_obsolete", "replaced_by", "consider", "use_term",
+    "ontology", "data-version", "default-namespace", "import",
+}  # fmt: skip
 _STANZA = re.compile(r"\[\s*([^\]\s]+)\s*\]\s*(?:!.*)?")
 _QUOTED = re.compile(r'\s*"([^"\\]*+(?:\\.[^"\\]*+)*+)"\s*(\w*)')
 _BEFORE_COMMENT = re.compile(r"(?:[^!\\]++|\\.)*+")

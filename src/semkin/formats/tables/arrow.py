@@ -1,6 +1,7 @@
-"""Columns in Arrow's memory, for Parquet and for files too long to handle cell by cell.
+"""Reading and writing whole columns with Apache Arrow, with no Python object for each cell.
 
-Arrays are made from buffers, since `pa.array` and `pa.scalar` import pandas where it is installed.
+This serves Parquet, and text files too long to handle cell by cell. Arrays are made from buffers,
+since `pa.array` and `pa.scalar` import pandas where it is installed.
 """
 
 import re
@@ -18,11 +19,11 @@ from semkin.engine.storage.strings import Strings
 from semkin.formats.tables.cells import number_cells
 
 TEXT = pa.large_string()
-_WIDE_SPACE = re.compile(r"[^\S\x00-\x7f]")
+_NON_ASCII_SPACE = re.compile(r"[^\S\x00-\x7f]")
 
 
 class ArrowColumn(Strings):
-    """Cells that the verbs and writers take whole, with no Python object for each."""
+    """A column of texts that is both an Arrow array, for writers, and `Strings`, for the verbs."""
 
     def __init__(
         self,
@@ -31,6 +32,7 @@ class ArrowColumn(Strings):
         name: str = "",
         pandas_metadata: dict[str, Any] | None = None,
     ) -> None:
+        # `Strings` wants a NUL after each text.
         terminated = side_by_side([texts], "", "\0")
         super().__init__({"text": np.asarray(_data(terminated)), "starts": _offsets(terminated)})
         self.texts = texts
@@ -66,7 +68,7 @@ def text_array(texts: Sequence[str]) -> pa.Array:
 
 
 def number_array(values: NDArray[Any], is_null: NDArray[Any] | None = None) -> pa.Array:
-    """By default, NaN becomes null."""
+    """The numbers in Arrow. Those that `is_null` marks become null, and by default NaN does."""
     is_null = np.isnan(values) if is_null is None else is_null
     valid = pa.py_buffer(np.packbits(~is_null, bitorder="little"))
     buffers = [valid, pa.py_buffer(np.ascontiguousarray(values))]
@@ -79,10 +81,9 @@ def number_texts(values: NDArray[Any], form: str) -> pa.Array:
     encoded = number_array(values.view(f"u{values.itemsize}")).dictionary_encode()
     distinct = np.from_dlpack(encoded.dictionary).view(values.dtype)
     # Arrow is quicker, but spells whole, tiny and half-precision numbers in another way.
-    usual = (
-        (np.abs(distinct) > 0.001) & (np.abs(distinct) < 1000) & (np.trunc(distinct) != distinct)
-    )
-    unusual = ~usual | (values.dtype == np.float16)
+    is_mid_sized = (np.abs(distinct) > 0.001) & (np.abs(distinct) < 1000)
+    is_whole = np.trunc(distinct) == distinct
+    unusual = ~is_mid_sized | is_whole | (values.dtype == np.float16)
     texts = pc.replace_with_mask(
         number_array(distinct).cast(TEXT),
         number_array(unusual.view(np.uint8)).cast(pa.bool_()),
@@ -92,7 +93,7 @@ def number_texts(values: NDArray[Any], form: str) -> pa.Array:
 
 
 def side_by_side(columns: Sequence[pa.Array], separator: str, end: str) -> pa.Array:
-    """One text for each row."""
+    """One text for each row: its cells with `separator` between them, and then `end`."""
     between, after, empty = text_array([separator, end, ""])
     last = pc.binary_join_element_wise(columns[-1], empty, after)
     return pc.binary_join_element_wise(*columns[:-1], last, between) if columns[:-1] else last
@@ -117,10 +118,13 @@ def json_values(column: Sequence[str]) -> list[str] | None:
 
 
 def csv_columns(block: str, separator: str, width: int, padding: str) -> list[ArrowColumn] | None:
-    """None unless each line is a full row that needs no unquoting or skipping."""
+    """The columns of some lines of CSV, with the characters in `padding` stripped from each cell.
+
+    None unless each line is a full row that needs no unquoting or skipping.
+    """
     if '"' in block or "\0" in block or separator in " \n" or not separator.isascii():
         return None
-    if not block.isascii() and (block[0] == "\ufeff" or _WIDE_SPACE.search(block)):
+    if not block.isascii() and (block[0] == "\ufeff" or _NON_ASCII_SPACE.search(block)):
         return None
     names = list(map(str, range(width)))
     data = pa.py_buffer(block.encode())
@@ -136,14 +140,17 @@ def csv_columns(block: str, separator: str, width: int, padding: str) -> list[Ar
     arrays = [column.chunk(0) for column in table.combine_chunks().columns]
     if padding:
         arrays = [pc.ascii_trim(array, padding) for array in arrays]
-    if not np.all(sum(np.diff(_offsets(array)) for array in arrays)):
+    row_lengths = sum(np.diff(_offsets(array)) for array in arrays)
+    if not np.all(row_lengths):
         return None
     return list(map(ArrowColumn, arrays))
 
 
 def _offsets(texts: pa.Array) -> NDArray[np.int64]:
+    """Where each text starts in `_data`, and last where all end."""
     return np.frombuffer(texts.buffers()[1], np.int64, len(texts) + 1)
 
 
 def _data(texts: pa.Array) -> memoryview:
+    """The bytes of all the texts, end to end."""
     return memoryview(texts.buffers()[2]).cast("B")[: _offsets(texts)[-1]]

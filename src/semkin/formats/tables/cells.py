@@ -1,4 +1,8 @@
-"""Writing texts and numbers as cells of CSV, TSV and JSON, which no spreadsheet will run."""
+"""Writing texts and numbers as the cells of CSV, TSV and JSON.
+
+A text that a spreadsheet would run as a formula gets an apostrophe before it, which is the usual
+defence against "CSV injection".
+"""
 
 import json
 import re
@@ -10,9 +14,10 @@ from numpy.typing import NDArray
 
 from semkin.engine.storage.strings import Strings, terminated
 
-# A spreadsheet would run these. Signed numbers and a lone sign are safe as they are.
+# A formula, in a cell that stands between line ends. Signed numbers and a lone sign are safe.
 _FORMULA = re.compile(r"\n[ \t\r\v\f]*(?:[=@]|[-+](?![\d.,]*(?:[eE][-+]?\d+)?%?\n))")
 _MAY_OPEN_FORMULA = np.array([chr(code) in "=@+- \t\v\f" for code in range(256)])
+# A number such as `-1 200,50` is safe too.
 _SIGNED_GROUPS = re.compile(r"[-+]\d+(?:[\s'’]\d{3})+[\d.,]*")
 # Some locales split at semicolons whatever the file's separator.
 _NEED_QUOTES = '",;\t\r'
@@ -21,18 +26,7 @@ _NEED_QUOTES = '",;\t\r'
 def delimited_cells(texts: Sequence[str], separator: str) -> Sequence[str]:
     """Quote where needed, and put an apostrophe before what a spreadsheet would take for code."""
     marks = _NEED_QUOTES if separator == "," else '"\t\r'
-    if isinstance(texts, Strings):
-        joined = (b"\0" + terminated(texts, slice(0, len(texts)))).replace(b"\0", b"\n").decode()
-    else:
-        joined = "\n".join(["", *texts, ""])
-    codes = np.frombuffer(joined.encode("utf-8", "surrogatepass"), np.uint8)
-    initials = codes[1:][np.flatnonzero(codes[:-1] == ord("\n"))]
-    # Most columns need nothing, and a few scans of the whole show that.
-    if (
-        not any(mark in joined for mark in marks)
-        and len(initials) == len(texts)
-        and not (_MAY_OPEN_FORMULA.take(initials).any() and _FORMULA.search(joined))
-    ):
+    if _are_plain(texts, marks):
         return texts
     needs_quotes = re.compile(f"[{marks}\n]").search
 
@@ -43,6 +37,21 @@ def delimited_cells(texts: Sequence[str], separator: str) -> Sequence[str]:
 
     cells = {text: cell(text) for text in set(texts)}
     return list(map(cells.__getitem__, texts))
+
+
+def _are_plain(texts: Sequence[str], marks: str) -> bool:
+    """Whether no text has a mark, a line end or a formula. A few scans of them all show that."""
+    if isinstance(texts, Strings):
+        joined = (b"\0" + terminated(texts, slice(0, len(texts)))).replace(b"\0", b"\n").decode()
+    else:
+        joined = "\n".join(["", *texts, ""])
+    if any(mark in joined for mark in marks):
+        return False
+    codes = np.frombuffer(joined.encode("utf-8", "surrogatepass"), np.uint8)
+    first_of_lines = codes[1:][np.flatnonzero(codes[:-1] == ord("\n"))]
+    if len(first_of_lines) != len(texts):
+        return False
+    return not (_MAY_OPEN_FORMULA.take(first_of_lines).any() and _FORMULA.search(joined))
 
 
 def json_cells(texts: Sequence[str]) -> Sequence[str]:

@@ -1,4 +1,4 @@
-"""Which of a table's columns hold what: by their names, or else by their cells."""
+"""Choosing the columns of a table that hold what a caller needs: by their names, or their cells."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import NamedTuple
@@ -9,21 +9,22 @@ from semkin.formats.tables.table import Table
 
 _ITEMS = ("word", "concept", "term", "item", "lemma", "synset", "set", "gene", "disease")
 VAGUE_NAMES = ("symbol", "name", "id")
+"""Headers that may stand over items, or over anything else."""
 
 LIST_NAMES = (
     *_ITEMS,
     *(f"{name}s" for name in _ITEMS),
-    *("response", "entry", "stimulus", "members", "phenotypes", "hpo_id"),
+    "response", "entry", "stimulus", "members", "phenotypes", "hpo_id",
     *VAGUE_NAMES,
-)
+)  # fmt: skip
 """Headers of a column of items."""
 
 PAIR_NAMES = (
     *((f"{name}1", f"{name}2") for name in (*_ITEMS, "w", "id")),
     *((f"{name}_a", f"{name}_b") for name in (*_ITEMS, "w")),
-    *(("cue", "target"), ("prime", "target"), ("source", "target"), ("cue", "response")),
-    *(("stimulus", "response"), ("left", "right"), ("first", "second"), ("a", "b")),
-)
+    ("cue", "target"), ("prime", "target"), ("source", "target"), ("cue", "response"),
+    ("stimulus", "response"), ("left", "right"), ("first", "second"), ("a", "b"),
+)  # fmt: skip
 """Headers of two columns of items."""
 
 Names = Sequence[str | tuple[str, ...]]
@@ -38,10 +39,10 @@ class Choice(NamedTuple):
 
 def named_columns(table: Table, names: Names, taken: Collection[int] = ()) -> Iterator[list[int]]:
     """The columns of each of the names that the header holds."""
-    for group in names:
-        found = list(map(table.find, [group] if isinstance(group, str) else group))
-        if all(column is not None and column not in taken for column in found):
-            yield [column for column in found if column is not None]
+    for name in names:
+        columns = list(map(table.find, [name] if isinstance(name, str) else name))
+        if all(column is not None and column not in taken for column in columns):
+            yield [column for column in columns if column is not None]
 
 
 def choose_columns(
@@ -57,11 +58,14 @@ def choose_columns(
     vague: Collection[str] = (),
     settle: Callable[[list[int]], list[int]] | None = None,
 ) -> Choice:
-    """The `count` columns of `what`: those that the user has `given`, or else ones not `taken`.
+    """Choose `count` columns, in the first of these ways that works.
 
-    First come named columns whose cells pass `holds`. Then come other named ones, unless they
-    have `vague` names or hold numbers, and last whichever columns pass. If those are too many or
-    too few, `settle` may pick others; failing that, the error ends in `advice`.
+    1. Those that the user has `given`.
+    2. Those with one of the `names`, whose cells pass the test `holds`.
+    3. Those with one of the `names`, unless that is `vague` or they hold numbers.
+    4. All those that pass `holds`. If they are too many or too few, `settle` may pick others.
+
+    Columns that are `taken` are passed over. An error says `what` was sought, and gives `advice`.
     """
     if given:
         return Choice(list(map(table.index, given)), False)
@@ -71,14 +75,14 @@ def choose_columns(
     else:
         fitting = [column for column in table.holding(holds) if column in free]
     named = []
-    for found in named_columns(table, names, taken):
-        if set(found) & set(fitting):
-            return Choice(found, len(fitting) > count)
-        named.append(found)
+    for columns in named_columns(table, names, taken):
+        if set(columns) & set(fitting):
+            return Choice(columns, len(fitting) > count)
+        named.append(columns)
     doubtful = {*table.holding(is_number), *map(table.find, vague)} if named else set()
-    for found in named:
-        if found[0] not in doubtful:
-            return Choice(found, len(fitting) > count)
+    for columns in named:
+        if columns[0] not in doubtful:
+            return Choice(columns, len(fitting) > count)
     chosen = settle(fitting) if settle and len(fitting) != count else fitting
     if len(chosen) != count:
         listed = quoted(table.names[column] for column in chosen or free) or "its columns"

@@ -17,18 +17,21 @@ _ADVICE = (
 
 
 def read_counts(path: StrPath) -> dict[str, float]:
-    """An item that is listed twice gets the sum."""
+    """The count of each word or concept. One that is listed twice gets the sum."""
     table = read_table(path, names=_ITEM_NAMES + _COUNT_NAMES, min_columns=2, advise=False)
     # In a wider table, a column of numbers may as well hold ranks.
     numeric = table.holding(is_number) if table.width == 2 else []
-    (counted,) = choose_columns(
+    (count_column,) = choose_columns(
         table, "the counts", _COUNT_NAMES, settle=lambda _: numeric[-1:], advice=_ADVICE
     ).columns
-    (named,) = choose_columns(table, "the items", _ITEM_NAMES, taken=[counted], advice=_ADVICE)[0]
+    (item_column,) = choose_columns(
+        table, "the items", _ITEM_NAMES, taken=[count_column], advice=_ADVICE
+    ).columns
     counts: dict[str, float] = {}
-    items = table.column(named)
-    numbers = table.numbers(counted)
-    if cell := with_doubtful_point(cells := table.column(counted)):
+    items = table.column(item_column)
+    numbers = table.numbers(count_column)
+    cells = table.column(count_column)
+    if cell := with_doubtful_point(cells):
         problem = "may have a decimal or a thousands point; leave it out, or give four decimals"
         raise FileError.at(table.source, f"{cell!r} {problem}", table.lines[cells.index(cell)])
     for item, count, line in zip(items, numbers, table.lines, strict=True):

@@ -23,14 +23,15 @@ PLAIN_LIST = "\n"
 
 SEPARATORS = "\t;,|"
 SAMPLE_ROWS = 200
+"""How many of the first rows are looked at to tell the separator, the header and the columns."""
 # Smaller blocks stay in the processor's cache; larger ones spread a verb's fixed costs.
 BLOCK_CHARACTERS = 1 << 20
-_ARROW_BLOCK_FACTOR = 16
+_ARROW_BLOCK_FACTOR = 16  # Arrow makes no object for a cell, so its blocks can be larger.
 _ARROW_FROM_BLOCKS = 2  # Less is read in less time than Arrow takes to import.
 
 _GAPS = " \t\v\f\x1c\x1d\x1e\x1f"  # What str.strip removes from a line of ASCII.
 _NO_DELIMITER = "\uffff"  # Never a character, so csv only takes the quotes off.
-_ROW_END = "\x01"
+_ROW_END = "\x01"  # A cell that `_regular` puts after each row.
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*(?:\n|\Z)', re.IGNORECASE)
 
 csv.field_size_limit(max(csv.field_size_limit(), 2**31 - 1))
@@ -45,7 +46,7 @@ class Rows:
 
     @classmethod
     def of(cls, records: Iterator[Record], width: int, source: str) -> "Rows":
-        """Pad short rows. A long one has probably shifted its cells, so it is refused."""
+        """Records as columns. A short row is padded; a long one may be shifted, and is refused."""
         lines: list[int] = []
         flat: list[str] = []
         for line, cells in records:
@@ -65,6 +66,7 @@ class Rows:
         return Rows([list(map(str.strip, column)) for column in self.columns], self.lines)
 
     def without_empty(self) -> "Rows":
+        # Arrow's columns are passed on as they are, and one full column rules out empty rows.
         if isinstance(self.columns[0], Strings) or any(map(all, self.columns)):
             return self
         return self.where(list(map(any, zip(*self.columns, strict=True))))
@@ -137,8 +139,8 @@ class Delimited:
         if len(cells) != count * step or cells[width::step].count(_ROW_END) != count:
             return None
         columns = [cells[index::step] for index in range(width)]
-        found = Rows(columns, range(line, line + count))
-        return found.stripped() if self._padding(block) or not block.isascii() else found
+        rows = Rows(columns, range(line, line + count))
+        return rows.stripped() if self._padding(block) or not block.isascii() else rows
 
     def _padding(self, block: str) -> str:
         """The ASCII characters in the block that may have to be stripped from its cells."""
@@ -174,7 +176,10 @@ class Delimited:
         )
 
     def _swallowed_rows(self, row_lines: list[str], cells: list[str]) -> bool:
-        """Most programs write TSV without quoting, so two quotes on two full rows are text."""
+        """Whether a row of several lines is really several rows, each with a quote in its text.
+
+        Most programs write TSV without quoting. There it is so if each line has a full row's tabs.
+        """
         if self.separator != "\t":
             return False
         tabs = {line.count("\t") for line in row_lines}
@@ -248,8 +253,10 @@ class _Cursor:
 
 
 def sample_of(records: Iterable[Record]) -> list[Record]:
+    """The first records that are not empty, with their cells stripped."""
     stripped = ((line, [cell.strip() for cell in cells]) for line, cells in records)
-    return list(islice((record for record in stripped if any(record[1])), SAMPLE_ROWS))
+    filled = ((line, cells) for line, cells in stripped if any(cells))
+    return list(islice(filled, SAMPLE_ROWS))
 
 
 def declared_separator(head: str) -> str | None:
@@ -259,7 +266,10 @@ def declared_separator(head: str) -> str | None:
 
 
 def likeliest(source: str, text: TextBlocks, separators: str) -> Delimited | None:
-    """The reading under which the most rows agree on a width above one. The first wins a tie."""
+    """The text under the separator that gives the most rows one width, of two cells or more.
+
+    The first separator wins a tie. None means that no separator cuts any of the first rows.
+    """
     best = None
     most = 0
     fault = None

@@ -27,15 +27,17 @@ def _pandas_rows(frame: Any) -> TypedRows:
     index = frame.index
     for level, name in enumerate(index.names):
         labels = index.get_level_values(level)
-        if name not in frame.columns and (name is not None or labels.dtype.kind not in "iu"):
+        only_numbers_rows = name is None and labels.dtype.kind in "iu"
+        if name not in frame.columns and not only_numbers_rows:
             names.append(UNNAMED_INDEX if name is None else str(name))
             arrays.append(_array(labels))
     table = pa.Table.from_arrays(arrays, names)
-    own_index = (lambda: _array(index)) if index.nlevels == 1 else None
-    return TypedRows(FRAME_NAME, names, len(frame), table.to_batches, own_index)
+    read_index = (lambda: _array(index)) if index.nlevels == 1 else None
+    return TypedRows(FRAME_NAME, names, len(frame), table.to_batches, read_index)
 
 
 def _array(column: Any) -> pa.Array:
+    """A column or an index of pandas in Arrow: in its own type, or else as texts."""
     try:
         array = pa.array(column, from_pandas=True)
     except (pa.ArrowException, OverflowError, TypeError, UnicodeError):  # Cells of several types

@@ -1,25 +1,31 @@
-"""Where a table's title ends, and whether its first row names the columns."""
+"""Telling where a table's title ends, and whether its first row names the columns.
+
+Only a sample of the first rows is looked at. A row is the header if it holds column names that the
+caller knows. Failing that, it is one if it has text above numbers, or unknown words above items.
+"""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import islice, zip_longest
 
 from semkin.formats.tables.delimited import Record
 from semkin.formats.tables.numerals import is_missing, is_number
 
 MAX_TITLE_ROWS = 50
 _EVIDENCE_ROWS = 30
+"""How many cells of a column are looked at to tell what it holds."""
+_LONGEST_NAME = 100
 
 
 def name_key(name: str) -> str:
-    """`Word 1`, `word_1` and `#WORD1` are one name."""
+    """The form in which headings are compared: `word1` for `Word 1`, `word_1` and `#WORD1`."""
     return "".join(filter(str.isalnum, name.casefold())) or name
 
 
 def mostly(test: Callable[[str], bool], cells: Iterable[str]) -> bool:
     """Whether at least half of the first cells that are filled pass the test."""
-    passed = [test(cell) for cell in [cell for cell in cells if cell][:_EVIDENCE_ROWS]]
-    return 2 * sum(passed) >= len(passed) > 0
+    passed = [test(cell) for cell in islice(filter(None, cells), _EVIDENCE_ROWS)]
+    return bool(passed) and 2 * sum(passed) >= len(passed)
 
 
 @dataclass(frozen=True)
@@ -27,6 +33,7 @@ class Layout:
     top: int
     """The position of the first row under the title."""
     header: bool
+    """Whether that row names the columns."""
     doubtful: bool = False
     """The top row is read as data although it holds a known column name."""
 
@@ -42,6 +49,7 @@ class HeaderHints:
     header: bool | None
     """Whether there is a header, if the user said so."""
     min_columns: int
+    """How many columns the caller needs."""
 
     def layout(self, sample: Sequence[Record]) -> Layout:
         rows = [cells for _, cells in sample]
@@ -60,35 +68,42 @@ class HeaderHints:
         known name does so only above all data, in a full row with no number.
         """
         rows = [cells for _, cells in sample]
+        lines = [line for line, _ in sample]
         is_below_data = False
         for position, cells in enumerate(rows[:MAX_TITLE_ROWS]):
             known = self._known(cells)
-            following = rows[position + 1 : position + 2]
-            is_full = all(2 * _filled(cells) > _filled(row) for row in following)
-            # Export details such as "Source, Lab" can pass for data, but stand apart.
-            stands_apart = position > 0 and sample[position][0] > sample[position - 1][0] + 1
-            if known >= 2 and (
-                not is_below_data or stands_apart or not all(map(self._is_item, cells))
-            ):
-                has_better_below = any(self._known(row) > known for row in following)
-                if not has_better_below and not self._values_like(cells, rows[position + 1 :]):
+            if known >= 2:
+                # Export details such as "Source, Lab" can pass for data, but a blank line follows.
+                stands_apart = position > 0 and lines[position] > lines[position - 1] + 1
+                is_more_data = is_below_data and not stands_apart and all(map(self._is_item, cells))
+                if not is_more_data and self._is_header_by_names(cells, rows[position + 1 :]):
                     return position
-            elif known == 1 and not is_below_data and is_full and not any(map(is_number, cells)):
-                has_better_below = any(
-                    self._known(row) > 1 for row in rows[position:MAX_TITLE_ROWS]
-                )
-                # Where one column is wanted, a second one of items is no sign of data.
-                is_sure = self.header or self.min_columns == 1
-                if not has_better_below and (
-                    is_sure or not self._blends_in(cells, rows[position + 1 :])
-                ):
-                    return position
+            elif known == 1 and not is_below_data and self._is_header_by_one_name(position, rows):
+                return position
             is_below_data = is_below_data or self._may_be_data(cells, rows)
         return None
 
+    def _is_header_by_names(self, cells: list[str], body: list[list[str]]) -> bool:
+        """Whether a row with several known names is the header of the rows in `body`."""
+        next_has_more = bool(body) and self._known(body[0]) > self._known(cells)
+        return not next_has_more and not self._values_like(cells, body)
+
+    def _is_header_by_one_name(self, position: int, rows: list[list[str]]) -> bool:
+        """Whether the row at this position, which has one known name, is the header."""
+        cells, *body = rows[position:]
+        is_half_full = not body or 2 * _filled(cells) > _filled(body[0])
+        if not is_half_full or any(map(is_number, cells)):
+            return False
+        if any(self._known(row) > 1 for row in rows[position:MAX_TITLE_ROWS]):
+            return False
+        # Where one column is wanted, a second one of items is no sign of data.
+        return bool(self.header) or self.min_columns == 1 or not self._blends_in(cells, body)
+
     def _known(self, cells: list[str]) -> int:
         """How many different known column names the row holds."""
-        return len({name_key(cell) for cell in cells if len(cell) < 100}.intersection(self.keys))
+        return len(
+            {name_key(cell) for cell in cells if len(cell) < _LONGEST_NAME}.intersection(self.keys)
+        )
 
     def _is_item(self, cell: str) -> bool:
         return self.is_data is not None and self.is_data(cell)
@@ -105,13 +120,12 @@ class HeaderHints:
     def _values_like(self, cells: list[str], body: list[list[str]]) -> bool:
         """Whether a row of names is a row of data after all, as `cue,target,3.5` is."""
         others = [cell for cell in cells if cell and name_key(cell) not in self.keys]
-        return (
-            bool(body and others)
-            and all(map(is_number, others))
-            and (all(self._is_item(cell) for cell in cells if cell and cell not in others))
-        )
+        if not (body and others and all(map(is_number, others))):
+            return False
+        return all(self._is_item(cell) for cell in cells if cell and cell not in others)
 
     def _may_be_data(self, cells: list[str], rows: list[list[str]]) -> bool:
+        """Whether a row is no comment, is as full as most `rows`, and holds an item."""
         first = cells[0]
         is_comment = first.startswith("# ") or (first.startswith("#") and not self._is_item(first))
         if is_comment or _filled(cells) < _usual_filled(rows):
@@ -123,24 +137,25 @@ class HeaderHints:
         usual = _usual_filled(rows)
         for position, cells in enumerate(rows[:MAX_TITLE_ROWS]):
             filled = [cell for cell in cells if cell]
-            narrow = len(filled) == 1 < usual and not (cells[0] == "" and len(cells) == 2)
-            comment = cells[0].startswith("# ") and self.is_data is not None
-            if not (narrow or comment) or any(map(self._is_item, filled)):
+            is_half_a_pair = len(cells) == 2 and cells[0] == ""
+            is_lone_cell = len(filled) == 1 and usual > 1 and not is_half_a_pair
+            is_comment = cells[0].startswith("# ") and self.is_data is not None
+            if not (is_lone_cell or is_comment) or any(map(self._is_item, filled)):
                 return position
         return 0
 
     def _looks_like_names(self, first: list[str], body: list[list[str]]) -> bool:
-        """Whether the first row has text above numbers, or nothing usable above usable items."""
-        usable = []
+        """Whether the first row has text above numbers, or only unknown words above items."""
+        tops_are_items = []
         columns = zip_longest(*body[:_EVIDENCE_ROWS], fillvalue="")
         for cell, column in zip(first, columns, strict=False):
             if mostly(is_number, (below for below in column if not is_missing(below))):
                 if not is_number(cell) and not is_missing(cell):
                     return True
             elif cell and mostly(self._is_item, column):
-                usable.append(self._is_item(cell))
-        # One unusable cell is as likely a misspelling, and keeping it loses nothing.
-        return len(usable) >= 2 and not any(usable)
+                tops_are_items.append(self._is_item(cell))
+        # One unknown word is as likely a misspelling, and keeping it loses nothing.
+        return len(tops_are_items) >= 2 and not any(tops_are_items)
 
 
 def _filled(cells: list[str]) -> int:

@@ -20,7 +20,8 @@ def has_fence(text: str) -> bool:
 def without_fence(text: str) -> str:
     """Blank out a code fence around the text. Lines keep their numbers."""
     if fence := _FENCE.match(text):
-        return "\n" * fence[0].count("\n") + text[fence.end() :].rstrip().removesuffix("```")
+        blank_lines = "\n" * fence[0].count("\n")
+        return blank_lines + text[fence.end() :].rstrip().removesuffix("```")
     return text
 
 

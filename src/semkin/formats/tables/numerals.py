@@ -1,4 +1,8 @@
-"""Numbers as people write them in a column."""
+"""Reading a column of numbers as people write them: `1,200.5`, `1.200,5` or `1 200,5`.
+
+A cell may fit the style with a decimal point, that with a decimal comma, or both. The whole column
+decides which it has, and one that fits both with different values is refused.
+"""
 
 import math
 import re
@@ -11,6 +15,7 @@ _MISSING = frozenset({"", "-", "–", ".", "?", "na", "n/a", "#n/a", "nan", "nul
 
 
 def _style(decimal: str, grouping: str) -> re.Pattern[str]:
+    """The pattern of numbers with this decimal mark, and `grouping` between thousands."""
     whole = rf"[1-9]\d{{0,2}}(?:[{grouping} '’]\d{{3}})+|\d+"
     return re.compile(rf"[-+]?(?:(?:{whole})(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+]?\d+)?")
 
@@ -67,4 +72,5 @@ def parse_numbers(cells: Sequence[str], lines: Sequence[int], source: str) -> li
 
 
 def _plain(cell: str) -> str:
+    """The cell with full-width digits, unusual spaces and the minus sign in ASCII."""
     return normalize("NFKC", cell).replace("−", "-")

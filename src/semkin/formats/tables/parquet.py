@@ -25,7 +25,7 @@ _BUFFER_BYTES = 1 << 20
 
 
 def file_rows(file: RepeatableFile) -> TypedRows:
-    """An index that pandas stored only as a range becomes a column, as any other index is."""
+    """The rows of one file. An index that pandas stored only as a range becomes a column."""
     source = display_name(file.path)
     with reporting(source, _UNREADABLE):
         parquet = _open(file.stream)
@@ -120,6 +120,7 @@ def _range_array(numbers: range) -> pa.Array:
 
 
 def _unpacked_size(about: pq.FileMetaData) -> int:
+    """The bytes of a file once it is unpacked, and at least one for each cell."""
     size = sum(about.row_group(group).total_byte_size for group in range(about.num_row_groups))
     return int(max(size, about.num_rows * about.num_columns))
 
@@ -137,6 +138,7 @@ def _range_index(metadata: Any, names: list[str], row_count: int) -> tuple[str, 
 
 
 def _with_index_column(metadata: dict[str, Any], name: str) -> dict[str, Any]:
+    """pandas' metadata, changed to say that a column of this name holds the index."""
     column = {
         "name": None if name == UNNAMED_INDEX else name,
         "field_name": name,

@@ -40,11 +40,11 @@ def matrix_frame(library: Any, scores: Array, rows: Cells, cols: Cells) -> DataF
 
 
 def _with_nulls(scores: Array) -> pa.Array:
-    """polars would rank NaN above every score."""
-    valid = np.empty(-(-len(scores) // 8), np.uint8)
+    """The scores in Arrow, uncopied, with null for NaN, which polars would rank above all."""
+    valid = np.empty((len(scores) + 7) // 8, np.uint8)  # A bit for each score
     for part in slices(len(scores), _CELLS_IN_CACHE):
-        some = scores[part]
-        valid[part.start // 8 : -(-part.stop // 8)] = np.packbits(some == some, bitorder="little")
+        is_number = scores[part] == scores[part]  # Only NaN differs from itself.
+        valid[part.start // 8 : (part.stop + 7) // 8] = np.packbits(is_number, bitorder="little")
     buffers = [pa.py_buffer(valid), pa.py_buffer(scores)]
     return pa.Array.from_buffers(pa.from_numpy_dtype(scores.dtype), len(scores), buffers)
 
@@ -80,6 +80,7 @@ def _for_pandas(pandas: Any, cells: Cells) -> Any:
 
 
 def _values_and_places(cells: Picked) -> tuple[pa.Array, pa.Array]:
+    """The values of a column, and each row's place among them, which is null for an empty cell."""
     if len(cells) < len(cells.values):
         values, places = cells.distinct()
     else:
@@ -90,6 +91,7 @@ def _values_and_places(cells: Picked) -> tuple[pa.Array, pa.Array]:
 
 
 def _arrow(values: Any) -> pa.Array:
+    """The values in Arrow: in their own type if they share a simple one, or else as texts."""
     values = values.tolist() if hasattr(values, "tolist") else list(values)
     try:
         array = pa.array(values, from_pandas=True)

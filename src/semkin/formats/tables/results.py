@@ -37,8 +37,9 @@ class Picked:
     def distinct(self) -> tuple[list[Any], Array]:
         """The values in use, each fetched once, and each row's place among them or -1."""
         used, places = distinct(self.positions)
-        has_gaps = bool(len(used) and used[0] < 0)
-        return picked(self.values, used[has_gaps:]), places - has_gaps
+        if len(used) and used[0] < 0:  # The -1 of empty cells sorts first.
+            return picked(self.values, used[1:]), places - 1
+        return picked(self.values, used), places
 
     def tolist(self, empty: Any = None) -> list[Any]:
         values, places = self.distinct()
@@ -134,7 +135,10 @@ def pandas_index(items: Iterable[Any]) -> Any:
 
 
 def ranked_cells(positions: Array, keeps_empty_rows: bool) -> tuple[Array, Array]:
-    """The row and the column of each result in an array that is padded with -1."""
+    """The row and the column of each result in an array that is padded with -1.
+
+    With `keeps_empty_rows`, a row with no result is listed once, by its first column.
+    """
     is_listed = positions >= 0
     is_listed[:, :1] |= keeps_empty_rows
     rows, ranks = is_listed.nonzero()

@@ -1,4 +1,9 @@
-"""The one table reader: text, lists, workbooks, Parquet, JSON, Markdown and data frames."""
+"""The one table reader: text, lists, workbooks, Parquet, JSON, Markdown and data frames.
+
+`read_table` tells the format by the file's first bytes, and picks a row reader for it. From a
+sample of the first rows it works out the separator, any title and the header. The other rows are
+read when the `Table` is asked for them: in `chunks`, which hold little memory, or all at once.
+"""
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -48,6 +53,8 @@ _AS_DATA = "data", " (`header=True` if it names the columns)"
 
 
 class _RowReader(Protocol):
+    """The rows of one format, with any title and header still among them."""
+
     @property
     def source(self) -> str: ...
     def last_line(self) -> int: ...
@@ -109,7 +116,8 @@ class Table:
     def margin(self) -> int:
         """How many empty columns with no name stand before the first one in use."""
         names = self.header or [""] * self.width
-        used = (c for c, cells in enumerate(self.sample.columns) if names[c] or any(cells))
+        columns = enumerate(self.sample.columns)
+        used = (column for column, cells in columns if names[column] or any(cells))
         return next(used, 0)
 
     def holding(self, test: Callable[[str], bool]) -> list[int]:
@@ -302,12 +310,14 @@ def _best_sheet(sheets: Iterable[_RowReader], hints: HeaderHints, source: str) -
     best_fit = (False, False, False)
     for sheet in sheets:
         sample = sheet.sample()
-        wide = any(sum(map(bool, cells)) >= hints.min_columns for _, cells in sample)
-        if wide and hints.named_row(sample) is not None:
+        is_wide_enough = any(sum(map(bool, cells)) >= hints.min_columns for _, cells in sample)
+        if is_wide_enough and hints.named_row(sample) is not None:
             return sheet
         is_data = hints.is_data
-        usable = is_data is not None and any(is_data(c) for _, row in sample for c in row if c)
-        if (fit := (wide, usable, bool(sample))) > best_fit:
+        filled = (cell for _, cells in sample for cell in cells if cell)
+        has_items = is_data is not None and any(map(is_data, filled))
+        fit = (is_wide_enough, has_items, bool(sample))
+        if fit > best_fit:
             best = sheet
             best_fit = fit
     if best is None:
@@ -335,30 +345,34 @@ def _delimited(
         return plain
     if hints.min_columns > 1:
         return _columns(source, text, lines, hints) or plain
-    named_table = suffix in (".csv", ".tsv", ".tab")
+    has_table_suffix = suffix in (".csv", ".tsv", ".tab")
     try:
         table = likeliest(source, text, SEPARATORS)
     except FileError:
-        if named_table:
+        if has_table_suffix:
             raise
         return plain
-    return table if table and _is_table(table, lines, named_table, hints) else plain
+    return table if table and _is_table(table, lines, has_table_suffix, hints) else plain
 
 
 def _columns(
     source: str, text: TextBlocks, lines: list[str], hints: HeaderHints
 ) -> Delimited | None:
-    """The reading of a file that must have several columns. Spaces part them as a last resort."""
-    marked = likeliest(source, text, SEPARATORS)
+    """How to cut a file that must have several columns. Spaces part them as a last resort.
+
+    `lines` are its first lines, uncut.
+    """
+    by_separator = likeliest(source, text, SEPARATORS)
     # In a list of words, the odd space belongs to a term such as "ice cream".
-    if 5 * sum(" " in line for line in lines) < 4 * len(lines):
-        return marked
-    if marked and not mostly(_is_spaced_row, (line for line in lines if line[0] != "#")):
-        return marked
-    sample = marked.sample() if marked else []
+    nearly_all_have_spaces = 5 * sum(" " in line for line in lines) >= 4 * len(lines)
+    if not nearly_all_have_spaces:
+        return by_separator
+    if by_separator and not mostly(_is_spaced_row, (line for line in lines if line[0] != "#")):
+        return by_separator
+    sample = by_separator.sample() if by_separator else []
     named = hints.named_row(sample)
     if named is not None and len(sample[named][1]) >= hints.min_columns:
-        return marked
+        return by_separator
     return likeliest(source, text, " ")
 
 
@@ -366,10 +380,13 @@ def _is_spaced_row(line: str) -> bool:
     """Whether a line is like `sun moon 3,5`, where any comma belongs to a number."""
     cells = line.split(" ")
     words = [cell for cell in cells if not is_number(cell)]
-    return 2 <= len(words) < len(cells) and set(SEPARATORS).isdisjoint("".join(words))
+    has_number = len(words) < len(cells)
+    return len(words) >= 2 and has_number and set(SEPARATORS).isdisjoint("".join(words))
 
 
-def _is_table(table: Delimited, lines: list[str], named_table: bool, hints: HeaderHints) -> bool:
+def _is_table(
+    table: Delimited, lines: list[str], has_table_suffix: bool, hints: HeaderHints
+) -> bool:
     """Whether the separator parts columns, rather than lying within the items of a list."""
     sample = table.sample()
     layout = hints.layout(sample)
@@ -378,20 +395,24 @@ def _is_table(table: Delimited, lines: list[str], named_table: bool, hints: Head
     is_under_a_name = name_key(lines[0]) in hints.keys
     if len(rows[0]) > 1 and (named is not None or (hints.header and not is_under_a_name)):
         return True
-    if len(rows[0]) == 1 or 2 * sum(len(cells) > 1 for cells in rows) <= len(rows):
+    are_mostly_cut = 2 * sum(len(cells) > 1 for cells in rows) > len(rows)
+    if len(rows[0]) == 1 or not are_mostly_cut:
         return False
     if table.separator == "\t":
         return True
     if hints.is_data is None:
         # Cutting texts at their punctuation would lose all but a part of each.
         is_prose = mostly(lambda line: f"{table.separator} " in line, lines[layout.top :])
-        return named_table and not (is_under_a_name or is_prose)
+        return has_table_suffix and not (is_under_a_name or is_prose)
     if mostly(hints.is_data, lines):
         return False
-    return named_table or mostly(hints.is_data, chain.from_iterable(rows[:10])) or layout.header
+    return (
+        has_table_suffix or mostly(hints.is_data, chain.from_iterable(rows[:10])) or layout.header
+    )
 
 
 def _laid_out(reader: _RowReader, hints: HeaderHints, advise: bool) -> Table:
+    """The table of a format that may have a title and may have a header, with notes on both."""
     sample = reader.sample()
     if not sample:
         raise FileError.at(reader.source, "is empty")
@@ -402,10 +423,10 @@ def _laid_out(reader: _RowReader, hints: HeaderHints, advise: bool) -> Table:
     if header and _has_row_numbers(header, body):
         header = ["", *header]
 
-    shaping = [header] if header else [cells for _, cells in body]
-    width = max(map(len, shaping))
+    width = len(header) if header else max(len(cells) for _, cells in body)
     if len(sample) < SAMPLE_ROWS:  # Every row is in view, so empty columns at the end can go.
-        used = (i for _, row in sample[layout.top :] for i, cell in enumerate(row, 1) if cell)
+        rows = (cells for _, cells in sample[layout.top :])
+        used = (number for cells in rows for number, cell in enumerate(cells, 1) if cell)
         width = min(width, max(used))
     if width < hints.min_columns:
         problem = f"needs {hints.min_columns} columns and has {width}"
@@ -424,7 +445,7 @@ def _laid_out(reader: _RowReader, hints: HeaderHints, advise: bool) -> Table:
 
 
 def _has_row_numbers(header: list[str], body: list[Record]) -> bool:
-    """R's write.table numbers the rows and leaves that column out of the header."""
+    """Whether the rows start with their numbers, under no heading, as R's write.table has it."""
     return bool(body) and all(
         len(cells) == len(header) + 1 and cells[0] == str(number) and cells[-1]
         for number, (_, cells) in enumerate(body, 1)

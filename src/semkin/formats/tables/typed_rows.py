@@ -22,7 +22,7 @@ _LARGEST_EXACT_FLOAT = 2.0**53
 
 @dataclass(frozen=True)
 class TypedRows:
-    """The names of the columns count as line 0, so that a row's line is its number."""
+    """Rows that come in Arrow's batches. The names count as line 0, and the rows from 1."""
 
     source: str
     names: list[str]
@@ -33,6 +33,7 @@ class TypedRows:
     """The pandas index, if there is one of a single level."""
     pandas_metadata: dict[str, Any] | None = None
     problem: str = "cannot be read"
+    """What a message says if Arrow fails."""
 
     def last_line(self) -> int:
         return self.row_count
@@ -72,7 +73,7 @@ class TypedRows:
 
 
 def as_texts(values: pa.Array) -> pa.Array:
-    """As the cells of a CSV file are read: stripped, composed, and empty for null or NaN."""
+    """Values as a CSV file's cells are read: stripped, in NFC, and empty for null or NaN."""
     try:
         if pa.types.is_dictionary(values.type):
             values = values.dictionary_decode()
@@ -86,7 +87,7 @@ def as_texts(values: pa.Array) -> pa.Array:
 
 
 def _float_texts(values: pa.Array) -> pa.Array:
-    """Whole numbers are written in full: pandas makes floats of ids once one is missing."""
+    """Floats as texts, with `7` for 7.0, since pandas makes floats of ids once one is missing."""
     doubles = values.cast(pa.float64())
     largest, null = number_array(np.array([_LARGEST_EXACT_FLOAT, np.nan]))
     is_whole = pc.and_(pc.equal(pc.trunc(doubles), doubles), pc.less(pc.abs(doubles), largest))

@@ -1,4 +1,4 @@
-"""The sheets of a workbook as rows of text."""
+"""Reading the sheets of an Excel or OpenDocument workbook as rows of text, through Calamine."""
 
 import datetime
 import io
@@ -6,7 +6,6 @@ import re
 import zipfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import reduce
 from unicodedata import normalize
 
 from semkin.errors import FileError, LimitError, quoted
@@ -24,6 +23,8 @@ _FILLED_CELL = re.compile(rb'<c r="(\w+)"[^<>]*(?<!/)>')
 
 @dataclass(frozen=True)
 class Sheet:
+    """Rows that are all in memory, each with its line number."""
+
     source: str
     records: list[Record]
 
@@ -38,7 +39,7 @@ class Sheet:
 
 
 def is_workbook(file: RepeatableFile) -> bool:
-    """By content, since exports named .xls are often text, and a pipe has no name."""
+    """Told by content, since exports named .xls are often text, and a pipe has no name."""
     return file.read(0, len(_ZIP)) in (_ZIP, _OLD_EXCEL)
 
 
@@ -50,7 +51,11 @@ def read_sheets(data: bytes, source: str, wanted: str | int | None) -> Iterator[
         if data.startswith(_ZIP):
             _check_size(zipfile.ZipFile(io.BytesIO(data)), len(data), source)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        names = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+        names = [
+            about.name
+            for about in book.sheets_metadata
+            if about.visible == SheetVisibleEnum.Visible
+        ]
         if wanted is not None:
             names = [_named(book.sheet_names, str(wanted), source)]
         for name in names:
@@ -65,7 +70,7 @@ def read_sheets(data: bytes, source: str, wanted: str | int | None) -> Iterator[
 
 
 def _check_size(archive: zipfile.ZipFile, packed_bytes: int, source: str) -> None:
-    """Calamine lays out a sheet's whole span at once, and aborts if the memory runs out."""
+    """Refuse a huge sheet before Calamine lays it out whole, which aborts if memory runs out."""
     check_unpacked_size(source, packed_bytes, sum(part.file_size for part in archive.infolist()))
     for name in archive.namelist():
         if name.startswith("xl/worksheets/") and name.endswith(".xml"):
@@ -82,8 +87,16 @@ def _span(cells: Sequence[bytes]) -> int:
     places = re.findall(rb"\b([A-Z]{1,3})(\d{1,9})\b", b" ".join(cells))
     rows = [int(row) for _, row in places] or [0]
     letters = {column for column, _ in places}
-    columns = [reduce(lambda n, c: 26 * n + c - ord("@"), column, 0) for column in letters] or [0]
+    columns = list(map(_column_number, letters)) or [0]
     return (max(rows) - min(rows) + 1) * (max(columns) - min(columns) + 1)
+
+
+def _column_number(letters: bytes) -> int:
+    """1 for `A`, and 28 for `AB`."""
+    number = 0
+    for letter in letters:
+        number = 26 * number + letter - ord("A") + 1
+    return number
 
 
 def _too_wide(source: str, sheet: str) -> LimitError:
@@ -108,7 +121,7 @@ def _as_text(cell: object) -> str:
             return normalize("NFC", cell)
         case bool():
             return str(cell).lower()  # A spreadsheet takes the typed word "true" for a value.
-        case float() if cell.is_integer() and abs(cell) < 1e16:
+        case float() if cell.is_integer() and abs(cell) < 1e16:  # Past that, digits are lost.
             return str(int(cell))
         case datetime.datetime() if cell.time() == datetime.time():
             return str(cell.date())

@@ -1,4 +1,8 @@
-"""Tables and labelled matrices as CSV, TSV, JSON or Parquet, written some rows at a time."""
+"""Writing tables and labelled matrices as CSV, TSV, JSON or Parquet, some rows at a time.
+
+`form` is always one of `csv`, `tsv`, `json` and `parquet`. Cells are made a column at a time, and
+in Arrow if the table is large.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
@@ -23,7 +27,7 @@ _ARROW_FROM_CELLS = 1 << 19  # Fewer are written in less time than Arrow takes t
 def write_rows(
     out: BinaryIO, form: str, names: Sequence[str], chunks: Iterable[Sequence[Column]]
 ) -> None:
-    """Each chunk is a list of columns."""
+    """Write a table with these column names. Each chunk is a list of columns."""
     typed = (list(map(texts_or_numbers, chunk)) for chunk in chunks if len(chunk[0]))
     if form == "parquet":
         from semkin.formats.tables.parquet import write_parquet
@@ -35,7 +39,7 @@ def write_rows(
         out.write(b"[")
         for number, chunk in enumerate(typed):
             records = _interleaved(gaps, [_cells(column, form) for column in chunk])
-            out.write(records if number else records[1:])
+            out.write(records if number else records.removeprefix(b","))
         out.write(b"\n]\n")
     else:
         out.write(_lines([[name] for name in names], form))
@@ -49,7 +53,7 @@ def write_labelled_matrix(
     cols: Sequence[str],
     blocks: Iterable[NDArray[Any]],
 ) -> None:
-    """Each block holds the scores of some rows."""
+    """Write a matrix with the labels `rows` and `cols`. Each block has the scores of some rows."""
     step = _CELLS_IN_A_BLOCK // max(len(cols), 1) + 1
     blocks = (block[part] for block in blocks for part in slices(len(block), step))
     if form == "parquet":
@@ -77,6 +81,7 @@ def kept_cells(column: Sequence[str], rows: NDArray[Any]) -> Sequence[str]:
 
 
 def labelled_chunks(rows: Sequence[str], blocks: Iterable[NDArray[Any]]) -> Iterator[list[Column]]:
+    """Each block of a matrix as columns, after a column of its rows' labels."""
     labels = iter(rows)
     return ([list(islice(labels, len(block))), *block.T] for block in blocks)
 
@@ -106,7 +111,7 @@ def distinct_names(names: Iterable[str]) -> list[str]:
 
 
 def texts_or_numbers(column: Any) -> Sequence[str] | NDArray[Any]:
-    """Numbers come as an array, and texts never do."""
+    """A column in one of two forms: an array if it holds numbers, and a sequence if texts."""
     if isinstance(column[0], str):
         texts: Sequence[str] = column.tolist() if isinstance(column, np.ndarray) else column
         return texts
@@ -124,19 +129,22 @@ def encoded(text: str) -> bytes:
 def _in_background(convert: Callable[..., Any], parts: Iterator[Any], form: str) -> Iterator[Any]:
     """Convert each part while the next is scored. A job of one part starts no thread."""
     yield from (convert(first, form) for first in islice(parts, 1))
-    for second in parts:
-        from concurrent.futures import ThreadPoolExecutor
+    second = next(parts, None)
+    if second is None:
+        return
+    from concurrent.futures import ThreadPoolExecutor
 
-        with ThreadPoolExecutor(1) as pool:
-            pending = pool.submit(convert, second, form)
-            for part in parts:
-                previous = pending
-                pending = pool.submit(convert, part, form)
-                yield previous.result()
-            yield pending.result()
+    with ThreadPoolExecutor(1) as pool:
+        pending = pool.submit(convert, second, form)
+        for part in parts:
+            previous = pending
+            pending = pool.submit(convert, part, form)
+            yield previous.result()
+        yield pending.result()
 
 
 def _cells(column: Sequence[str] | NDArray[Any], form: str) -> Sequence[str]:
+    """Each value as it stands in the file: formatted, and quoted where needed."""
     if form == "json" and isinstance(column, Strings):
         from semkin.formats.tables.arrow import json_values
 
@@ -158,6 +166,7 @@ def _arrow_cells(column: Sequence[str] | NDArray[Any], form: str) -> Any:
 
 
 def _lines(chunk: Sequence[Sequence[str] | NDArray[Any]], form: str) -> bytes | memoryview:
+    """A chunk of columns as lines of CSV or TSV."""
     separator = _SEPARATORS[form]
     if isinstance(chunk[0], Strings):
         from semkin.formats.tables.arrow import csv_lines
@@ -168,6 +177,7 @@ def _lines(chunk: Sequence[Sequence[str] | NDArray[Any]], form: str) -> bytes | 
 
 
 def _joined_rows(block: NDArray[Any], form: str) -> Sequence[bytes | memoryview]:
+    """Each row of a block of scores as one text, with separators between the cells."""
     separator = _SEPARATORS[form]
     width = block.shape[1]
     if block.size < _ARROW_FROM_CELLS:

@@ -28,14 +28,14 @@ _FORWARD = {
     **{name: name for name in (*_SAME_NAME, "meronym")},
     **{f"mero_{part}": "meronym" for part in _PARTS},
     **{f"anto_{kind}": "antonym" for kind in ("gradable", "simple", "converse")},
-    **{"causes": "cause", "entails": "entailment", "exemplifies": "usage"},
-    **{"domain_topic": "topic", "domain_region": "region"},
-}
+    "causes": "cause", "entails": "entailment", "exemplifies": "usage",
+    "domain_topic": "topic", "domain_region": "region",
+}  # fmt: skip
 _BACKWARD = {
     **{f"holo_{part}": "meronym" for part in _PARTS},
-    **{"holonym": "meronym", "is_caused_by": "cause", "is_entailed_by": "entailment"},
-    **{"has_domain_topic": "topic", "has_domain_region": "region", "is_exemplified_by": "usage"},
-}
+    "holonym": "meronym", "is_caused_by": "cause", "is_entailed_by": "entailment",
+    "has_domain_topic": "topic", "has_domain_region": "region", "is_exemplified_by": "usage",
+}  # fmt: skip
 _KINDS = ("member", "part", "substance")
 _FORWARD_KINDS = {INSTANCE_OF: INSTANCE_OF, **{f"mero_{k}": f"{k}_meronym" for k in _KINDS}}
 _BACKWARD_KINDS = {"instance_hyponym": INSTANCE_OF, **{f"holo_{k}": f"{k}_meronym" for k in _KINDS}}
@@ -45,9 +45,9 @@ _OFFSET = re.compile(r"(?<!\d)(\d{8})-[nvars]\Z")
 # The Open English WordNet writes each sense key into the sense's id.
 _KEY_IN_ID = re.compile(r"[a-z]+-(.+)__(\d\.\d\d\.\d\d\..*)")
 _KEY_ESCAPES = {
-    **{"ap": "'", "sl": "/", "ex": "!", "cm": ",", "cl": ":", "cn": ":", "pl": "+", "sp": "_"},
-    **{"lb": "(", "rb": ")"},
-}
+    "ap": "'", "sl": "/", "ex": "!", "cm": ",", "cl": ":", "cn": ":", "pl": "+", "sp": "_",
+    "lb": "(", "rb": ")",
+}  # fmt: skip
 _KEY_ESCAPE = re.compile(f"-({'|'.join(_KEY_ESCAPES)})-")
 
 
