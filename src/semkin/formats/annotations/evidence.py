@@ -1,4 +1,4 @@
-"""Evidence for an annotation, as one of GO's codes, such as IEA, or as a class of ECO.
+"""Evidence for an annotation, as a Gene Ontology code, such as IEA, or as a class of ECO.
 
 GAF files give codes, and GPAD files give classes of the Evidence and Conclusion Ontology. ECO's
 `gaf-eco-mapping-derived.txt` (CC0) says which code each class falls under.
@@ -72,6 +72,7 @@ _ECO_CLASS = re.compile(r"ECO:\d{7}")
 
 @cache
 def _classes(code: str) -> list[str]:
+    """The classes that fall under a code, such as `ECO:0000501` under `IEA`."""
     classes = []
     for span in _ECO_NUMBERS[code].split():
         first, _, last = span.partition("-")
@@ -81,7 +82,10 @@ def _classes(code: str) -> list[str]:
 
 
 def evidence_names(cell: str) -> set[str]:
-    """All that a row's evidence goes by: a class also by its code, and a code by its class."""
+    """The names by which a user may exclude a row with this evidence.
+
+    They are those in the cell, and also the code of a class, or the class that equals a lone code.
+    """
     written = set(cell.strip().upper().split("|")) - {""}
     if codes := written & _ECO_NUMBERS.keys():
         return written if len(written) > 1 else written | {_classes(codes.pop())[0]}

@@ -1,4 +1,7 @@
-"""The Gene Ontology's annotation files: GAF 2, GPAD 1 and GPAD 2."""
+"""Reading the Gene Ontology's annotation files: GAF 2, GPAD 1 and GPAD 2.
+
+Each has a line of tab-separated cells for each annotation of a gene, and comments after `!`.
+"""
 
 import re
 from collections import Counter
@@ -12,13 +15,14 @@ from semkin.formats.files import StrPath, display_name, plain_suffix, read_text
 _GAF_COLUMNS = 15
 _GPAD_COLUMNS = 10
 _GAF_ITEMS = {"id": 1, "2": 1, "symbol": 2, "3": 2}
-_OBJECT = re.compile(r"\n([^!\t\n]*)\t([^\t\n]+)")
+"""The position of the items' column, by the name or number that the user may give."""
+_DATABASE_AND_ID = re.compile(r"\n([^!\t\n]*)\t([^\t\n]+)")
 _VERSION = re.compile(r'^"?!\s*(gaf|gpad?)-version:', re.M)
 _STATED_EVIDENCE = re.compile(r"go_evidence=(\w+)")
 
 
 def gene_rows(path: StrPath, columns: Sequence[str]) -> Iterator[Row]:
-    """A GAF's item is `id` or `symbol`. A GPAD file has only ids."""
+    """The file's rows. `columns` may say that a GAF's items are its `symbol`, and not its `id`."""
     text = read_text(path)
     version = _VERSION.search(text)
     is_gaf = version[1] == "gaf" if version else plain_suffix(path) not in (".gpad", ".gpa")
@@ -27,8 +31,9 @@ def gene_rows(path: StrPath, columns: Sequence[str]) -> Iterator[Row]:
         choice = "a GAF file's items are its id or its symbol" if is_gaf else "GPAD has only ids"
         raise InputError(f"{choice}, not {columns[0]!r}")
     # An id is unique only within its database.
-    databases = Counter(name for _, name in set(_OBJECT.findall("\n" + text)))
-    kind, least = ("GAF", _GAF_COLUMNS) if is_gaf else ("GPAD", _GPAD_COLUMNS)
+    database_counts = Counter(name for _, name in set(_DATABASE_AND_ID.findall("\n" + text)))
+    kind = "GAF" if is_gaf else "GPAD"
+    least = _GAF_COLUMNS if is_gaf else _GPAD_COLUMNS
     for number, line in enumerate(text.split("\n"), 1):
         if line.startswith(("!", '"!')) or not line.strip():
             continue
@@ -45,7 +50,7 @@ def gene_rows(path: StrPath, columns: Sequence[str]) -> Iterator[Row]:
             name = database.strip()
             database = database.partition(":")[0]
             qualifier = cells[1].strip()
-        elif item == _GAF_ITEMS["id"] and databases[name] > 1:
+        elif item == _GAF_ITEMS["id"] and database_counts[name] > 1:
             name = f"{database}:{name}"
         if is_gaf:
             symbol = cells[2]
@@ -54,6 +59,8 @@ def gene_rows(path: StrPath, columns: Sequence[str]) -> Iterator[Row]:
             aspect = cells[8]
             yield number, name, term, symbol, database, qualifier, "", aspect, evidence
         else:
-            stated = _STATED_EVIDENCE.search(cells[-1])
-            evidence = f"{cells[5]}|{stated[1]}" if stated else cells[5]
-            yield number, name, cells[3].strip(), "", database, qualifier, "", "", evidence
+            term = cells[3].strip()
+            evidence = cells[5]  # A class of ECO, whose code may be among the last cells
+            if stated := _STATED_EVIDENCE.search(cells[-1]):
+                evidence += f"|{stated[1]}"
+            yield number, name, term, "", database, qualifier, "", "", evidence

@@ -1,4 +1,7 @@
-"""Phenopackets 1 and 2 as JSON: one patient, a family or a cohort."""
+"""Reading patients' observed features from phenopackets, GA4GH's JSON format, versions 1 and 2.
+
+A file holds one patient, a cohort, or a family, whose *proband* is the patient under study.
+"""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -42,9 +45,10 @@ def read_phenopacket(path: StrPath) -> list[str]:
     patients = list(_patients(file, document))
     if len(patients) > 1 and "proband" not in document:
         raise FileError.at(file, f"holds {len(patients):,} phenopackets, where one belongs")
-    if not patients or not patients[0][1]:
+    _, features = patients[0] if patients else ("", [])
+    if not features:
         raise FileError.at(file, "has no phenotypic feature that was observed")
-    return patients[0][1]
+    return features
 
 
 def read_phenopackets(path: StrPath) -> dict[str, list[str]]:
@@ -77,13 +81,13 @@ def read_phenopackets(path: StrPath) -> dict[str, list[str]]:
             by_id.setdefault(name or file.stem, []).append((place, features))
     if not by_id:
         raise FileError.at(path, "holds no phenopackets")
-    for name, found in by_id.items():
-        if len(dict(found)) < len(found):
+    for name, namesakes in by_id.items():
+        if len(dict(namesakes)) < len(namesakes):
             raise FileError.at(path, f"two phenopackets of one file have the id {name!r}")
     return {
-        name if len(found) == 1 else f"{place}:{name}": features
-        for name, found in by_id.items()
-        for place, features in found
+        name if len(namesakes) == 1 else f"{place}:{name}": features
+        for name, namesakes in by_id.items()
+        for place, features in namesakes
     }
 
 

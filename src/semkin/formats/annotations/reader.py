@@ -1,4 +1,8 @@
-"""Reading annotations in any format, and HPOA and other tables of items and concepts."""
+"""Reading a file of annotations: telling its format, and reading those that are tables.
+
+A table has a column of items and one of concepts. HPOA, the Human Phenotype Ontology's file of
+diseases, is one. Every format gives the same rows, of which `rows.py` makes the result.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
@@ -26,6 +30,7 @@ _CONCEPT_NAMES = (
     "concept", "concepts", "concept_id", "hpo_id", "go_id", "term", "terms", "term_id",
     "phenotype", "phenotypes", "category", "class",
 )  # fmt: skip
+# For each heading of items, the headings of the column that gives their names.
 _ITEM_LABELS = {
     **dict.fromkeys(("databaseid", "diseaseid"), ("disease_name",)),
     **dict.fromkeys(("geneid", "ncbigeneid"), ("gene_symbol", "symbol")),
@@ -67,36 +72,40 @@ def read_annotations(
     )
     is_hpoa = None not in map(table.find, ("database_id", "hpo_id", "aspect"))
     if is_hpoa and not selection.aspects:
+        # The other aspects are not phenotypes, but inheritance, onset and the like.
         selection = Selection(selection.sources, ("P",), selection.without_evidence)
     if not table.holding(holds_concept):  # Labels count only where no column has ids.
         holds_concept = partial(holds, is_concept)
     item, concept = _table_columns(table, columns, holds_concept)
-    found = gather(table.source, _table_rows(table, item, concept, is_hpoa), knowledge, selection)
+    annotations = gather(
+        table.source, _table_rows(table, item, concept, is_hpoa), knowledge, selection
+    )
     if not is_hpoa:
         if table.width > 2 and not columns:
             chosen = f"items in {table.names[item]!r} and concepts in {table.names[concept]!r}"
-            found.notes.insert(0, f"{table.source}: {chosen}")
-        found.notes[:0] = table.notes
-        found.notes += twin_notes(table.source, found.concepts, found.concepts)
-    return found
+            annotations.notes.insert(0, f"{table.source}: {chosen}")
+        annotations.notes[:0] = table.notes
+        annotations.notes += twin_notes(table.source, annotations.concepts, annotations.concepts)
+    return annotations
 
 
 def _read_genes(
     path: StrPath, knowledge: KnowledgeBase, selection: Selection, columns: Sequence[str]
 ) -> Annotations:
     file = display_name(path)
-    blank = list[int]()
+    blank_lines: list[int] = []
 
-    def filled(row: Row) -> bool:
-        if not (row[1] and row[2]):
-            blank.append(row[0])
-        return bool(row[1] and row[2])
+    def is_filled(row: Row) -> bool:
+        line, item, term = row[:3]
+        if not (item and term):
+            blank_lines.append(line)
+        return bool(item and term)
 
-    found = gather(file, filter(filled, gene_rows(path, columns)), knowledge, selection)
-    if blank:
-        what = f"rows with no item or no term, skipped ({len(blank):,}), first on line {blank[0]}"
-        found.notes.append(warned(f"{file}: {what}"))
-    return found
+    annotations = gather(file, filter(is_filled, gene_rows(path, columns)), knowledge, selection)
+    if blank_lines:
+        what = f"rows with no item or no term, skipped ({len(blank_lines):,})"
+        annotations.notes.append(warned(f"{file}: {what}, first on line {blank_lines[0]}"))
+    return annotations
 
 
 def _read_patients(
@@ -107,10 +116,10 @@ def _read_patients(
     file = display_name(path)
     patients = read_phenopackets(path)
     rows = ((0, name, term, "", "", "", "", "", "") for name in patients for term in patients[name])
-    found = gather(file, rows, knowledge, selection)
+    annotations = gather(file, rows, knowledge, selection)
     what = f"{file}: phenopackets with no known feature that was observed, left out"
-    found.notes += map(warned, tally(what, patients.keys() - found.concepts.keys()))
-    return found
+    annotations.notes += map(warned, tally(what, patients.keys() - annotations.concepts.keys()))
+    return annotations
 
 
 def _table_columns(
@@ -129,27 +138,27 @@ def _table_columns(
         settle=lambda fitting: fitting or next(named_columns(table, _CONCEPT_NAMES, items), []),
         advice=advice,
     ).columns
-    (item,) = (
-        items or choose_columns(table, "items", _ITEM_NAMES, taken=[concept], advice=advice)[0]
-    )
+    if not items:
+        items = choose_columns(table, "items", _ITEM_NAMES, taken=[concept], advice=advice).columns
+    (item,) = items
     if item == concept:
         raise InputError(f"the items and the concepts need a column each; {advice}")
     return item, concept
 
 
 def _table_rows(table: Table, item: int, concept: int, is_hpoa: bool) -> Iterator[Row]:
-    details = [table.find(name) for name in _DETAIL_NAMES]
+    details = {name: table.find(name) for name in _DETAIL_NAMES}
     if not is_hpoa:
         labels = _ITEM_LABELS.get(name_key(table.names[item]), ())
-        details[0] = table.find(*labels)
+        details["disease_name"] = table.find(*labels)
     source = table.find("database_id", "disease_id")
     for rows in table.chunks():
         cells = rows.columns
         name, qualifier, frequency, aspect, evidence = (
-            repeat("") if column is None else cells[column] for column in details
+            repeat("") if column is None else cells[column] for column in details.values()
         )
-        if is_hpoa and "" in (aspects := cells[details[3] or 0]):
-            line = rows.lines[aspects.index("")]
+        if is_hpoa and "" in aspect:
+            line = rows.lines[list(aspect).index("")]
             raise FileError.at(table.source, "the row has no aspect, so it is cut short", line)
         sources = (cell.partition(":")[0] for cell in cells[item if source is None else source])
         yield from zip(

@@ -1,4 +1,9 @@
-"""From the rows of any annotation file to each item's concepts."""
+"""From the rows of any annotation file to each item's concepts.
+
+Rows that say NOT, or that have a frequency of zero, are left out, and so are those that the user's
+`Selection` refuses. A row's *source* is its database, such as OMIM, and its *aspect* is the branch
+of the ontology that it belongs to, such as P for a biological process.
+"""
 
 import re
 from collections import Counter, defaultdict
@@ -20,6 +25,7 @@ _MIXED_ASPECTS = (
     "the items mix aspects of the Gene Ontology, which are usually compared one at a time; "
     "choose BP, MF or CC with `annotation_aspect=`, or all to keep the mix"
 )
+# A frequency of zero, also as HPO's term Excluded.
 _NEVER = re.compile(r"0/\d+|0(?:\.0*)?%|HP:0040285")
 _SEVERAL = re.compile(r"[|;,]")
 
@@ -139,24 +145,20 @@ def gather(
         else:
             cells_of_item[item].add(cell)
             counted_cells.append(cell)
-            if name and names.setdefault(item, name) > name:
+            if name and names.setdefault(item, name) > name:  # The first in the alphabet stays.
                 names[item] = name
-    notes = [f"annotation rows {why}, skipped ({n:,})" for why, n in sorted(skipped.items())]
+    notes = [
+        f"annotation rows {why}, skipped ({count:,})" for why, count in sorted(skipped.items())
+    ]
     notes += row_filter.check_choices(file)
 
     rows_of_cell = Counter(counted_cells)
-    listed = {cell: concepts_in(cell, is_concept) for cell in rows_of_cell}
+    concepts_of_cell = {cell: concepts_in(cell, is_concept) for cell in rows_of_cell}
     row_counts: Counter[str] = Counter()
     for cell, count in rows_of_cell.items():
-        for concept in filter(is_concept, listed[cell]):
+        for concept in filter(is_concept, concepts_of_cell[cell]):
             row_counts[concept] += count
-    concepts: dict[str, list[str]] = {}
-    unknown: set[str] = set()
-    for item, cells in sorted(cells_of_item.items()):
-        written = {concept for cell in cells for concept in listed[cell]}
-        if known := sorted(filter(is_concept, written)):
-            concepts[item] = known
-        unknown |= written.difference(known)
+    concepts, unknown = _known_concepts(cells_of_item, concepts_of_cell, is_concept)
     if not concepts:
         cause = f"the taxonomy lacks {quoted(sorted(unknown), 3)}" if unknown else "no row is left"
         raise FileError.at(file, f"gives no annotations: {cause}")
@@ -166,10 +168,26 @@ def gather(
     return Annotations(concepts, row_counts, names, notes)
 
 
+def _known_concepts(
+    cells_of_item: dict[str, set[str]],
+    concepts_of_cell: dict[str, list[str]],
+    is_concept: Callable[[str], bool],
+) -> tuple[dict[str, list[str]], set[str]]:
+    """The known concepts of each item that has any, and all the names that are unknown."""
+    concepts: dict[str, list[str]] = {}
+    unknown: set[str] = set()
+    for item, cells in sorted(cells_of_item.items()):
+        written = {concept for cell in cells for concept in concepts_of_cell[cell]}
+        if known := sorted(filter(is_concept, written)):
+            concepts[item] = known
+        unknown |= written.difference(known)
+    return concepts, unknown
+
+
 def _with_aspects(
     rows: Iterable[Row], knowledge: KnowledgeBase, is_concept: Callable[[str], bool]
 ) -> Iterator[Row]:
-    """A row with no aspect, as in GPAD, becomes one for each concept, with the concept's."""
+    """Give a row with no aspect, as in GPAD, that of its concept: a row for each that it lists."""
 
     @cache
     def aspect(concept: str) -> str:

@@ -20,18 +20,23 @@ def merge_equivalents(ontology: Statements) -> set[str]:
     words = ontology.words
 
     def renamed(edges: list[_Edge]) -> list[_Edge]:
-        """Without the links of a term to itself that merging makes."""
-        moved = ((kept.get(a, a), relation, kept.get(b, b)) for a, relation, b in edges)
-        return [
-            new for new, old in zip(moved, edges, strict=True) if new[0] != new[2] or new == old
-        ]
+        """The edges between the kept terms, without any that merging has turned into a loop."""
+        new_edges = []
+        for edge in edges:
+            child, relation, parent = edge
+            new_child = kept.get(child, child)
+            new_parent = kept.get(parent, parent)
+            new_edge = (new_child, relation, new_parent)
+            if new_child != new_parent or new_edge == edge:
+                new_edges.append(new_edge)
+        return new_edges
 
     ontology.edges = renamed(ontology.edges)
     ontology.intersections = renamed(ontology.intersections)
     for language in words:
-        # The label of a merged term becomes a synonym.
+        # An absorbed term's words go down one rank, so that its label becomes a synonym.
         words[language] = [
-            (kept.get(term, term), word, rank + (term in kept))
+            (kept.get(term, term), word, rank + 1 if term in kept else rank)
             for term, word, rank in words[language]
         ]
     ontology.definitions = [(kept.get(term, term), text) for term, text in ontology.definitions]
@@ -54,7 +59,8 @@ def _representatives(ontology: Statements) -> dict[str, str]:
             neighbors[other].append(one)
     labelled = {term for words in ontology.words.values() for term, _, _ in words}
     kept: dict[str, str] = {}
-    for first in sorted(neighbors.keys() & ontology.terms, key=lambda t: (t not in labelled, t)):
+    defined = neighbors.keys() & ontology.terms
+    for first in sorted(defined, key=lambda term: (term not in labelled, term)):
         pending = [first]
         while pending:
             if (term := pending.pop()) not in kept:
@@ -69,8 +75,10 @@ def implied_links(ontology: Statements) -> list[_Edge]:
     A release places each term below its genus already. Another link straight up to the genus would
     be a short cut, and change the length of paths.
     """
+    if not ontology.intersections:
+        return []
     parents = defaultdict(list)
-    for child, relation, parent in ontology.edges if ontology.intersections else ():
+    for child, relation, parent in ontology.edges:
         if relation == IS_A:
             parents[child].append(parent)
 

@@ -1,4 +1,8 @@
-"""OBO flat files, versions 1.0 to 1.4. Tags that similarity never needs are not parsed."""
+"""Reading an ontology in the OBO flat file format, versions 1.0 to 1.4.
+
+A file is a header and then *stanzas* such as `[Term]`, each a run of lines `tag: value`. A value
+may end in *modifiers*, as `{source="x"}`, and in a comment after `!`. Unused tags are skipped.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -17,7 +21,7 @@ from semkin.taxonomy.source import IS_A, Source
 
 # An excerpt may name a few parents that it leaves out. A file cut in half names hundreds.
 MAX_MISSING_PARENTS = 20
-_RELEASE_TERMS = 1000
+_RELEASE_TERMS = 1000  # A file with a version and so many terms is a whole release.
 
 _SYNONYM_TAGS = frozenset(
     {"synonym", "exact_synonym", "narrow_synonym", "broad_synonym", "related_synonym"}
@@ -71,7 +75,8 @@ def read_obo(path: StrPath, relations: Iterable[str] = (IS_A,)) -> Source:
         elif len(ids) != 1 or "" in ids:
             raise FileError.at(file, "a stanza needs exactly one id", start)
         elif kind == "term":
-            _read_term(ontology, last_term := ids.pop(), lines)
+            last_term = ids.pop()
+            _read_term(ontology, last_term, lines)
         else:
             _read_typedef(ontology, ids.pop(), lines)
     _check_whole(ontology, text, header, last_term)
@@ -114,13 +119,15 @@ def _stanzas(file: str, text: str) -> Iterator[tuple[str, int, list[_Line]]]:
 
 
 def _joined(text: str) -> list[str]:
-    """The lines, where one that is continued takes in the next, which is left empty."""
+    """The lines. One that ends in a backslash takes in the next, which is left empty."""
     lines = text.split("\n")
     if "\\\n" not in text:
         return lines
     start = 0
     for number, line in enumerate(lines):
-        if (len(line) - len(line.rstrip("\\"))) % 2 == 0 or line.lstrip()[0] == "!":
+        backslash_count = len(line) - len(line.rstrip("\\"))
+        is_continued = backslash_count % 2 == 1 and line.lstrip()[0] != "!"
+        if not is_continued:
             if start < number:
                 whole = "".join(part[:-1] for part in lines[start:number]) + line
                 lines[start : number + 1] = [whole] + [""] * (number - start)
@@ -158,6 +165,7 @@ def _read_term(ontology: Ontology, term: str, lines: list[_Line]) -> None:
                 relation, parent = _ids(value, 2)
                 ontology.edges.append((term, relation, parent))
             elif tag == "intersection_of":
+                # An id alone names a kind that the term is of, and a relation may come before it.
                 is_genus = len(_bare(value).partition(" {")[0].split()) < 2
                 relation, parent = (IS_A, *_ids(value, 1)) if is_genus else _ids(value, 2)
                 ontology.intersections.append((term, relation, parent))
@@ -198,7 +206,7 @@ def _check_whole(ontology: Ontology, text: str, header: dict[str, str], last_ter
     sign = ""
     if len(missing) > (0 if last_line or is_release else MAX_MISSING_PARENTS):
         sign = f"it never defines the parents {quoted(missing, 3)}"
-    elif last_line.startswith("is_a:") and _plain(last_line[5:]) in undefined:
+    elif last_line.startswith("is_a:") and _plain(last_line.removeprefix("is_a:")) in undefined:
         sign = "it ends in the id of a parent that it never defines"
     elif last_line and is_release:
         sign = "its last line has no line end"
@@ -219,16 +227,16 @@ def _plain(value: str) -> str:
 
 
 def _bare(value: str) -> str:
-    if ("{" in value and (match := _WITH_MODIFIERS.match(value))) or (
-        "\\" in value and (match := _BEFORE_COMMENT.match(value))
-    ):
-        value = match[0].strip()
-    else:
-        value = value.partition("!")[0].strip()
+    """As `_plain`, but with any escapes left in."""
+    before_comment = _WITH_MODIFIERS.match(value) if "{" in value else None
+    if not before_comment and "\\" in value:
+        before_comment = _BEFORE_COMMENT.match(value)
+    value = (before_comment[0] if before_comment else value.partition("!")[0]).strip()
     return _MODIFIERS.sub("", value).rstrip() if value.endswith("}") else value
 
 
 def _ids(value: str, count: int) -> list[str]:
+    """The first `count` ids of a value."""
     parts = _bare(value).partition(" {")[0].split()
     if len(parts) > count:
         if count == 1 and (parts[0][-1] in ":," or ":" in parts[1]):
@@ -251,6 +259,6 @@ def _quoted(value: str) -> tuple[str, str]:
 
 
 def _unescaped(text: str) -> str:
-    return (
-        _ESCAPE.sub(lambda match: _ESCAPES.get(match[1], match[1]), text) if "\\" in text else text
-    )
+    if "\\" not in text:
+        return text
+    return _ESCAPE.sub(lambda match: _ESCAPES.get(match[1], match[1]), text)

@@ -1,4 +1,7 @@
-"""OBO Graphs JSON. All the graphs of a file make one taxonomy."""
+"""Reading an ontology in OBO Graphs, the JSON form of OBO: lists of `nodes` and of `edges`.
+
+All the graphs of a file make one taxonomy.
+"""
 
 from collections.abc import Iterable
 from itertools import pairwise
@@ -34,60 +37,74 @@ def is_obographs(document: Any) -> bool:
     if not isinstance(document, dict):
         return False
     nodes = document.get("nodes")
-    has_labels = isinstance(nodes, list) and any(isinstance(n, dict) and "lbl" in n for n in nodes)
+    has_labels = isinstance(nodes, list) and any(
+        isinstance(node, dict) and "lbl" in node for node in nodes
+    )
     return "graphs" in document or has_labels or ("nodes" in document and "edges" in document)
 
 
 def read_obographs(path: StrPath, document: Any, relations: Iterable[str] = (IS_A,)) -> Source:
     ontology = Ontology(display_name(path))
-    others: set[str] = set()
-    untyped: dict[str, Any] = {}
-    place = "the top level"
+    non_classes: set[str] = set()
+    untyped: set[str] = set()
+    place = "the top level"  # For a message
     try:
         graphs = _member(document, "graphs", list) or [document]
         for number, graph in enumerate(graphs):
             place = f"graphs[{number}]"
             for index, node in enumerate(_member(graph, "nodes", list)):
                 place = f"graphs[{number}].nodes[{index}]"
-                term = short_id(_text(node, "id", required=True))
-                if (kind := _text(node, "type").upper()) not in _NODE_TYPES:
-                    raise _ShapeError(f"has the unknown type {kind[:80]!r}")
-                if kind == "PROPERTY":
-                    ontology.relation_names[term] = _text(node, "lbl") or term
-                if kind not in ("", "CLASS"):
-                    others.add(term)
-                    continue
-                _read_class(ontology, term, node)
-                if kind:
-                    ontology.terms.add(term)
-                else:
-                    untyped[term] = node
+                _read_node(ontology, node, non_classes, untyped)
             place = f"graphs[{number}]"
             _read_axioms(ontology, graph)
             for index, edge in enumerate(_member(graph, "edges", list)):
                 place = f"graphs[{number}].edges[{index}]"
-                child, name, parent = (_text(edge, key, required=True) for key in _EDGE_KEYS)
-                if name not in _NOT_BETWEEN_CLASSES:
-                    relation = IS_A if name in _IS_A_SPELLINGS else short_id(name)
-                    ontology.edges.append((short_id(child), relation, short_id(parent)))
+                _read_edge(ontology, edge)
         place = "graphs[0]"
-        ontology.title = _text(_member(graphs[0], "meta", dict), "version") or _text(
-            graphs[0], "id"
-        )
+        version = _text(_member(graphs[0], "meta", dict), "version")
+        ontology.title = version or _text(graphs[0], "id")
     except _ShapeError as error:
         raise FileError.at(ontology.file, f"{place} {error}") from None
 
-    others -= ontology.terms
-    ontology.edges = [edge for edge in ontology.edges if others.isdisjoint((edge[0], edge[2]))]
+    non_classes -= ontology.terms
+    ontology.edges = [edge for edge in ontology.edges if non_classes.isdisjoint((edge[0], edge[2]))]
     # Exporters leave subsets and annotation properties untyped; hand-made files type nothing.
     linked = {end for child, _, parent in ontology.edges for end in (child, parent)}
-    classes = untyped.keys() & (linked | ontology.obsolete) if ontology.terms else set(untyped)
+    classes = untyped & (linked | ontology.obsolete) if ontology.terms else untyped
     ontology.terms |= classes
-    ontology.notes += tally("nodes that are not classes, skipped", {*others, *untyped} - classes)
+    ontology.notes += tally(
+        "nodes that are not classes, skipped", (non_classes | untyped) - classes
+    )
     return ontology.source(relations)
 
 
+def _read_node(ontology: Ontology, node: Any, non_classes: set[str], untyped: set[str]) -> None:
+    """Add a node's id to the ontology's terms, to `non_classes` or to `untyped`, by its type."""
+    term = short_id(_text(node, "id", required=True))
+    kind = _text(node, "type").upper()
+    if kind not in _NODE_TYPES:
+        raise _ShapeError(f"has the unknown type {kind[:80]!r}")
+    if kind == "PROPERTY":
+        ontology.relation_names[term] = _text(node, "lbl") or term
+    if kind == "CLASS":
+        _read_class(ontology, term, node)
+        ontology.terms.add(term)
+    elif not kind:
+        _read_class(ontology, term, node)
+        untyped.add(term)
+    else:
+        non_classes.add(term)
+
+
+def _read_edge(ontology: Ontology, edge: Any) -> None:
+    child, name, parent = (_text(edge, key, required=True) for key in _EDGE_KEYS)
+    if name not in _NOT_BETWEEN_CLASSES:
+        relation = IS_A if name in _IS_A_SPELLINGS else short_id(name)
+        ontology.edges.append((short_id(child), relation, short_id(parent)))
+
+
 def _read_axioms(ontology: Ontology, graph: Any) -> None:
+    """Read the logical definitions and the sets of equivalent classes. See `axioms.py`."""
     for axiom in _member(graph, "logicalDefinitionAxioms", list):
         term = short_id(_text(axiom, "definedClassId", required=True))
         ontology.intersections += [(term, IS_A, genus) for genus in _ids(axiom, "genusIds")]
@@ -130,6 +147,7 @@ def _read_class(ontology: Ontology, term: str, node: Any) -> None:
 
 
 def _member(owner: Any, key: str, kind: type) -> Any:
+    """An object's value under `key`, checked to be of this kind. An absent one is empty."""
     if not isinstance(owner, dict):
         raise _ShapeError(f"needs an object with {key!r}")
     value = owner.get(key)

@@ -1,4 +1,9 @@
-"""The one set of rules that makes a taxonomy of what an OBO, OBO Graphs or RDF file states."""
+"""The one set of rules that makes a taxonomy of what an OBO, OBO Graphs or RDF file states.
+
+Equivalent terms are merged. An obsolete or alternative id leads to the *current* term that took its
+place; if there is no single one, it is *retired*. The chosen relations make the hierarchy, and the
+others are kept beside it. An IRI is the long id that RDF gives a term, which looks like a URL.
+"""
 
 import re
 from collections import defaultdict
@@ -29,11 +34,12 @@ TOP_CLASSES = frozenset(
 
 _Key = TypeVar("_Key")
 _CAMEL_CASE_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
+# A name such as `C0012`, `42` or `Q5`, which is no word.
 _CODE = re.compile(r"\d{3}|^[\W\d_]*$|^\w?[_-]?\d+$")
 _LANGUAGES_WITH_IRI_NAMES = 40  # Each may add a word for every concept.
 _OBO_IRI = re.compile(re.escape(OBO) + r"(?:([A-Za-z][\w.]*)_([^_/#]+)|[^#]+#(.+))")
-# Files in IRI form often use these without declaring their names.
 _SPELLINGS = {"isa": IS_A, "subclassof": IS_A, "rdfs:subclassof": IS_A, "partof": "part_of"}
+# Files in IRI form often use these without declaring their names.
 _RELATION_NAMES = {
     "BFO:0000050": "part_of",
     "BFO:0000051": "has_part",
@@ -54,6 +60,7 @@ def short_id(iri: str) -> str:
 
 
 def local_name(iri: str) -> str:
+    """`milk` for `http://example.org/food#milk`."""
     return iri[max(iri.rfind("/"), iri.rfind("#")) + 1 :]
 
 
@@ -134,10 +141,11 @@ class Ontology(Statements):
         )
 
     def _relation(self, name: str) -> str:
+        """The one name of a relation that the file gives by its id or in any spelling."""
         return _RELATION_NAMES.get(name) or relation_key(self.relation_names.get(name, name))
 
     def _other_ids(self) -> tuple[dict[str, str], dict[str, str]]:
-        """Ids that lead to a current term, and the reason why each of the others does not."""
+        """The current term of each old id that has one, and for each retired id the reason."""
         live = self.terms - self.obsolete
         successors: dict[str, set[str]] = defaultdict(set)
         for term, other in self.alternatives:
@@ -148,17 +156,7 @@ class Ontology(Statements):
             # Where the two disagree, a term's own replaced_by outranks another's alt_id.
             if len(replacements) == 1 or term not in successors:
                 successors[term] = replacements
-        # Follow each chain of single replacements to its current term, or to None.
-        end: dict[str, str | None] = {}
-        for old in successors:
-            step = old
-            trail = []
-            while step not in end and len(successors.get(step, ())) == 1:
-                end[step] = None  # Marks the trail, so that a circle of replacements ends.
-                trail.append(step)
-                (step,) = successors[step]
-            end.update(dict.fromkeys(trail, step if step in live else end.get(step)))
-        current = {old: new for old, new in end.items() if new is not None}
+        current = _chain_ends(successors, live)
         retired = {}
         for old in sorted(successors.keys() - current.keys()):
             hints = sorted(successors[old] | self.suggestions.get(old, set()))
@@ -168,7 +166,9 @@ class Ontology(Statements):
     def _edges_by_relation(
         self, current: dict[str, str], retired: Collection[str]
     ) -> dict[str, list[tuple[str, str]]]:
-        names = {name: self._relation(name) for name in {edge[1] for edge in self.edges}}
+        """Each relation's (child, parent) links, without those of obsolete terms or owl:Thing."""
+        written = {relation for _, relation, _ in self.edges}
+        names = {relation: self._relation(relation) for relation in written}
         edges: dict[str, list[tuple[str, str]]] = defaultdict(list)
         dropped = set()
         for child, relation, parent in self.edges:
@@ -199,7 +199,7 @@ class Ontology(Statements):
     def languages(self) -> list[str]:
         """English first, and then the languages with the most words."""
         used = (language for language, words in self.words.items() if words)
-        return sorted(used, key=lambda k: (k != ENGLISH, -len(self.words[k]), k))
+        return sorted(used, key=lambda code: (code != ENGLISH, -len(self.words[code]), code))
 
     def _labels(self, languages: list[str]) -> list[tuple[str, str]]:
         """Each term's labels in the first language in which it has any."""
@@ -207,9 +207,11 @@ class Ontology(Statements):
         labelled: set[str] = set()
         for language in languages:
             words = self.words[language]
-            found = [(t, word) for t, word, rank in words if rank == LABEL and t not in labelled]
-            labels += found
-            labelled.update(term for term, _ in found)
+            new = [
+                (term, word) for term, word, rank in words if rank == LABEL and term not in labelled
+            ]
+            labels += new
+            labelled.update(term for term, _ in new)
         return labels
 
     def _groups(
@@ -229,6 +231,20 @@ class Ontology(Statements):
         return groups if len(set(groups) - {""}) > 1 else None
 
 
+def _chain_ends(successors: dict[str, set[str]], live: set[str]) -> dict[str, str]:
+    """For each old id, the live term to which a chain of single replacements leads, if one does."""
+    end: dict[str, str | None] = {}
+    for old in successors:
+        step = old
+        trail = []
+        while step not in end and len(successors.get(step, ())) == 1:
+            end[step] = None  # Marks the trail, so that a circle of replacements ends.
+            trail.append(step)
+            (step,) = successors[step]
+        end.update(dict.fromkeys(trail, step if step in live else end.get(step)))
+    return {old: new for old, new in end.items() if new is not None}
+
+
 def _with_iri_names(senses: dict[str, Senses], ids: list[str]) -> dict[str, Senses]:
     """A concept with no word in a language goes by the name in its IRI, unless that is a code."""
     names = {
@@ -243,17 +259,18 @@ def _with_iri_names(senses: dict[str, Senses], ids: list[str]) -> dict[str, Sens
         chosen = list(senses)[:_LANGUAGES_WITH_IRI_NAMES] if names else []
         unnamed = [(code, sorted(names.keys() - senses[code].concepts)) for code in chosen]
     for language, concepts in unnamed:
-        own = senses[language]
+        known = senses[language]
         # A name in an IRI is mostly English, and must not add a sense to another language's word.
-        taken = set() if language == ENGLISH else set(map(str.casefold, own.words))
+        taken = set() if language == ENGLISH else set(map(str.casefold, known.words))
         concepts = [concept for concept in concepts if names[concept].casefold() not in taken]
-        own.words += map(names.__getitem__, concepts)
-        own.concepts += concepts
-        own.ranks = [*(own.ranks or ()), *[LABEL] * len(concepts)]
+        known.words += map(names.__getitem__, concepts)
+        known.concepts += concepts
+        known.ranks = list(known.ranks or ()) + [LABEL] * len(concepts)
     return senses
 
 
 def _positions(edges: list[tuple[str, str]], position: dict[str, int]) -> Links:
+    """The links as two lists of positions, without any that has an end outside the taxonomy."""
     inside = [edge for edge in edges if edge[0] in position and edge[1] in position]
     return [position[child] for child, _ in inside], [position[parent] for _, parent in inside]
 

@@ -1,4 +1,8 @@
-"""SKOS thesauri and OWL or RDFS class hierarchies, through rdflib."""
+"""Reading SKOS thesauri and OWL or RDFS class hierarchies, from the triples of an RDF file.
+
+`rdfs:subClassOf` and `skos:broader` are the is-a links. No reasoner is run: of OWL's axioms, only
+equivalence, intersections and "some values from" are read. `rdf_parser.py` parses the file.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -138,7 +142,9 @@ def _add_intersections(ontology: Ontology, graph: _Graph) -> set[str]:
     rests = dict(graph.triples[_RDF + "rest"])
     lists = dict(graph.triples[_OWL + "intersectionOf"])
     defined = graph.triples[_OWL + "equivalentClass"] + graph.triples[_RDFS + "subClassOf"]
-    for term, node in [*defined, *((node, node) for node in lists)]:
+    # A class may also have its `intersectionOf` directly, with no blank node between.
+    direct = [(node, node) for node in lists]
+    for term, node in defined + direct:
         if not graph.is_iri(term) or (term != node and graph.is_iri(node)):
             continue
         # An RDF list is a chain of cells, which a faulty file may close into a circle.
@@ -192,6 +198,7 @@ def _add_texts(ontology: Ontology, graph: _Graph) -> None:
 
 
 def _warn_of_unplaced(ontology: Ontology, composed: set[str]) -> None:
+    """Warn of the terms in `composed`, which an intersection defines, that have no parent."""
     links = ontology.edges + ontology.intersections
     placed = {child for child, kind, parent in links if kind == IS_A and parent not in TOP_CLASSES}
     what = f"{ontology.file}: classes that only a reasoner would give a parent, kept as roots"
@@ -212,34 +219,48 @@ def _add_collections(
         ontology.notes += tally(what, collections - ontology.terms)
 
 
-def _leave_out_schema(ontology: Ontology, types: _Pairs, subclasses: _Pairs, links: _Pairs) -> None:
-    """A thesaurus may also define the classes of its own entries, which are not among them."""
+def _concept_classes(subclasses: _Pairs) -> set[str]:
+    """`skos:Concept`, and all the classes below it."""
     below = defaultdict(list)
     for child, parent in subclasses:
         below[parent].append(child)
-    kinds = set()
+    classes = set()
     pending = [_SKOS + "Concept"]
     while pending:
-        if (kind := pending.pop()) not in kinds:
-            kinds.add(kind)
-            pending += below[kind]
-    concepts = {term for term, kind in types if kind in kinds}.union(*links)
-    classes = {term for term, kind in types if kind in _CONCEPT_TYPES}.union(*subclasses) - concepts
-    if not concepts:
+        if (name := pending.pop()) not in classes:
+            classes.add(name)
+            pending += below[name]
+    return classes
+
+
+def _leave_out_schema(
+    ontology: Ontology, types: _Pairs, subclasses: _Pairs, broader: _Pairs
+) -> None:
+    """Leave out the classes, such as `Occupation`, of which a thesaurus's entries are instances."""
+    concept_classes = _concept_classes(subclasses)
+    typed_entries = {term for term, kind in types if kind in concept_classes}
+    entries = typed_entries.union(*broader)
+    if not entries:
         return
-    schema = classes if len(concepts) > len(classes - kinds) else kinds - concepts
-    schema -= {end for link in subclasses if not concepts.isdisjoint(link) for end in link} - kinds
+    classes = {term for term, kind in types if kind in _CONCEPT_TYPES}.union(*subclasses) - entries
+    # In a file that is mostly a thesaurus, every class is part of the schema.
+    is_thesaurus = len(entries) > len(classes - concept_classes)
+    schema = classes if is_thesaurus else concept_classes - entries
+    linked_to_entries = {end for link in subclasses if not entries.isdisjoint(link) for end in link}
+    schema -= linked_to_entries - concept_classes
     ontology.notes += tally("classes of the thesaurus's schema, skipped", schema & ontology.terms)
-    ontology.terms = (ontology.terms | {term for term, kind in types if kind in kinds}) - schema
+    ontology.terms = (ontology.terms | typed_entries) - schema
     for edges in (ontology.edges, ontology.intersections):
         edges[:] = [edge for edge in edges if edge[0] not in schema and edge[2] not in schema]
 
 
 def _name(node: Any) -> str:
+    """The id that one of rdflib's nodes has as a term."""
     return short_id(_text(node).removeprefix(BASE))
 
 
 def _text(node: Any) -> str:
+    """The node as text, with `?` for half of a surrogate pair, which no file can store."""
     return str(node).strip().encode(errors="replace").decode()
 
 

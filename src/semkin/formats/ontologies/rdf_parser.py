@@ -31,7 +31,8 @@ def parse_rdf(rdflib: Any, path: StrPath, syntax: str) -> tuple[Triples, dict[st
         context_aware = graph_aware = True
 
         def add(self, triple: Any, context: Any, quoted: bool = False) -> None:
-            statements[str(triple[1])].append((triple[0], triple[2]))
+            subject, predicate, value = triple
+            statements[str(predicate)].append((subject, value))
 
         def bind(self, prefix: str, namespace: Any, override: bool = True) -> None:
             prefixes.setdefault(str(namespace), prefix or "")
@@ -83,9 +84,13 @@ def _fault(error: Exception, data: object) -> tuple[str, int | None]:
 
 @contextmanager
 def _quiet_rdflib() -> Iterator[None]:
-    """rdflib logs a traceback for each ill-typed literal, such as a date that is never used."""
+    """Keep rdflib from logging a traceback for each ill-typed literal, such as an unused date."""
     logger = logging.getLogger("rdflib.term")
-    logger.addFilter(silence := lambda record: False)
+
+    def silence(record: logging.LogRecord) -> bool:
+        return False
+
+    logger.addFilter(silence)
     try:
         # Its parser of N-Quads calls what it has itself deprecated.
         with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
@@ -95,6 +100,7 @@ def _quiet_rdflib() -> Iterator[None]:
 
 
 def _refuse_remote_contexts(file: str, document: Any) -> None:
+    """Refuse JSON-LD whose context is an address, which rdflib would fetch."""
     pending = [(document, False)]
     while pending:
         value, is_context = pending.pop()

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 @dataclass
 class Statements:
-    """In any order, and with repeats."""
+    """A *term* is a concept's id. The lists are in any order, and may have repeats."""
 
     file: str
     title: str = ""
@@ -14,7 +14,7 @@ class Statements:
     edges: list[tuple[str, str, str]] = field(default_factory=list)
     """As (child, relation, parent)."""
     intersections: list[tuple[str, str, str]] = field(default_factory=list)
-    """The links that follow from a term's logical definition. Its genus is an is-a parent."""
+    """The links that follow from a term's logical definition. One to its genus is is-a."""
     equivalents: list[tuple[str, str]] = field(default_factory=list)
     conditional: set[str] = field(default_factory=set)
     """Terms with links that were left out, since they do not always hold."""
@@ -29,7 +29,9 @@ class Statements:
     """As (term, its id in another vocabulary)."""
     obsolete: set[str] = field(default_factory=set)
     replacements: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+    """For an obsolete term, those that take its place."""
     suggestions: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+    """For an obsolete term, those that the user may consider."""
     relation_names: dict[str, str] = field(default_factory=dict)
     """The name of each declared relation, by each of its ids."""
     notes: list[str] = field(default_factory=list)

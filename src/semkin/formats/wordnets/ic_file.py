@@ -1,4 +1,7 @@
-"""The `ic-*.dat` files of WordNet::Similarity, which NLTK also carries."""
+"""Reading the corpus counts in an `ic-*.dat` file of WordNet::Similarity, which NLTK also carries.
+
+A line such as `1740n 1915712 ROOT` has a synset's offset and part of speech, and its count.
+"""
 
 import math
 import re
@@ -41,4 +44,5 @@ def read_ic_file(path: StrPath) -> SynsetCounts:
             raise FileError.at(name, f"{offset}{pos} already has another count", number)
     if not rows:
         raise FileError.at(name, "holds no counts")
-    return SynsetCounts(tuple(rows), *zip(*rows.values(), strict=True))
+    counts, is_root = zip(*rows.values(), strict=True)
+    return SynsetCounts(tuple(rows), counts, is_root)

@@ -1,4 +1,8 @@
-"""WN-LMF 1.0 to 1.4, read in one streaming pass. `lmf_graph` makes a taxonomy of the result."""
+"""Parsing WN-LMF 1.0 to 1.4, the Global WordNet Association's XML format, in one pass.
+
+A file holds lexicons. A lexicon has *entries*, which are words, and synsets, and each of its senses
+joins an entry to a synset. `lmf_graph.py` makes a taxonomy of the result.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -37,8 +41,10 @@ class Synset:
     """Empty unless the interlingual index has taken it in."""
     pos: str
     members: str
+    """The ids of its senses or entries in order, between spaces."""
     name: str
     lexname: str
+    """Its lexicographer file, such as `noun.animal`."""
     definition: str = ""
     examples: list[str] = field(default_factory=list)
 
@@ -50,7 +56,9 @@ class Lexicon:
     title: str
     language: str
     extends: str = ""
+    """The id of the lexicon that this one adds to, if it is an extension."""
     requires: bool = False
+    """Whether it borrows its structure from another lexicon."""
     entries: dict[str, Entry] = field(default_factory=dict)
     forms: list[tuple[str, str]] = field(default_factory=list)
     """As (entry, inflected form)."""
@@ -76,7 +84,10 @@ class _Reader:
         self.parser = ParserCreate()
         self.lexicons: list[Lexicon] = []
         self.lexicon = Lexicon(file, "", "", "")
-        self.entry = self.owner = ""
+        self.entry = ""
+        """The id of the entry that is open."""
+        self.owner = ""
+        """The id of the sense or synset that is open, to which a relation or a text belongs."""
         self.senses_in_entry = 0
         self.handlers: dict[str, Callable[[_Attributes], None]] = {
             "Lexicon": self.start_lexicon,
@@ -166,7 +177,7 @@ class _Reader:
         members = attributes.get("members", "")
         name = attributes.get("dc:identifier", "")
         lexname = attributes.get("lexfile") or attributes.get("dc:subject", "")
-        ili = "" if ili == "in" else ili
+        ili = "" if ili == "in" else ili  # It is only proposed for the index.
         self.lexicon.synsets[self.owner] = Synset(ili, pos, members, name, lexname)
 
     def start_external(self, attributes: _Attributes) -> None:
@@ -194,8 +205,9 @@ class _Reader:
             self.take_text(synset.examples.append)
 
     def take_text(self, use: Callable[[str], None]) -> None:
+        """Collect the text of the element that has just opened, and give it to `use` at its end."""
         parser = self.parser
-        parts = list[str]()
+        parts: list[str] = []
 
         def end(name: str) -> None:
             if name != "Pronunciation":

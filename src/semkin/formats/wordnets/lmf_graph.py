@@ -12,7 +12,7 @@ from dataclasses import replace
 
 from semkin.errors import FileError
 from semkin.formats.notes import tally
-from semkin.formats.wordnets.lmf import Lexicon, Sense
+from semkin.formats.wordnets.lmf import Lexicon, Sense, Synset
 from semkin.formats.wordnets.omw import ExternalLexicon, clean_lemma, stem_of
 from semkin.taxonomy.lexicon.language_codes import ENGLISH, language_code
 from semkin.taxonomy.source import INSTANCE_OF, IS_A, WORDNET_GROUPS, Links, Senses, Source
@@ -36,10 +36,17 @@ _BACKWARD = {
     "holonym": "meronym", "is_caused_by": "cause", "is_entailed_by": "entailment",
     "has_domain_topic": "topic", "has_domain_region": "region", "is_exemplified_by": "usage",
 }  # fmt: skip
+# Finer names for some of those links, which are stored beside them.
 _KINDS = ("member", "part", "substance")
-_FORWARD_KINDS = {INSTANCE_OF: INSTANCE_OF, **{f"mero_{k}": f"{k}_meronym" for k in _KINDS}}
-_BACKWARD_KINDS = {"instance_hyponym": INSTANCE_OF, **{f"holo_{k}": f"{k}_meronym" for k in _KINDS}}
-_MEMBERS_IN_ORDER = 100
+_FORWARD_KINDS = {
+    INSTANCE_OF: INSTANCE_OF,
+    **{f"mero_{kind}": f"{kind}_meronym" for kind in _KINDS},
+}
+_BACKWARD_KINDS = {
+    "instance_hyponym": INSTANCE_OF,
+    **{f"holo_{kind}": f"{kind}_meronym" for kind in _KINDS},
+}
+_MEMBERS_IN_ORDER = 100  # Each member is looked for in its synset's list, so that is cut short.
 _NAME = re.compile(r".+\.[nvars]\.\d+")
 _OFFSET = re.compile(r"(?<!\d)(\d{8})-[nvars]\Z")
 # The Open English WordNet writes each sense key into the sense's id.
@@ -68,7 +75,10 @@ def graph_lexicon(lexicons: Sequence[Lexicon]) -> Lexicon | None:
 
 
 def with_borrowed_synsets(lexicons: list[Lexicon]) -> list[Lexicon]:
-    """Ids hold for a whole file, so a sense may name a synset of another lexicon in it."""
+    """Resolve the senses that name a synset of another lexicon in the same file.
+
+    Their lexicon extends that one if both are in one language, and else gets a copy of the synset.
+    """
     if len(lexicons) < 2:
         return lexicons
     lenders = {name: lexicon for lexicon in lexicons for name in lexicon.synsets}
@@ -89,6 +99,7 @@ def with_extensions(lexicons: Sequence[Lexicon]) -> tuple[list[Lexicon], list[Le
     """Each lexicon with its extensions folded in, and the extensions whose base is not here."""
     bases = [lexicon for lexicon in lexicons if not lexicon.extends]
     waiting = [lexicon for lexicon in lexicons if lexicon.extends]
+    # For each lexicon's id, the position of the base that holds it.
     home = {lexicon.id: index for index, lexicon in enumerate(bases)}
     while ready := [lexicon for lexicon in waiting if lexicon.extends in home]:
         waiting = [lexicon for lexicon in waiting if lexicon.extends not in home]
@@ -120,10 +131,7 @@ def external_lexicon(lexicon: Lexicon) -> ExternalLexicon:
 def lmf_source(lexicon: Lexicon) -> Source:
     """The taxonomy of a lexicon's nouns, verbs, adjectives and adverbs."""
     lexicon = _with_stems(lexicon)
-    pos = {name: synset.pos for name, synset in lexicon.synsets.items()}
-    for sense in lexicon.senses:
-        if pos.get(sense.synset) == "" and sense.entry in lexicon.entries:
-            pos[sense.synset] = lexicon.entries[sense.entry].pos
+    pos = _parts_of_speech(lexicon)
     kept = [name for name in pos if _group(pos[name]) in WORDNET_GROUPS]
     if not kept:
         raise FileError.at(lexicon.file, f"{lexicon.id} has no noun, verb, adjective or adverb")
@@ -134,17 +142,15 @@ def lmf_source(lexicon: Lexicon) -> Source:
     concept = {sense.id: position.get(sense.synset) for sense in lexicon.senses} | position
     parents = _hierarchy(lexicon, concept, groups, notes)
     links = _links(lexicon, concept, _FORWARD, _BACKWARD)
+    # WN-LMF has one relation for similar adjectives and for groups of verbs.
     if verb_groups := {link for link in links.get("similar", ()) if groups[link[0]] == "v"}:
         links |= {"similar": links["similar"] - verb_groups, "verb_group": verb_groups}
     senses.links = _word_links(lexicon, position, used)
 
     ids = _ids(kept, groups)
-    aliases = {} if ids is kept else dict(position)
     synsets = [lexicon.synsets[name] for name in kept]
-    uses = Counter(synset.ili for synset in synsets)
-    shared = {ili for ili, count in uses.items() if ili and count > 1}
-    notes += tally("interlingual ids that several synsets claim, ignored", shared)
-    aliases.update((s.ili, at) for at, s in enumerate(synsets) if s.ili and s.ili not in shared)
+    aliases = {} if ids is kept else dict(position)
+    aliases |= _interlingual_aliases(synsets, notes)
     aliases.update((key, position[sense.synset]) for sense in used if (key := _sense_key(sense)))
     names, labels = _names(lexicon, senses, used, kept, [pos[name] for name in kept], ids)
     stated = [synset.name for synset in synsets]
@@ -170,13 +176,31 @@ def lmf_source(lexicon: Lexicon) -> Source:
     )
 
 
+def _parts_of_speech(lexicon: Lexicon) -> dict[str, str]:
+    """The part of speech of each synset. One that states none takes that of its first word."""
+    pos = {name: synset.pos for name, synset in lexicon.synsets.items()}
+    for sense in lexicon.senses:
+        if pos.get(sense.synset) == "" and sense.entry in lexicon.entries:
+            pos[sense.synset] = lexicon.entries[sense.entry].pos
+    return pos
+
+
+def _interlingual_aliases(synsets: list[Synset], notes: list[str]) -> dict[str, int]:
+    """The position of the synset of each interlingual id that only one synset claims."""
+    uses = Counter(synset.ili for synset in synsets if synset.ili)
+    shared = {ili for ili, count in uses.items() if count > 1}
+    notes += tally("interlingual ids that several synsets claim, ignored", shared)
+    return {synset.ili: number for number, synset in enumerate(synsets) if uses[synset.ili] == 1}
+
+
 def _in_quotes(example: str) -> str:
-    """Straight quotes mark where an example starts and ends, so those inside it are curled."""
+    """The example between straight quotes, which mark its ends. Those inside it are curled."""
     curled = re.sub(r'"([^"]*)"', r"“\1”", re.sub(r'^"([^"]*)"$', r"\1", example))
     return '"' + curled.strip('"').replace('"', "”") + '"'
 
 
 def _group(pos: str) -> str:
+    """The part of speech, with a satellite adjective, `s`, as any other adjective."""
     return "a" if pos == "s" else pos
 
 
@@ -223,7 +247,7 @@ def _senses(lexicon: Lexicon, position: dict[str, int]) -> tuple[Senses, list[Se
 
 
 def _with_stems(lexicon: Lexicon) -> Lexicon:
-    """Add the stem of each lemma with a marked ending as a word of its own."""
+    """Add the stem of each lemma that is written `stem+ending` as a word of its own."""
     stems = {
         name: replace(entry, lemma=stem)
         for name, entry in lexicon.entries.items()
@@ -278,11 +302,15 @@ def _links(
 def _word_links(lexicon: Lexicon, position: dict[str, int], used: list[Sense]) -> dict[str, Links]:
     """The links between two senses that their synsets do not have as a whole."""
     of_synsets = _links(lexicon, position, _FORWARD, _BACKWARD)
-    links = _links(lexicon, {sense.id: at for at, sense in enumerate(used)}, _FORWARD, _BACKWARD)
+    links = _links(
+        lexicon, {sense.id: number for number, sense in enumerate(used)}, _FORWARD, _BACKWARD
+    )
     synset = [position[sense.synset] for sense in used]
     for name in links.keys() & of_synsets.keys():
         links[name] = {
-            (a, b) for a, b in links[name] if (synset[a], synset[b]) not in of_synsets[name]
+            (start, end)
+            for start, end in links[name]
+            if (synset[start], synset[end]) not in of_synsets[name]
         }
     return _as_columns(links)
 
@@ -303,24 +331,38 @@ def _names(
     pos: list[str],
     ids: list[str],
 ) -> tuple[list[str], list[str]]:
-    """Names such as `dog.n.01`, from each synset's first member, and labels that list them all."""
-    words: list[list[tuple[int, str]]] = [[] for _ in ids]
-    ranked: dict[tuple[str, str], list[tuple[int, str, int]]] = defaultdict(list)
+    """Each synset's name, such as `dog.n.01`, and its label, which lists all its words.
+
+    A name is the synset's first word, its part of speech, and its place among that word's senses.
+    `synsets`, `pos` and `ids` have one value for each concept.
+    """
+    members = _members_in_order(lexicon, senses, used, synsets)
+    senses_of_word: dict[tuple[str, str], list[tuple[int, str, int]]] = defaultdict(list)
+    for word, concept, sense in zip(senses.words, senses.concepts, used, strict=True):
+        key = word.lower(), _group(pos[concept])
+        senses_of_word[key].append((sense.rank, ids[concept], concept))
+    names = list(ids)
+    for (word, _), ranked in senses_of_word.items():
+        concepts = dict.fromkeys(concept for _, _, concept in sorted(ranked))
+        satellites = 0  # As in the database files, they are numbered apart from head adjectives.
+        for number, concept in enumerate(concepts, 1):
+            satellites += pos[concept] == "s"
+            if members[concept][0].lower() == word:
+                shown = satellites if pos[concept] == "s" else number
+                names[concept] = f"{word.replace(' ', '_')}.{pos[concept]}.{shown:02}"
+    return names, list(map(", ".join, members))
+
+
+def _members_in_order(
+    lexicon: Lexicon, senses: Senses, used: list[Sense], synsets: list[str]
+) -> list[list[str]]:
+    """Each synset's words in the order of its `members`, and then any others alphabetically."""
     members = [lexicon.synsets[name].members.split() for name in synsets]
+    placed_words: list[list[tuple[int, str]]] = [[] for _ in synsets]
     for word, concept, sense in zip(senses.words, senses.concepts, used, strict=True):
         listed = members[concept][:_MEMBERS_IN_ORDER]
         # The schema says that members are senses; the Open English WordNet lists entries.
         name = sense.id if sense.id in listed else sense.entry
-        words[concept].append((listed.index(name) if name in listed else len(listed), word))
-        ranked[word.lower(), _group(pos[concept])].append((sense.rank, ids[concept], concept))
-    ordered = [list(dict.fromkeys(word for _, word in sorted(found))) for found in words]
-    names = list(ids)
-    for (key, _), entries in ranked.items():
-        concepts = dict.fromkeys(concept for _, _, concept in sorted(entries))
-        satellites = 0  # As in the database files, they are numbered apart from head adjectives.
-        for number, concept in enumerate(concepts, 1):
-            satellites += pos[concept] == "s"
-            if ordered[concept][0].lower() == key:
-                shown = satellites if pos[concept] == "s" else number
-                names[concept] = f"{key.replace(' ', '_')}.{pos[concept]}.{shown:02}"
-    return names, list(map(", ".join, ordered))
+        place = listed.index(name) if name in listed else len(listed)
+        placed_words[concept].append((place, word))
+    return [list(dict.fromkeys(word for _, word in sorted(words))) for words in placed_words]

@@ -1,4 +1,8 @@
-"""Open Multilingual Wordnet tab files: the words of a language, keyed by WordNet 3.0 offsets."""
+"""Reading a language's words from a tab file of the Open Multilingual Wordnet.
+
+A row such as `02084071-n<TAB>spa:lemma<TAB>perro` gives a word to a synset of WordNet 3.0, which it
+names by its offset and part of speech.
+"""
 
 import csv
 import re
@@ -71,11 +75,13 @@ def read_omw(path: StrPath) -> list[ExternalLexicon]:
     lines = _tabbed_lines(path)
     title = PurePath(file).name
     language = ""
-    found: dict[str, dict[tuple[str, str], None]] = defaultdict(dict)
+    # By language, each (word, synset) once and in order.
+    senses_of: dict[str, dict[tuple[str, str], None]] = defaultdict(dict)
     skipped: Counter[str] = Counter()
     for number, line in enumerate(lines, 1):
         if row := _ROW.match(line):
-            offset, pos, prefix, kind, detail, lemma = row.groups()
+            offset, pos, prefix, kind, detail, rest = row.groups()
+            lemma = rest.partition("\t")[0]
             if not (prefix or language):
                 problem = "no language is named here or in a first line '# title<TAB>code'"
                 raise FileError.at(file, problem, number)
@@ -83,34 +89,36 @@ def read_omw(path: StrPath) -> list[ExternalLexicon]:
                 skipped["rows that are not lemmas"] += 1
             elif pos.lower() not in "nvars":
                 skipped["rows of synsets that WordNet lacks"] += 1
-            elif number == len(lines) and not lemma.strip():
+            elif number == len(lines) and not rest.strip():
                 raise FileError.at(file, "the file ends in a row with no lemma", number)
-            elif word := clean_lemma(lemma := lemma.partition("\t")[0]):
+            elif word := clean_lemma(lemma):
+                synset = pos.lower().replace("s", "a") + offset
                 for form in filter(None, (word, stem_of(lemma))):
-                    found[prefix or language][form, pos.lower().replace("s", "a") + offset] = None
+                    senses_of[prefix or language][form, synset] = None
             else:
                 skipped["rows that mark a gap"] += 1
         elif line.lstrip().startswith("#"):
-            name, *rest = (cell.strip() for cell in line.lstrip("# ").split("\t"))
-            if rest and rest[0] and not language:
+            name, *cells = (cell.strip() for cell in line.lstrip("# ").split("\t"))
+            if cells and cells[0] and not language:
                 title = name
-                language = rest[0]
-        elif line.strip() and not (found or line.lstrip()[0].isdecimal()):
+                language = cells[0]
+        elif line.strip() and not (senses_of or line.lstrip()[0].isdecimal()):
             skipped["lines of title"] += 1
         elif line.strip():
             problem = f"expected offset-pos, type and lemma between tabs, not {quoted([line])}"
             raise FileError.at(file, problem, number)
-    if not found:
+    if not senses_of:
         raise FileError.at(file, "holds no lemmas")
-    # English rows beside another language's gloss its own synsets. The graph has English words.
-    for code in list(filter(is_english, found)) if not all(map(is_english, found)) else ():
-        skipped["rows in English"] += len(found.pop(code))
+    # Beside another language, English rows are only translations, and WordNet has its own words.
+    if not all(map(is_english, senses_of)):
+        for code in list(filter(is_english, senses_of)):
+            skipped["rows in English"] += len(senses_of.pop(code))
     notes = [f"{title}: {what}, skipped ({count:,})" for what, count in sorted(skipped.items())]
     if lines[-1].strip():
         notes.append(f"{title}: line {len(lines)} has no line end, so the file may be cut short")
     lexicons = []
-    for code in sorted(found, key=lambda code: (code != language, code)):
-        words, keys = map(list, zip(*found[code], strict=True))
+    for code in sorted(senses_of, key=lambda code: (code != language, code)):
+        words, keys = map(list, zip(*senses_of[code], strict=True))
         senses = Senses(words, list(range(len(keys))))
         lexicons.append(ExternalLexicon(title, code, keys, senses))
     lexicons[0].notes = notes

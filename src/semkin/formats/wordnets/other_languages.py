@@ -1,4 +1,8 @@
-"""Attaching the words of other languages to a wordnet."""
+"""Attaching the words of other languages to a wordnet.
+
+A lexicon names its synsets by WordNet 3.0's offsets, such as `n02084071`, or by their ids in the
+interlingual index, such as `i46360`. Either is translated into the ids that the wordnet has.
+"""
 
 import re
 from collections import defaultdict
@@ -45,6 +49,7 @@ def with_lexicons(knowledge: KnowledgeBase, lexicons: Sequence[ExternalLexicon])
 
 
 def with_default_language(knowledge: KnowledgeBase, language: str) -> KnowledgeBase:
+    """The same taxonomy with this language first, which makes it the default."""
     languages = sorted(
         knowledge.languages, key=lambda code: language_code(code) != language_code(language)
     )
@@ -81,15 +86,15 @@ def _pool(pooled: Senses, lexicon: ExternalLexicon, knowledge: KnowledgeBase) ->
     """Add the lexicon's senses, in the taxonomy's numbering, and return the notes."""
     concepts = _concepts(knowledge, lexicon.keys)
     senses = lexicon.senses
-    found = concepts[np.array(senses.concepts, np.int64)]
-    kept = np.flatnonzero(found >= 0).tolist()
+    concept_of_sense = concepts[np.array(senses.concepts, np.int64)]
+    kept = np.flatnonzero(concept_of_sense >= 0).tolist()
     if not kept:
         raise InputError(
             f"{lexicon.title} shares no concept with {knowledge.title}; its words attach to "
             "Princeton's WordNet 3.0, or to a WN-LMF wordnet with interlingual ids"
         )
     pooled.words += [senses.words[sense] for sense in kept]
-    pooled.concepts += found[kept].tolist()
+    pooled.concepts += concept_of_sense[kept].tolist()
     ranks = senses.ranks
     counts = senses.counts
     pooled.ranks = [*(pooled.ranks or ()), *(ranks[sense] if ranks else 1 for sense in kept)]
@@ -116,6 +121,7 @@ def _concepts(knowledge: KnowledgeBase, keys: list[str]) -> Array:
 
 
 def _interlingual_index() -> dict[str, str]:
+    """WordNet 3.0's id for each interlingual id."""
     ids = sorted(_ids(embedded()), key=lambda name: _INDEX_ORDER.index(name[0]))
     return {f"i{number}": name for number, name in enumerate(ids, 1)}
 
@@ -125,5 +131,8 @@ def _ids(knowledge: KnowledgeBase) -> list[str]:
 
 
 def _has_princeton_ids(knowledge: KnowledgeBase) -> bool:
-    """Copies of 3.0 mend its one cycle in different ways, so the fingerprint is too strict."""
+    """Whether the concepts have the ids of WordNet 3.0.
+
+    The fingerprint alone is too strict, since copies of 3.0 mend its one cycle in different ways.
+    """
     return knowledge.fingerprint == embedded().fingerprint or _ids(knowledge) == _ids(embedded())

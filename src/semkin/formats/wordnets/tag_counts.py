@@ -1,4 +1,8 @@
-"""Tag counts for an English wordnet that is published without any."""
+"""Borrowing WordNet 3.0's tag counts for an English wordnet that is published without any.
+
+A sense key, such as `dog%1:05:00::`, outlasts releases. So each sense takes the count that its key
+has in WordNet 3.0.
+"""
 
 from dataclasses import replace
 
@@ -12,7 +16,7 @@ from semkin.taxonomy.source import Source
 
 
 def with_tag_counts(source: Source) -> Source:
-    """Sense keys outlast releases, so a sense takes the count that its key has in WordNet 3.0."""
+    """The source with those counts, unless it has its own or is not English."""
     language, senses = next(iter(source.senses.items()))
     if not is_english(language) or any(senses.counts or ()):
         return source
@@ -31,19 +35,21 @@ def _tagged_senses(aliases: dict[str, int]) -> dict[tuple[str, int], int]:
         return {}
     princeton = embedded()
     lexicon = princeton.lexicon()
-    key_concepts = princeton.arrays["key_concepts"]
     tagged = np.flatnonzero(lexicon.counts)
-    words = lexicon.keys.take(owners(np.diff(lexicon.sense_starts))[tagged])
-    senses = zip(words, lexicon.concepts[tagged].tolist(), strict=True)
-    count_of = dict(zip(senses, lexicon.counts[tagged].tolist(), strict=True))
+    word_of_sense = owners(np.diff(lexicon.sense_starts))
+    tagged_words = lexicon.keys.take(word_of_sense[tagged])
+    tagged_concepts = lexicon.concepts[tagged]
+    senses = zip(tagged_words, tagged_concepts.tolist(), strict=True)
+    princeton_counts = dict(zip(senses, lexicon.counts[tagged].tolist(), strict=True))
 
-    places = np.flatnonzero(np.isin(key_concepts, lexicon.concepts[tagged]))
-    found = {}
-    for key, concept in zip(
-        princeton.keys.take(places), key_concepts[places].tolist(), strict=True
-    ):
+    # WordNet's keys are all the names of its concepts, and those with a `%` are sense keys.
+    key_concepts = princeton.arrays["key_concepts"]
+    places = np.flatnonzero(np.isin(key_concepts, tagged_concepts))
+    keys = princeton.keys.take(places)
+    counts = {}
+    for key, concept in zip(keys, key_concepts[places].tolist(), strict=True):
         if "%" in key and key in aliases:
             lemma = word_key(key.rpartition("%")[0])
-            if count := count_of.get((lemma, concept)):
-                found[lemma, aliases[key]] = count
-    return found
+            if count := princeton_counts.get((lemma, concept)):
+                counts[lemma, aliases[key]] = count
+    return counts

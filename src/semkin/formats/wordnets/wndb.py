@@ -1,6 +1,8 @@
-"""WordNet's database files, in a folder or a zip, as described by wndb(5WN) and senseidx(5WN).
+"""Reading WordNet's database, in a folder or a zip, as wndb(5WN) and senseidx(5WN) describe it.
 
-Files are read by line: copies with other line ends keep the offsets but not their meaning.
+`data.noun` and the like have a line for each synset, with its words, *pointers* to other synsets
+and gloss. `index.noun` orders each word's senses, and `index.sense` has their keys and tag counts.
+A synset's id is its byte offset, but files are read by line: a copy may have other line ends.
 """
 
 import os
@@ -47,6 +49,7 @@ _LEXNAMES = dict(enumerate([
     )),
     "adj.ppl",
 ]))  # fmt: skip
+# Where an adjective may stand, as in `galore(ip)`.
 _MARKER = re.compile(r"\((a|p|ip)\)$")
 _EXAMPLES = re.compile(r'(?:^|[;:,.]\s*(?:e\.g\.,?\s*)?)"')
 
@@ -55,9 +58,11 @@ _EXAMPLES = re.compile(r'(?:^|[;:,.]\s*(?:e\.g\.,?\s*)?)"')
 class _Synset:
     id: str
     type: str
+    """The part of speech, or `s` for a satellite adjective."""
     words: list[str]
     pointers: list[tuple[str, str, int]]
-    """Each symbol, its target, and in a byte each the two words that it joins, counted from 1."""
+    """As (symbol, target's id, words). `words` is 0 if the pointer joins two whole synsets, and
+    otherwise has a byte for each of the two words that it joins, counted from 1."""
     lexname: str
     gloss: str
     line: int
@@ -70,7 +75,9 @@ def read_wndb(path: str | os.PathLike[str]) -> Source:
             _read_lines(folder, f"data.{name}", _synset_reader(pos, synsets))
         number_of = {synset.id: number for number, synset in enumerate(synsets)}
         if len(number_of) < len(synsets):
-            repeated = next(s for number, s in enumerate(synsets) if number_of[s.id] != number)
+            repeated = next(
+                synset for number, synset in enumerate(synsets) if number_of[synset.id] != number
+            )
             raise _fault(folder, repeated, "another synset has the same offset")
         links = _links(folder, synsets, number_of, _RELATIONS)
         link_kinds = _links(folder, synsets, number_of, _LINK_KINDS)
@@ -150,9 +157,12 @@ def _read_lines(folder: Traversable, name: str, read: Callable[[str, int], None]
 
 
 def _synset_reader(pos: str, synsets: list[_Synset]) -> Callable[[str, int], None]:
+    """A function that parses a line of a data file, and adds its synset to `synsets`."""
+
     def read(line: str, number: int) -> None:
         head, gloss = line.split("|", 1)
         fields = head.split()
+        # Offset, file number, type, word count; two fields a word; pointer count; four a pointer.
         words_end = 4 + 2 * int(fields[3], 16)
         pointers_end = words_end + 1 + 4 * int(fields[words_end])
         pointers = [
@@ -192,16 +202,16 @@ def _links(
 
 def _word_links(synsets: list[_Synset], number_of: dict[str, int]) -> dict[str, Links]:
     """The pointers between single words, which are numbered as `_add_senses` lists them."""
-    firsts = [0, *accumulate(len(synset.words) for synset in synsets)]
+    first_senses = [0, *accumulate(len(synset.words) for synset in synsets)]
     links: dict[str, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
     for number, synset in enumerate(synsets):
         for symbol, target, words in synset.pointers:
-            own, other = divmod(words, 256)
+            word, target_word = divmod(words, 256)
             end = number_of[target]
-            are_words = 0 < own <= len(synset.words) and 0 < other <= len(synsets[end].words)
+            are_words = 0 < word <= len(synset.words) and 0 < target_word <= len(synsets[end].words)
             if are_words and (symbol, target, 0) not in synset.pointers:
-                links[_RELATIONS[symbol]][0].append(firsts[number] + own - 1)
-                links[_RELATIONS[symbol]][1].append(firsts[end] + other - 1)
+                links[_RELATIONS[symbol]][0].append(first_senses[number] + word - 1)
+                links[_RELATIONS[symbol]][1].append(first_senses[end] + target_word - 1)
     return dict(links)
 
 
@@ -281,6 +291,7 @@ def _add_senses(
 
 
 def _split_gloss(gloss: str) -> tuple[str, str]:
+    """The definition, and the examples in their quotes."""
     quote = _EXAMPLES.search(gloss)
     if quote is None or quote.start() == 0:
         return gloss.rstrip("; "), ""
