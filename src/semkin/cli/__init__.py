@@ -1,4 +1,7 @@
-"""The `semkin` command. Only the command that runs is imported."""
+"""The `semkin` command: it finds the subcommand, parses its flags, runs it and reports errors.
+
+Only the subcommand that runs is imported, which keeps start-up quick.
+"""
 
 import argparse
 import io
@@ -19,11 +22,12 @@ from semkin.formats.text_encoding import assume_encoding
 
 _FAILED = 1
 _MISUSED = 2
+# As a shell reports a death by SIGINT and by SIGPIPE.
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141
 
-
 _OTHER_FLAGS = argparse.Action(["options"], "", nargs=0)
+"""Shows as `[options]` in a line of usage."""
 
 
 class _Parser(argparse.ArgumentParser):
@@ -96,6 +100,7 @@ def _run(argv: list[str]) -> int:
 
 
 def _overview(argv: list[str]) -> NoReturn:
+    """With no known command: show the list of commands, the version or an error, and exit."""
     listing = "\n".join(f"  {name:12}{summary}" for name, summary in COMMANDS.items())
     parser = _Parser(
         prog="semkin",
@@ -108,7 +113,8 @@ def _overview(argv: list[str]) -> NoReturn:
     if parser.parse_known_args(argv[:1])[0].version:
         from importlib.metadata import distributions
 
-        print("semkin", next((d.version for d in distributions(name="semkin")), "(not installed)"))
+        versions = (installed.version for installed in distributions(name="semkin"))
+        print("semkin", next(versions, "(not installed)"))
     elif argv and argv[0] in MEANT:
         parser.error(f"unknown command {argv[0]!r}; use semkin {MEANT[argv[0]]}")
     elif argv:

@@ -1,4 +1,8 @@
-"""The taxonomy's verbs that a command's flags select, and the user's texts as their arguments."""
+"""What a scoring command works with: the taxonomy, the kind of item and the measures of its flags.
+
+`ChosenVerbs` also turns what the user wrote into items: `car,bus` is a set of two *members* under
+--sets, and an annotated item's name stands for its concepts.
+"""
 
 import argparse
 import re
@@ -17,6 +21,8 @@ from semkin.verbs.senses import is_sentence
 from semkin.verbs.unknowns import UnknownItems
 from semkin.verbs.written_sets import written_concepts, written_words
 
+_MEMBERS_LOOKED_AT = 10
+
 
 class ChosenVerbs:
     """The verbs, measures and options that the flags of `add_scoring_options` select."""
@@ -34,8 +40,7 @@ class ChosenVerbs:
         self.verbs = members.sets if args.sets else members
         self.naming = naming_of(self.verbs)
         self.member_kind = "concept" if args.concepts else "word"
-        self._named = self.taxonomy.annotations if args.concepts and args.sets else {}
-        self._args = args
+        self._annotated = self.taxonomy.annotations if args.concepts and args.sets else {}
         self._lang = args.lang
         self._knowledge = self.taxonomy._knowledge
         self._options = verb_options(args) | {"on_unknown": args.on_unknown or ON_UNKNOWN.default}
@@ -49,14 +54,14 @@ class ChosenVerbs:
 
     def item(self, text: str) -> Any:
         """A set's members, or else the text itself."""
-        if not self.of_sets or text in self._named:
+        if not self.of_sets or text in self._annotated:
             return text
         if self.of_concepts:
             return written_concepts(text, self._knowledge)
         return written_words(text, self.is_known)
 
     def is_member(self, text: str) -> bool:
-        return self.is_known(text) or text in self._named
+        return self.is_known(text) or text in self._annotated
 
     def items(self, texts: Sequence[str]) -> Sequence[Any]:
         if not self.of_sets:
@@ -65,15 +70,15 @@ class ChosenVerbs:
         return list(map(items.__getitem__, texts))
 
     def typed(self, text: str, side: int) -> Any:
-        """As `item`, for an argument. An unknown one is an error that says what may be meant."""
+        """As `item`, for an argument on the `LEFT` or `RIGHT`. An unknown one is an error."""
         text = text.strip()
         if self.of_concepts and self.of_sets and text.lower().endswith(".json"):
             from semkin.formats.annotations.phenopackets import read_phenopacket
 
-            item = text if text in self._named else read_phenopacket(text)
+            item = text if text in self._annotated else read_phenopacket(text)
         else:
             item = self.item(text)
-        is_label = text in self._named and text not in self.taxonomy.annotations.names
+        is_label = text in self._annotated and text not in self.taxonomy.annotations.names
         if is_label and self.is_known(text):
             raise ambiguous_member(self._knowledge, text)
         if self._options["on_unknown"] == "raise":
@@ -101,8 +106,8 @@ class ChosenVerbs:
         is_code = (len(cell) < 2 and cell.isascii()) or not any(map(str.isalpha, cell))
         if is_code and not self.of_concepts and self._knowledge.is_wordnet:
             return False
-        members = self.members(self.item(cell))[:10]
-        return cell in self._named or 2 * sum(map(self.is_member, members)) > len(members)
+        members = self.members(self.item(cell))[:_MEMBERS_LOOKED_AT]
+        return cell in self._annotated or 2 * sum(map(self.is_member, members)) > len(members)
 
     def is_id(self, cell: str) -> bool:
         """As `is_item`, but not for labels, which often stand in a column beside their ids."""
@@ -111,7 +116,7 @@ class ChosenVerbs:
         item = self.item(cell)
         if self.of_sets and isinstance(item, str):
             return item in self.taxonomy.annotations.names
-        members = self.members(item)[:10]
+        members = self.members(item)[:_MEMBERS_LOOKED_AT]
         return 2 * sum(find_by_id(self._knowledge, text) >= 0 for text in members) > len(members)
 
     def why_unknown(self, member: str, side: int) -> str:
@@ -119,7 +124,7 @@ class ChosenVerbs:
         return f"{self.unknown.error(member, side)}{self.missing_flag(member)}"
 
     def missing_flag(self, member: str) -> str:
-        """Advice for an unknown text that another kind of item would take."""
+        """For an unknown text that would be known under another flag, a hint that names it."""
         parts = [part.strip() for part in re.split("[,;]", member)]
         if member in self.taxonomy.annotations and not (self.of_concepts and self.of_sets):
             return " (an annotated item needs --concepts --sets)"

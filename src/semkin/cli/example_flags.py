@@ -1,4 +1,4 @@
-"""Tables of labelled texts: for --examples, and for the test file of `semkin evaluate`."""
+"""Reading a table of texts and their right concepts, for --examples and `semkin evaluate`."""
 
 import argparse
 from collections.abc import Sequence
@@ -36,8 +36,10 @@ def add_example_options(parser: argparse.ArgumentParser) -> None:
 
 
 def trained_taxonomy(args: argparse.Namespace, text_names: Sequence[str] = ()) -> Taxonomy:
-    """The taxonomy, with any --examples. Their texts come from the columns of `text_names`, if
-    the file has those."""
+    """The taxonomy, with what it learns from any --examples.
+
+    Their texts come from the columns of `text_names`, if the file has those.
+    """
     if args.examples is None and args.example_columns:
         raise InputError("--example-columns goes with --examples")
     taxonomy = chosen_taxonomy(args)
@@ -47,7 +49,10 @@ def trained_taxonomy(args: argparse.Namespace, text_names: Sequence[str] = ()) -
     table, texts, concepts = read_labelled(
         taxonomy, args.examples, chosen, "--example-columns", text_names=text_names
     )
-    is_whole = [bool(t.strip() and c.strip()) for t, c in zip(texts, concepts, strict=True)]
+    is_whole = [
+        bool(text.strip() and concept.strip())
+        for text, concept in zip(texts, concepts, strict=True)
+    ]
     if lacking := is_whole.count(False):
         say(f"{table.source}: left out {counted(lacking, 'row')} with no text or no concept")
     workers = getattr(args, "workers", None)
@@ -68,7 +73,11 @@ def read_labelled(
     other_columns: Sequence[str] = (),
     layout: dict[str, Any] | None = None,
 ) -> LabelledTable:
-    """`chosen` is what `flag` lists: the columns of the text and then that of the concept."""
+    """Read a table's texts and concepts, and say which columns were taken for them.
+
+    `chosen` is what the user listed in `flag`: the columns of the text, then that of the concept.
+    `other_columns` hold something else, and `layout` has the keywords of --header and the like.
+    """
     if len(chosen) == 1:
         raise InputError(f"{flag} takes the column of the texts, then that of the concepts")
     table = read_table(
@@ -83,7 +92,7 @@ def read_labelled(
         say(note)
     taken = list(map(table.index, other_columns))
     advice = f"name those of the texts and the concepts in {flag}"
-    (concepts,), is_guess = choose_columns(
+    (concept_column,), is_guess = choose_columns(
         table,
         "concepts",
         _CONCEPT_NAMES,
@@ -94,7 +103,7 @@ def read_labelled(
     )
     named = chosen[:-1] or (text_names if set(text_names) <= set(table.names) else ())
     try:
-        texts, is_text_a_guess = text_columns(table, SHORT_TEXTS, named, [*taken, concepts])
+        columns, is_text_a_guess = text_columns(table, SHORT_TEXTS, named, [*taken, concept_column])
     except FileError as error:
         if named:
             raise
@@ -102,7 +111,7 @@ def read_labelled(
             table.source, f"cannot tell which column holds the texts; {advice}"
         ) from error
     if is_guess or is_text_a_guess:
-        listed = quoted(table.names[column] for column in (*texts, concepts))
+        listed = quoted(table.names[column] for column in (*columns, concept_column))
         say(f"{table.source}: reading {listed} ({flag} picks others)")
-    cells = [table.column(column) for column in texts]
-    return LabelledTable(table, joined_cells(cells), table.column(concepts))
+    cells = [table.column(column) for column in columns]
+    return LabelledTable(table, joined_cells(cells), table.column(concept_column))

@@ -1,4 +1,4 @@
-"""From the library's options to flags, and from their texts back to values."""
+"""Making command-line flags of the library's options, and values of the texts typed for them."""
 
 import argparse
 import math
@@ -10,7 +10,10 @@ from semkin.verbs.options import Option
 
 
 def add_flags(group: argparse._ActionsContainer, options: Mapping[str, Option]) -> None:
-    """A flag that is not given stays None, which leaves the default to the library."""
+    """Add a flag for each option. One that is not given is None, so the library's default holds.
+
+    An option that is `per_side` may have a value for each of the two items that are compared.
+    """
     for name, option in options.items():
         text = option.help
         if option.choices:
@@ -21,12 +24,13 @@ def add_flags(group: argparse._ActionsContainer, options: Mapping[str, Option]) 
             text += "; or one for each side, "
             text += "by giving it twice" if option.is_text else "with a comma between"
         is_split = option.per_side and not option.is_text
+        is_given_twice = option.per_side and option.is_text  # A text may hold a comma.
         group.add_argument(
             flag_of(name),
             metavar=option.metavar,
             type=_one_or_each if is_split else option.value_type,
             choices=option.choices or None,
-            action="append" if option.repeats or option.per_side != is_split else "store",
+            action="append" if option.repeats or is_given_twice else "store",
             help=f"{text}; may be repeated" if option.repeats else text,
         )
 
@@ -73,6 +77,7 @@ def split_setting(setting: str, usage: str) -> tuple[str, str]:
 
 
 def parsed_value(value: str) -> object:
+    """A typed value as a number or a truth value if it is one, or else as it is."""
     for kind in (int, float):
         try:
             if math.isfinite(number := kind(value)):

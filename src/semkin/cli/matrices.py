@@ -1,4 +1,4 @@
-"""Writing every row's scores, or its best ones, for items of any kind."""
+"""Scoring and writing a matrix some rows at a time, for items of any kind."""
 
 import argparse
 from collections.abc import Callable, Iterator, Sequence

@@ -5,6 +5,7 @@ import sys
 
 from semkin.errors import printable
 
+# The library's messages name their options as `header=False` or `columns=[1, 2]`.
 _OPTION = re.compile(r"`(\w+)=([^`]*)`")
 _FLAGS = {"ic": "--param ic=FILE", "id_column": "--id", "ids": "--remove"}
 
@@ -18,7 +19,7 @@ def say(message: str) -> None:
 
 
 def _as_flag(option: re.Match[str]) -> str:
-    """The library names its options as `header=False` or `columns=[1, 2]`."""
+    """A keyword in the library's message as a flag: `--no-header` for `header=False`."""
     name, value = option.groups()
     flag = _FLAGS.get(name, "--" + name.replace("_", "-"))
     if value == "False":

@@ -17,7 +17,7 @@ from semkin.formats.tables.corrections import read_corrections
 from semkin.taxonomy.lexicon.spelling import word_key
 from semkin.verbs.unknowns import UnknownMembersWarning
 
-_NAMED = 20
+_MOST_ITEMS_NAMED = 20
 
 
 def add_correction_options(parser: argparse.ArgumentParser) -> None:
@@ -44,7 +44,7 @@ class MissingScores:
         self._incomparable: Counter[int] = Counter()
         self._examples: dict[int, tuple[Sequence[str], Sequence[Any]]] = {}
         self._args = args
-        self._corrected = set[str]()
+        self._corrected: set[str] = set()
         self._table_args = _table_args(args)
         self._corrections = read_corrections(args.corrections) if args.corrections else {}
         # They are named once at the end, and not for every chunk.
@@ -56,10 +56,14 @@ class MissingScores:
         if not self._corrections:
             return items
         correct = cache(self._correct)
-        return [list(map(correct, i)) if isinstance(i, list) else correct(i) for i in items]
+        return [
+            list(map(correct, item)) if isinstance(item, list) else correct(item) for item in items
+        ]
 
     def _correct(self, text: str) -> str:
-        if (meant := self._corrections.get(key := word_key(text))) is None:
+        key = word_key(text)
+        meant = self._corrections.get(key)
+        if meant is None:
             return text
         self._corrected.add(key)
         return meant
@@ -72,11 +76,16 @@ class MissingScores:
         lines: Sequence[int],
         count: bool = True,
     ) -> Array:
-        """Mark the items with nothing known in them. `--on-unknown raise` stops at an unknown."""
+        """Count the unknown members, and say for each item whether nothing in it is known.
+
+        Under `--on-unknown raise`, the first unknown member is an error that names its line.
+        """
         is_lost = self._unknown.add(items, *sides, counted=count)
         if self._stops and self._unknown.counts:
             member = next(iter(self._unknown.counts))
-            row = next(i for i, item in enumerate(items) if member in self._chosen.members(item))
+            row = next(
+                row for row, item in enumerate(items) if member in self._chosen.members(item)
+            )
             side = next(side for side in sides if not self._unknown.known([member], side)[0])
             raise FileError.at(source, self._chosen.why_unknown(member, side), lines[row])
         return is_lost
@@ -89,18 +98,20 @@ class MissingScores:
         self._examples.setdefault(measure, (labels, items))
 
     def report_unknown(self, outcome: str) -> None:
+        """Name the unknown items, and write any --write-unknown. `outcome` says what they cost."""
         if self._args.corrections:
             say(f"{self._args.corrections}: used {counted(len(self._corrected), 'correction')}")
         if self._table_args:
             write_table(self._table_args, self._unknown.table(self._args.pos, self._args.within))
-        if found := self._unknown.counts:
-            has_more = len(found) > _NAMED and not self._table_args
+        if unknown_counts := self._unknown.counts:
+            has_more = len(unknown_counts) > _MOST_ITEMS_NAMED and not self._table_args
             chosen = self._chosen
             kind = "item" if chosen.of_sets and chosen.of_concepts else chosen.member_kind
             left_out = "left out of their sets; " if chosen.of_sets else ""
             say(
-                f"{counted(len(found), f'unknown {kind}')} ({left_out}{outcome}): "
-                f"{quoted(found, _NAMED)}{chosen.missing_flag(next(iter(found)))}"
+                f"{counted(len(unknown_counts), f'unknown {kind}')} ({left_out}{outcome}): "
+                f"{quoted(unknown_counts, _MOST_ITEMS_NAMED)}"
+                f"{chosen.missing_flag(next(iter(unknown_counts)))}"
                 f"{'; --write-unknown FILE lists them all' if has_more else ''}"
             )
 

@@ -47,13 +47,14 @@ def output_suffix(args: argparse.Namespace) -> str:
 
 
 def output_format(args: argparse.Namespace) -> str:
+    """The format to write. Commands call this first too, to refuse a wrong one before any work."""
     suffix = output_suffix(args)
     if suffix in _NOT_TEXT + _PICTURES:
         raise InputError(f"cannot write a .{suffix} file here; use .csv, .tsv, .json or .parquet")
     on_terminal = args.output in (None, "-") and sys.stdout.isatty()
     if args.format == "parquet" and on_terminal:
         raise InputError("Parquet is not for a terminal; name a file with -o")
-    if args.format and suffix == "parquet" != args.format:
+    if args.format and suffix == "parquet" and args.format != "parquet":
         raise InputError(f"a .parquet file cannot go with --format {args.format}")
     if args.format or suffix in FORMATS:
         return str(args.format or suffix)
@@ -96,12 +97,12 @@ def write_result(
 
 
 def as_column(cells: Cells) -> Column:
-    """Ids are written as text, whatever their type, and truth as yes or no."""
+    """A result's cells for the writers. Any id becomes text, and a truth value yes or no."""
     if isinstance(cells, np.ndarray):
         return np.where(cells, "yes", "no").tolist() if cells.dtype == bool else cells
     if not isinstance(cells, Picked):
         return list(map(str, cells))
-    if hasattr(cells.values, "subset"):
+    if hasattr(cells.values, "subset"):  # A user's column from Parquet keeps its type.
         return writers.kept_cells(cells.values, cells.positions)
     values, places = cells.distinct()
     return Picked(list(map(str, values)), places).tolist(empty="")
@@ -162,6 +163,7 @@ def shown(score: float) -> str:
 
 
 def _aligned(names: Sequence[str], chunks: Iterable[Sequence[Column]]) -> Iterator[str]:
+    """Each chunk as padded lines for people, under one heading. A column can only grow wider."""
     heading = [[printable(name)] for name in names]
     widths = [0] * len(names)
     for chunk in (chunk for chunk in chunks if len(chunk[0])):
@@ -185,6 +187,7 @@ def _shown_cells(column: Sequence[str] | NDArray[Any]) -> list[str]:
 
 
 def _fields(value: Any) -> Any:
+    """What `json` is to write for an array, a mapping or a dataclass."""
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist()
     if isinstance(value, Mapping):

@@ -1,6 +1,7 @@
-"""How an index's sources were read, so that `docs index --add` reads the next one alike.
+"""How an index's source files were read, so that `docs index --add` reads the next one alike.
 
-A source that is read another way gives other texts and ids, and its records would be held twice.
+An index stores a *reading* for each: the columns and flags that were used. A source that is read
+another way gives other texts and ids, and its records would be held twice.
 """
 
 import argparse

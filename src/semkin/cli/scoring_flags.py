@@ -60,7 +60,7 @@ def add_measure_options(
 def add_running_options(
     parser: argparse.ArgumentParser, *, batch: bool = False, cluster: bool = False
 ) -> None:
-    """A `batch` of scores may also run on a `cluster`, and in either precision."""
+    """Add --workers and --progress. `cluster` adds --cluster, and `batch` that and --dtype."""
     group = parser.add_argument_group("running")
     place = group.add_mutually_exclusive_group()
     place.add_argument("--workers", type=int, metavar="N", help="threads (default: every core)")
@@ -104,4 +104,7 @@ def chosen_measures(args: argparse.Namespace) -> list[measures.Measure]:
     if len(chosen) > 1 and not args.several_measures:
         raise InputError(f"this command takes one measure, not {len(chosen)}")
     assigned = assign_parameters(chosen_parameters(args), chosen)
-    return [measures.get(each, **own) for each, own in zip(chosen, assigned, strict=True)]
+    return [
+        measures.get(measure, **parameters)
+        for measure, parameters in zip(chosen, assigned, strict=True)
+    ]

@@ -31,6 +31,7 @@ _READING_OPTIONS = {
 }
 _LANGUAGE = {"lang": Option("CODE", "the labels' language, such as de, for stop words and stems")}
 _KEYWORDS = {"lexicon": "lexicons", "taxonomy_sheet": "sheet"}
+"""The keyword of `load` for each flag that is named otherwise."""
 
 
 def add_taxonomy_options(
@@ -61,7 +62,9 @@ def add_taxonomy_options(
 def chosen_taxonomy(args: argparse.Namespace) -> Taxonomy:
     if args.taxonomy:
         check_input(args.taxonomy)  # A compiled one is mapped, and not read.
-    options = {_KEYWORDS.get(name, name): v for name, v in given(args, _READING_OPTIONS).items()}
+    options = {
+        _KEYWORDS.get(name, name): value for name, value in given(args, _READING_OPTIONS).items()
+    }
     if args.lang_is_of_labels:
         return load(args.taxonomy, lang=args.lang, **options)
     taxonomy = load(args.taxonomy, **options)

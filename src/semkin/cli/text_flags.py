@@ -1,4 +1,4 @@
-"""From the flags of `semkin docs` to texts, and to a space that holds them."""
+"""The flags of `semkin docs`, and the texts and the `DocumentSpace` that they select."""
 
 import argparse
 from collections.abc import Iterable
@@ -47,6 +47,7 @@ def add_text_options(parser: argparse.ArgumentParser) -> None:
 
 
 def running(args: argparse.Namespace) -> dict[str, Any]:
+    """The keywords that say how a long job runs."""
     return {"workers": args.workers, "progress": args.progress}
 
 
@@ -114,6 +115,6 @@ def read_ids(typed: list[str] | None, path: str | None) -> list[str]:
 
 
 def own_ids(space: DocumentSpace, names: Iterable[str]) -> list[Id]:
-    """An index that was made in Python may have numbers for ids."""
+    """Typed ids as the index has them: one that was made in Python may have numbers."""
     id_of = {str(name): name for name in space.ids}
     return [id_of.get(name, name) for name in names]

@@ -58,8 +58,9 @@ def text_table(
     output_format(args)
     if bool(args.texts) == bool(args.file):
         raise InputError("give either texts or --file")
-    if files := [text for text in args.texts if "." in text and os.path.isfile(text)]:  # noqa: PTH113
-        raise InputError(f"{files[0]} is a file; to read its rows, write --file {files[0]}")
+    for text in args.texts:
+        if "." in text and os.path.isfile(text):  # noqa: PTH113
+            raise InputError(f"{text} is a file; to read its rows, write --file {text}")
     if args.texts:
         return None
     named = comma_list(args.columns or "") if joins else chosen_columns(args, 1)

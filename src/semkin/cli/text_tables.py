@@ -37,13 +37,13 @@ def as_shown(
 
     `kept` maps the name of a column of ids to the source's columns to show beside those ids.
     """
-    own_count = len(table.columns)
+    result_width = len(table.columns)
     for name, columns in kept.items():
         positions = table.positions(name)
         prefix = "" if name == "id" else f"{name}_"
         table.add({other: Picked(cells, positions) for other, cells in columns.items()}, prefix)
     if output_format(args) == "table":
         for number, (name, cells) in enumerate(table.columns.items()):
-            if isinstance(cells, Picked) and (number >= own_count or name in _TEXT_COLUMNS):
+            if isinstance(cells, Picked) and (number >= result_width or name in _TEXT_COLUMNS):
                 table.columns[name] = Picked(_Shortened(cells.values), cells.positions)
     return table

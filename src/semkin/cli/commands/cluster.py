@@ -37,6 +37,7 @@ from semkin.formats.tables.writers import distinct_names
 from semkin.verbs.comparison import LEFT, RIGHT
 from semkin.verbs.senses import is_sentence
 
+# Headings such as `pvalue`, `p.adjust`, `qval` and `FDR`, as `name_key` gives them.
 _P_VALUE = re.compile(r"(adj(usted)?|corrected)?([pq](val(ue)?)?|fdr)(adj(ust(ed)?)?|fdr\w*)?")
 
 
@@ -82,30 +83,29 @@ def run(args: argparse.Namespace) -> None:
     by_name = dict(zip(listed.labels, listed.items, strict=True))
     has_names = listed.is_named and len(by_name) == len(listed.items)
     options = chosen.options(on_unknown="nan", progress=args.progress)
-    found = chosen.verbs.cluster(
+    clustering = chosen.verbs.cluster(
         by_name if has_names else listed.items,
         args.k,
         threshold=args.threshold,
         priority=_priorities(args, listed),
         **options,
     )
-    _report_unscored(listed, found, chosen)
+    _report_unscored(listed, clustering, chosen)
     listing = listed.listing(chosen)
     if args.summary:
-        write_result(args, cluster_table(found, summary=True, listing=listing))
+        write_result(args, cluster_table(clustering, summary=True, listing=listing))
     else:
-        _write_rows(args, listed, found.labels, cluster_columns(found, listing))
+        _write_rows(args, listed, clustering.labels, cluster_columns(clustering, listing))
     if args.map:
-        found.plot(args.map)
+        clustering.plot(args.map)
 
 
 def _refuse_texts(listed: ItemList, chosen: ChosenVerbs) -> None:
-    """A file that is mostly sentences was meant for the other command."""
+    """Refuse a file that is mostly sentences, which was meant for `semkin docs cluster`."""
     pairs = zip(listed.labels, listed.usable, strict=True)
     unknown = [label for label, is_usable in pairs if not is_usable]
-    if 2 * len(unknown) > len(listed.labels) and is_sentence(
-        chosen.taxonomy._knowledge, unknown[0]
-    ):
+    are_mostly_unknown = 2 * len(unknown) > len(listed.labels)
+    if are_mostly_unknown and is_sentence(chosen.taxonomy._knowledge, unknown[0]):
         raise InputError(f"{quoted(unknown[:1])} is a text; use semkin docs cluster")
 
 
@@ -128,8 +128,8 @@ def _priorities(args: argparse.Namespace, listed: ItemList) -> Array | None:
     return priorities
 
 
-def _report_unscored(listed: ItemList, found: Clustering, chosen: ChosenVerbs) -> None:
-    unscored = np.flatnonzero((found.labels < 0) & listed.usable).tolist()
+def _report_unscored(listed: ItemList, clustering: Clustering, chosen: ChosenVerbs) -> None:
+    unscored = np.flatnonzero((clustering.labels < 0) & listed.usable).tolist()
     if unscored:
         item = listed.items[unscored[0]]
         reason = chosen.verbs.explain(item, item, **chosen.options(on_unknown="nan")).reason
@@ -142,14 +142,14 @@ def _write_rows(
 ) -> None:
     """The table's own columns, and then those of each row's cluster."""
     table = listed.table
-    own: list[Column]
+    kept: list[Column]
     if table is None:
         names = ["item"]
-        own = [listed.labels]
+        kept = [listed.labels]
     else:
         names = ["item"] if table.header is None and table.width == 1 else table.names
-        own = [table.column(index) for index in range(table.width)]
-    row_labels = np.append(labels, -1)[listed.item_of_row]
+        kept = [table.column(index) for index in range(table.width)]
+    row_labels = np.append(labels, -1)[listed.item_of_row]  # A row with no item gets the -1.
     added = [as_column(pick(cells, row_labels)) for cells in of_clusters.values()]
     heading = distinct_names([*names, "cluster", *of_clusters])
-    write_chunks(args, heading, [[*own, row_labels, *added]])
+    write_chunks(args, heading, [[*kept, row_labels, *added]])

@@ -62,6 +62,7 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _write_card(args: argparse.Namespace, shown: Card) -> None:
+    """Write all that is known of one concept. People are shown only its first neighbours."""
     neighbours = {"parents": shown.parents, "children": shown.children, **shown.relations}
     facts = {
         "name": [shown.name],
@@ -81,7 +82,9 @@ def _write_card(args: argparse.Namespace, shown: Card) -> None:
         for number, line in enumerate(filter(None, lines))
     ]
     text = "\n".join(aligned_lines(list(zip(*rows, strict=True)), [False, False]))
-    whole = facts | {name: [each.name for each in some] for name, some in neighbours.items()}
+    whole = facts | {
+        relation: [each.name for each in related] for relation, related in neighbours.items()
+    }
     write_report(args, text, {name: " | ".join(cells) for name, cells in whole.items()}, shown)
 
 

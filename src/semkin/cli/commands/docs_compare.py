@@ -86,15 +86,18 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _is_literal(args: argparse.Namespace, given: str) -> bool:
-    """A mistyped path must be an error, and not a text to score."""
-    if args.text or given == "-" or os.path.exists(given):  # noqa: PTH110
-        return bool(args.text)
+    """Whether an argument is itself a text, and not a path. A mistyped path is an error."""
+    if args.text:
+        return True
+    if given == "-" or os.path.exists(given):  # noqa: PTH110
+        return False
     if _PATH.fullmatch(given):
         raise FileError.at(given, "there is no such file; if it is a text, give --text")
     return True
 
 
 def _is_single(args: argparse.Namespace, given: str) -> bool:
+    """Whether an argument is one text, typed or in a plain file, and not a source of many."""
     if _is_literal(args, given):
         return True
     has_rows = plain_suffix(given) in TABLE_SUFFIXES + JSON_SUFFIXES
@@ -106,12 +109,14 @@ def _two_texts(args: argparse.Namespace) -> None:
         raise InputError("-k is for sources; --lines reads a file as one text a line")
     if not args.corpus and (args.dims or args.method in ("ssm", "hybrid")):
         raise InputError("ssm, hybrid and --dims learn from a corpus; give one with --corpus")
-    space = (
-        text_flags.filled_space(args, args.corpus)[0] if args.corpus else text_flags.new_space(args)
-    )
+    if args.corpus:
+        space, _ = text_flags.filled_space(args, args.corpus)
+    else:
+        space = text_flags.new_space(args)
     a, b = (given if _is_literal(args, given) else read_text(given) for given in (args.a, args.b))
     why = space.explain(a, b)
-    say(why.reason and f"no score: {why.reason}")
+    if why.reason:
+        say(f"no score: {why.reason}")
     row = {"a": args.a, "b": args.b, "method": why.measure, "score": why.score}
     if args.explain:
         write_report(args, str(why), row, why)
@@ -139,6 +144,8 @@ def _duplicates(args: argparse.Namespace) -> None:
 
 
 class _Side(NamedTuple):
+    """The texts of A or of B."""
+
     texts: Sequence[str]
     ids: Sequence[Id]
     source: SourceTexts | None = None
@@ -161,9 +168,11 @@ def _side(args: argparse.Namespace, given: str) -> _Side:
 
 
 def _sources(args: argparse.Namespace) -> None:
+    """Score A's texts against B's, or one another: all, the best, or from a threshold up."""
     given = [args.a] if args.b is None else [args.a, args.b]
     sides = [_side(args, source) for source in given]
-    rows, cols = sides[0], sides[-1]
+    rows = sides[0]
+    cols = sides[-1]
     options = text_flags.running(args)
     left: Any = rows.texts
     right: Any = cols.texts
@@ -173,16 +182,22 @@ def _sources(args: argparse.Namespace) -> None:
         space = saved
     else:
         everything = [text for side in sides for text in side.texts]
-        names = [f"{n}: {i}" for n, side in zip("AB", sides, strict=False) for i in side.ids]
+        names = [
+            f"{letter}: {name}"
+            for letter, side in zip("AB", sides, strict=False)
+            for name in side.ids
+        ]
         space = text_flags.new_space(args)
         space.fit(everything, rows.ids if args.b is None else names, **options)
-        left, right = Stored(slice(len(left))), Stored(slice(-len(right), None))
+        # The space holds the texts now, so they are given by position and not read again.
+        left = Stored(slice(len(left)))
+        right = Stored(slice(-len(right), None))
         options["on_unknown"] = "nan"  # Fitting has named the texts with no usable word.
 
-    def block(part: slice) -> Array:
+    def score_rows(part: slice) -> Array:
         is_stored = isinstance(left, Stored) or left is space.texts
-        some: Any = Stored(part) if is_stored else left[part]
-        scores: Array = space.matrix(some, right, **options)
+        block_rows: Any = Stored(part) if is_stored else left[part]
+        scores: Array = space.matrix(block_rows, right, **options)
         return scores
 
     listings = rows.listing, cols.listing
@@ -195,7 +210,7 @@ def _sources(args: argparse.Namespace) -> None:
         table = neighbors_table(naming_of(space), *listings, best)
         id_columns = "id", "neighbor"
     else:
-        write_in_blocks(args, list(map(str, rows.ids)), list(map(str, cols.ids)), block)
+        write_in_blocks(args, list(map(str, rows.ids)), list(map(str, cols.ids)), score_rows)
         return
     others = other_columns(rows.source), other_columns(cols.source)
     write_result(args, as_shown(args, table, dict(zip(id_columns, others, strict=True))))

@@ -51,11 +51,16 @@ def run(args: argparse.Namespace) -> None:
     if is_own_source and (adds or not text_flags.is_index(args.source)):
         # The index would hide the files from every later command.
         raise InputError(f"the index needs a folder of its own, not {args.source} itself")
-    space = _added(args) if adds else _saved_again(args) if is_own_source else _made(args)
+    if adds:
+        space = _add(args)
+    elif is_own_source:
+        space = _save_again(args)
+    else:
+        space = _make(args)
     say(f"{args.output} holds {counted(len(space.ids), 'text')}")
 
 
-def _made(args: argparse.Namespace) -> DocumentSpace:
+def _make(args: argparse.Namespace) -> DocumentSpace:
     _protect_index(args)
     if not args.replace:
         protect_folder_of_texts(args.output)
@@ -63,9 +68,9 @@ def _made(args: argparse.Namespace) -> DocumentSpace:
         space = text_flags.saved_space(args, args.source)
     else:
         space = text_flags.new_space(args)
-        found = text_flags.read_texts(args, args.source)
-        space.fit(found.texts, found.ids, **text_flags.running(args))
-        keep_readings(space, readings.with_reading([], args, found))
+        collection = text_flags.read_texts(args, args.source)
+        space.fit(collection.texts, collection.ids, **text_flags.running(args))
+        keep_readings(space, readings.with_reading([], args, collection))
     with locked(args.output):
         _protect_index(args)  # Another command may have made one meanwhile.
         space.save(args.output, replace=args.replace)
@@ -79,7 +84,8 @@ def _protect_index(args: argparse.Namespace) -> None:
         )
 
 
-def _saved_again(args: argparse.Namespace) -> DocumentSpace:
+def _save_again(args: argparse.Namespace) -> DocumentSpace:
+    """Write an index over itself, which brings it to the present format."""
     with locked(args.output):
         space = text_flags.saved_space(args, args.output)
         space.save(args.output)
@@ -102,7 +108,8 @@ def _remove(args: argparse.Namespace) -> None:
     say(f"removed {before - len(space.ids):,}; {folder} holds {counted(len(space.ids), 'text')}")
 
 
-def _added(args: argparse.Namespace) -> DocumentSpace:
+def _add(args: argparse.Namespace) -> DocumentSpace:
+    """Add the source's new texts to the index, and with --update replace the edited ones."""
     flag = "--update" if args.update else "--add"
     if not text_flags.is_index(args.output):
         raise FileError.at(args.output, f"is not a folder with a saved index; leave out {flag}")
@@ -113,46 +120,51 @@ def _added(args: argparse.Namespace) -> DocumentSpace:
         say(f"{args.source}: read with the index's earlier {', '.join(map(flag_of, layout))}")
         args = argparse.Namespace(**vars(args) | layout)
     with assume_encoding(args.encoding):  # Not under the lock, which a slow pipe would hold.
-        found = text_flags.read_texts(args, args.source, readings.earlier_names(earlier))
-    if args.update and found.are_numbered:
+        collection = text_flags.read_texts(args, args.source, readings.earlier_names(earlier))
+    if args.update and collection.are_numbered:
         advice = "name their column with --id, or use --add"
         raise FileError.at(args.source, f"has no ids to tell an edited text by; {advice}")
     with locked(args.output):
         space = text_flags.saved_space(args, args.output)
         earlier = stored_readings(args.output)  # Another command may have added to them.
         if not (args.columns or earlier):
-            _check_same_columns(found, args.source, space)
-        if found.are_numbered:
-            new = _new_lines(found, args.source, space)
+            _check_same_columns(collection, args.source, space)
+        if collection.are_numbered:
+            new = _new_lines(collection, args.source, space)
         else:
-            new = _new(found, args.source, space, args.update)
-        if skipped := len(found.texts) - len(new):
+            new = _new_texts(collection, args.source, space, args.update)
+        if skipped := len(collection.texts) - len(new):
             say(f"{args.source}: skipped {counted(skipped, 'text')} that the index already holds")
         if new:
             ids = text_flags.own_ids(space, new)
             space.add(list(new.values()), ids, replace=args.update, **text_flags.running(args))
-            keep_readings(space, readings.with_reading(earlier, args, found))
+            keep_readings(space, readings.with_reading(earlier, args, collection))
             space.save(args.output)
     return space
 
 
-def _check_same_columns(found: TextCollection, source: str, space: DocumentSpace) -> None:
-    """An index that does not say how it was read may hold these records without their titles."""
-    if len(found.columns) < 2:
+def _check_same_columns(collection: TextCollection, source: str, space: DocumentSpace) -> None:
+    """Refuse records that the index holds already, but without a first column such as `title`.
+
+    This is for an older index, which does not say which columns it was made of.
+    """
+    if len(collection.columns) < 2:
         return
-    bodies = {text.partition(CELL_JOINER)[2] for text in found.texts} - {"", *found.texts}
+    bodies = {text.partition(CELL_JOINER)[2] for text in collection.texts} - {"", *collection.texts}
     if not bodies.isdisjoint(space.texts):
         raise FileError.at(
             source,
-            f"the index holds its texts without {found.columns[0]!r}, so nothing was added; "
+            f"the index holds its texts without {collection.columns[0]!r}, so nothing was added; "
             "name the columns that it was made of with --columns, or start afresh with --replace",
         )
 
 
-def _new(found: TextCollection, source: str, space: DocumentSpace, updates: bool) -> dict[str, str]:
+def _new_texts(
+    collection: TextCollection, source: str, space: DocumentSpace, updates: bool
+) -> dict[str, str]:
     """The texts that the index lacks, by id. Only an update may bring edited ones."""
     held = dict(zip(map(str, space.ids), space.texts, strict=True))
-    given = dict(zip(found.ids, found.texts, strict=True))
+    given = dict(zip(collection.ids, collection.texts, strict=True))
     new = {name: text for name, text in given.items() if held.get(name) != text}
     edited = [name for name in new if name in held]
     if edited and not updates:
@@ -192,14 +204,15 @@ def _moved(new: dict[str, str], given: dict[str, str], held: dict[str, str]) -> 
     }
 
 
-def _new_lines(found: TextCollection, source: str, space: DocumentSpace) -> dict[str, str]:
-    """Each text as often as the file has it more than the index, wherever its line has moved.
+def _new_lines(collection: TextCollection, source: str, space: DocumentSpace) -> dict[str, str]:
+    """The new texts of a file that has no ids, under new ids.
 
+    A text that the file has three times and the index twice is new once, whatever its line.
     The ids are such as `new.txt:7`, or `new.txt#2:7` when other texts have come under that name.
     """
     held = Counter(space.texts)
     new = {}
-    for line, text in zip(found.ids, found.texts, strict=True):
+    for line, text in zip(collection.ids, collection.texts, strict=True):
         held[text] -= 1
         if held[text] < 0:
             new[line] = text

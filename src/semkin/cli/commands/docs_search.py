@@ -55,12 +55,13 @@ def run(args: argparse.Namespace) -> None:
     if (args.query is None) == (args.queries is None):
         raise InputError("give either a QUERY or --queries FILE")
     queries = [args.query]
-    labels = asked = None
+    labels = None
+    query_file = None
     if args.queries:
-        asked = read_queries(args.queries)
-        queries = asked.texts
-        labels = asked.texts if asked.are_numbered else asked.ids
-        for note in asked.notes:
+        query_file = read_queries(args.queries)
+        queries = query_file.texts
+        labels = query_file.texts if query_file.are_numbered else query_file.ids
+        for note in query_file.notes:
             say(note)
     space, source = _space(args)
     k = min(check_count("k", args.top_k), len(space.ids))
@@ -69,37 +70,39 @@ def run(args: argparse.Namespace) -> None:
         options["among"] = text_flags.own_ids(
             space, text_flags.read_ids(args.among, args.among_file)
         )
-    kept = {"id": other_columns(source)} | ({"query": other_columns(asked)} if asked else {})
+    kept = {"id": other_columns(source)}
+    if query_file:
+        kept["query"] = other_columns(query_file)
     shows_passages = args.explain or (is_table and not labels)
     unmatched = []
 
     def tables() -> Iterator[ResultTable]:
         for part in slices(len(queries), _HITS_AT_ONCE // k + 1):
-            some = queries[part]
+            batch = queries[part]
             names = Picked(labels, np.arange(part.start, part.stop)) if labels else None
             if shows_passages:
-                table, corrections = explained_hits_table(space, some, names, k, **options)
+                table, corrections = explained_hits_table(space, batch, names, k, **options)
             else:
                 running = text_flags.running(args)
-                table, corrections = hits_table(space, some, names, k, **options, **running)
-            say(described(corrections) if corrections else "")
+                table, corrections = hits_table(space, batch, names, k, **options, **running)
+            if corrections:
+                say(described(corrections))
             matched = len(np.unique(table.positions("query"))) if labels else bool(len(table))
-            unmatched.append(len(some) - matched)
+            unmatched.append(len(batch) - matched)
             if shows_passages and is_table:
                 _passages_for_texts(table, args.explain)
             yield as_shown(args, table, kept)
 
     parts = tables()
     write_result(args, next(parts), parts)
-    if count := sum(unmatched):
-        say(
-            f"no text matches {count:,} of {len(queries):,} queries"
-            if labels
-            else "no text matches"
-        )
+    if any(unmatched) and labels:
+        say(f"no text matches {sum(unmatched):,} of {len(queries):,} queries")
+    elif any(unmatched):
+        say("no text matches")
 
 
 def _space(args: argparse.Namespace) -> tuple[DocumentSpace, SourceTexts | None]:
+    """As `text_flags.filled_space`, without the settings that a search has no use for."""
     if not text_flags.is_index(args.source):
         for name in _LIKENESS_FLAGS:
             if getattr(args, name) not in (None, []):

@@ -153,7 +153,7 @@ def run(args: argparse.Namespace) -> None:
             say(f"{ratings.name}: --pos replaces its own parts of speech, and leaves out no pair")
         return ratings
 
-    found = evaluate(
+    evaluation = evaluate(
         *map(read, args.files or DEFAULT_SETS),
         measure=_names(args.measure),
         parameters=chosen_parameters(args),
@@ -169,9 +169,9 @@ def run(args: argparse.Namespace) -> None:
         **given(args, _FIGURE_OPTIONS | _TUNE_BY),
         **verb_options(args),
     )
-    write_results(args, str(found), found.rows(), _details(found))
+    write_results(args, str(evaluation), evaluation.rows(), _details(evaluation))
     if args.plot:
-        write_plot(found.plot, args.plot, "the plot")
+        write_plot(evaluation.plot, args.plot, "the plot")
 
 
 def _names(typed: list[str] | None) -> list[str] | None:
@@ -179,12 +179,14 @@ def _names(typed: list[str] | None) -> list[str] | None:
 
 
 def _values_to_try(setting: str) -> tuple[str, Iterable[Any]]:
+    """The parameter and the values of one --tune, such as `alpha=0.8,0.9` or `alpha=0:1:0.1`."""
     usage = "--tune takes NAME=a,b,c or NAME=FIRST:LAST:STEP"
     key, text = split_setting(setting, usage)
     wrong = InputError(f"{usage}, not {setting!r}")
     if not text:
         raise wrong
-    if ":" not in text or (not text[0].isdigit() and text[0] not in "-."):
+    is_range = ":" in text and (text[0].isdigit() or text[0] in "-.")
+    if not is_range:
         return key, list(map(parsed_value, comma_list(text)))
     try:
         # Decimals step exactly, so 0.05:1:0.05 ends at 1 and not just past it.
@@ -197,11 +199,16 @@ def _values_to_try(setting: str) -> tuple[str, Iterable[Any]]:
     return key, (parsed_value(str(first + step * number)) for number in range(count))
 
 
-def _details(found: Evaluation) -> dict[str, Any]:
+def _details(evaluation: Evaluation) -> dict[str, Any]:
+    """The results as they are written in JSON."""
     sets = [
-        {"ratings": report.ratings.name, "kind": report.ratings.kind}
-        | {"unknown": report.unknown, "differences": report.differences}
-        for report in found.reports
+        {
+            "ratings": report.ratings.name,
+            "kind": report.ratings.kind,
+            "unknown": report.unknown,
+            "differences": report.differences,
+        }
+        for report in evaluation.reports
     ]
-    method = {name: getattr(found, name) for name in ("confidence", "resamples", "seed")}
-    return {"results": found.rows(), "sets": sets, "tunings": found.tunings, **method}
+    method = {name: getattr(evaluation, name) for name in ("confidence", "resamples", "seed")}
+    return {"results": evaluation.rows(), "sets": sets, "tunings": evaluation.tunings, **method}

@@ -43,7 +43,8 @@ def run(args: argparse.Namespace) -> None:
         raise InputError("name one table of texts and their concepts: evaluate TABLE --matches")
     for name in _OTHER_FLAGS:
         if value := getattr(args, name):
-            raise InputError(f"{flag_of(value if name == 'kind' else name)} is not for matches")
+            flag = flag_of(value if name == "kind" else name)  # --words and the like set `kind`.
+            raise InputError(f"{flag} is not for matches")
     if len(given(args, ("examples", "folds", "predicted"))) > 1:
         raise InputError("give only one of --examples, --folds and --predicted")
     predicted = comma_list(args.predicted or "")

@@ -34,7 +34,7 @@ def run(args: argparse.Namespace) -> None:
         raise InputError("--corpus goes with one file of queries: evaluate QUERIES --corpus SOURCE")
     for name in _RATING_FLAGS:
         if value := getattr(args, name):
-            flag = flag_of(value if name == "kind" else name)
+            flag = flag_of(value if name == "kind" else name)  # --words and the like set `kind`.
             raise InputError(f"{flag} is for ratings of pairs, and not for --corpus")
     judged = read_judgments(args.files[0], args.judgments)
     for note in judged.notes:

@@ -27,7 +27,8 @@ def run(args: argparse.Namespace) -> None:
     if as_picture and args.format:
         raise InputError("a picture is no table, so it cannot go with --format")
     chosen = ChosenVerbs(args)
-    a, b = chosen.typed(args.a, LEFT), chosen.typed(args.b, RIGHT)
+    a = chosen.typed(args.a, LEFT)
+    b = chosen.typed(args.b, RIGHT)
     why = chosen.verbs.explain(a, b, **chosen.options())
     if as_picture:
         why.save(args.output)

@@ -9,6 +9,7 @@ from semkin.cli.output import add_output_options, write_report
 from semkin.cli.taxonomy_flags import add_taxonomy_options, chosen_taxonomy
 
 _ROOTS_SHOWN = 8
+_NAME_WIDTH = 17
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -31,12 +32,13 @@ def run(args: argparse.Namespace) -> None:
         "words": _counts(facts["words"]),
         "notes": " | ".join(notes),
     }
-    lines = [
-        f"{name.replace('_', ' '):17}{f'{value:,}' if isinstance(value, int) else value}"
-        for name, value in shown.items()
-        if value != "" and name != "notes" and (value or name != "annotated_items")
-    ]
-    lines += (f"{'note':17}{note}" for note in notes)
+    lines = []
+    for name, value in shown.items():
+        if value == "" or name == "notes" or (name == "annotated_items" and not value):
+            continue
+        text = f"{value:,}" if isinstance(value, int) else value
+        lines.append(f"{name.replace('_', ' '):{_NAME_WIDTH}}{text}")
+    lines += (f"{'note':{_NAME_WIDTH}}{note}" for note in notes)
     write_report(args, "\n".join(lines), shown, facts)
 
 

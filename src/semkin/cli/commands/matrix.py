@@ -50,7 +50,7 @@ def run(args: argparse.Namespace) -> None:
         raise InputError("a heat map cannot go with --format or --top-k")
     if not (as_array or as_picture):
         output_format(args)
-    named = chosen_columns(args, *((1, 2) if args.cols else (1,)))
+    named = chosen_columns(args, 1, 2) if args.cols else chosen_columns(args, 1)
     chosen = ChosenVerbs(args)
     missing = MissingScores(args, chosen)
     sides = [LEFT] if args.cols else [LEFT, RIGHT]
@@ -87,6 +87,7 @@ def run(args: argparse.Namespace) -> None:
 def _count_empty_cells(
     missing: MissingScores, rows: ItemList, cols: ItemList, scores: Array, first_row: int
 ) -> None:
+    """Count the pairs of known items that have no score, in the rows from `first_row` on."""
     usable_rows = np.array(rows.usable[first_row:])
     usable_cols = np.array(cols.usable)
     for part in row_slices(*scores.shape):
@@ -95,22 +96,25 @@ def _count_empty_cells(
             empty[~usable_rows[part]] = False
             if count := int(np.count_nonzero(empty)):
                 row, col = divmod(int(empty.argmax()), len(usable_cols))
-                missing.add_incomparable(
-                    count, *_pair(rows, cols, first_row + part.start + row, col)
-                )
+                example = _pair(rows, cols, first_row + part.start + row, col)
+                missing.add_incomparable(count, *example)
 
 
 def _count_absent_neighbors(
     missing: MissingScores, rows: ItemList, cols: ItemList, indices: Array
 ) -> None:
-    """Only the rows that came out short of neighbors show pairs without a score."""
-    skips_own = rows is cols
-    short = np.flatnonzero(np.array(rows.usable) & (indices[:, -1] < 0))
-    absent = sum(cols.usable) - skips_own - (indices[short] >= 0).sum(axis=1)
-    if count := int(absent.clip(0).sum()):
-        row = int(short[(absent > 0).argmax()])
-        others = set(np.flatnonzero(cols.usable).tolist()) - set(indices[row].tolist())
-        col = min(others - {row} if skips_own else others)
+    """Count the pairs of known items that have no score, as far as --top-k shows them.
+
+    Only a row with fewer than K neighbors does: it has no score with any other known column.
+    """
+    skips_itself = rows is cols
+    short_rows = np.flatnonzero(np.array(rows.usable) & (indices[:, -1] < 0))
+    candidate_count = sum(cols.usable) - skips_itself
+    absent_counts = candidate_count - (indices[short_rows] >= 0).sum(axis=1)
+    if count := int(absent_counts.clip(0).sum()):
+        row = int(short_rows[(absent_counts > 0).argmax()])
+        absent = set(np.flatnonzero(cols.usable).tolist()) - set(indices[row].tolist())
+        col = min(absent - {row} if skips_itself else absent)
         missing.add_incomparable(count, *_pair(rows, cols, row, col))
 
 

@@ -21,7 +21,9 @@ def run(args: argparse.Namespace) -> None:
     if output_format(args) != "table":
         write_table(args, columns)
     elif args.names:
-        blocks = ("\n".join(f"{k:12}{v}" for k, v in row.items() if v) for row in rows)
+        blocks = (
+            "\n".join(f"{field:12}{text}" for field, text in row.items() if text) for row in rows
+        )
         write_report(args, "\n\n".join(blocks), {})
     else:
         write_table(args, {field: columns[field] for field in ("name", "range", "summary")})

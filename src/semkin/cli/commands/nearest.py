@@ -50,7 +50,7 @@ def run(args: argparse.Namespace) -> None:
     query = chosen.typed(args.query, LEFT)
     options = chosen.options(progress=args.progress)
     among = None
-    texts = dict[Any, str]()
+    texts: dict[Any, str] = {}
     if args.among:
         among, texts = _candidates(args, chosen)
         options["on_unknown"] = "nan"
@@ -60,6 +60,7 @@ def run(args: argparse.Namespace) -> None:
         raise InputError("--columns, --label and --sheet are for the file of --among")
     elif args.write_unknown or args.corrections:
         raise InputError("--write-unknown and --corrections are for the file of --among")
+    # The verbs are themselves the collection of all words or concepts, with nothing left out.
     searched: Any = chosen.verbs if args.everything and not args.sets else among
     warnings.simplefilter("ignore", TieWarning)  # It is said below the table.
     found: Any = chosen.verbs.nearest(query, args.top_k, searched, **options)
@@ -79,7 +80,7 @@ def run(args: argparse.Namespace) -> None:
 def _candidates(
     args: argparse.Namespace, chosen: ChosenVerbs
 ) -> tuple[dict[Any, Any], dict[Any, str]]:
-    """`among`, and the text to show for each of its keys."""
+    """The items of --among, by key, and the text to show for each key."""
     missing = MissingScores(args, chosen)
     listed = read_items(args, args.among, chosen_columns(args, 1), [RIGHT], chosen, missing)
     missing.report_unknown(

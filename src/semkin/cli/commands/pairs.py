@@ -87,7 +87,7 @@ def run(args: argparse.Namespace) -> None:
     missing = MissingScores(args, chosen)
     unscored = _UnscoredRows(args, chosen, missing, table.source)
     naming = chosen.naming
-    # A table that has its labels already needs none.
+    # For each column of items, the labels and ids to add beside it, unless the table has them.
     sample = table.sample.columns
     lacking = {column: naming.missing(sample[column], sample) for column in columns}
 
@@ -102,9 +102,10 @@ def run(args: argparse.Namespace) -> None:
                     for position in range(len(chosen.measures))
                 ]
                 unscored.add((left, right), items, scores, rows.lines)
-                about = (naming.about(rows.columns[c], lacking[c]) for c in columns)
+                about = (naming.about(rows.columns[column], lacking[column]) for column in columns)
                 shown = (as_column(cells) for each in about for cells in each.values())
-                yield [*rows.columns, *([left] if previous else []), *scores, *shown]
+                previous_column = [left] if previous else []
+                yield [*rows.columns, *previous_column, *scores, *shown]
                 advance(len(right))
 
     added = ["previous"] if args.consecutive else []
@@ -120,7 +121,7 @@ def run(args: argparse.Namespace) -> None:
 
 
 class _PreviousItems:
-    """The last item of each group. A group's rows need not stand together."""
+    """For --consecutive: the item before each row's, within its group, wherever that stands."""
 
     def __init__(self, table: Table, column: int, groups: list[int]) -> None:
         self._table = table
@@ -146,7 +147,7 @@ class _PreviousItems:
 
 
 class _UnscoredRows:
-    """Sorts the rows without a score by cause."""
+    """Counts the rows without a score by cause: an unknown item, an empty cell, or the measure."""
 
     def __init__(
         self, args: argparse.Namespace, chosen: ChosenVerbs, missing: MissingScores, source: str
@@ -155,7 +156,10 @@ class _UnscoredRows:
         self._source = source
         self._consecutive = args.consecutive
         self._missing = missing
-        self._rows = self._lost = self._empty = self._first_empty = 0
+        self._row_count = 0
+        self._unknown_count = 0
+        self._empty_count = 0
+        self._first_empty_line = 0
 
     def add(
         self,
@@ -165,7 +169,7 @@ class _UnscoredRows:
         lines: Sequence[int],
     ) -> None:
         """`texts` and `items` hold the left and the right side, and `scores` each measure's."""
-        self._rows += len(lines)
+        self._row_count += len(lines)
         is_nan = np.isnan(scores)
         # A set keeps a score when only some of its members are unknown.
         rows = np.flatnonzero(is_nan.any(axis=0) | self._chosen.of_sets)
@@ -175,28 +179,31 @@ class _UnscoredRows:
         lines = picked(lines, rows)
         texts = [picked(side, rows) for side in texts]
         items = texts if are_texts else [picked(side, rows) for side in items]
-        lost = self._missing.add_items(items[RIGHT], [RIGHT], self._source, lines)
-        lost |= self._missing.add_items(
+        is_unknown = self._missing.add_items(items[RIGHT], [RIGHT], self._source, lines)
+        is_unknown |= self._missing.add_items(
             items[LEFT], [LEFT], self._source, lines, count=not self._consecutive
         )
-        self._lost += int(lost.sum())
-        empty = np.array(texts, object) == ""
+        self._unknown_count += int(is_unknown.sum())
+        is_empty = np.array(texts, object) == ""
         # The first item of a group has nothing before it, which is no fault of the file.
-        faulty = empty[RIGHT] if self._consecutive else empty.any(axis=0)
-        if faulty.any():
-            self._first_empty = self._first_empty or lines[int(faulty.argmax())]
-            self._empty += int(faulty.sum())
-        for measure, incomparable in enumerate(is_nan[:, rows] & ~lost & ~empty.any(axis=0)):
+        is_faulty = is_empty[RIGHT] if self._consecutive else is_empty.any(axis=0)
+        if is_faulty.any():
+            self._first_empty_line = self._first_empty_line or lines[int(is_faulty.argmax())]
+            self._empty_count += int(is_faulty.sum())
+        has_two_known_items = ~is_unknown & ~is_empty.any(axis=0)
+        for measure, incomparable in enumerate(is_nan[:, rows] & has_two_known_items):
             if count := int(incomparable.sum()):
                 row = incomparable.argmax()
-                labels, pair = ([side[row] for side in sides] for sides in (texts, items))
+                labels = [side[row] for side in texts]
+                pair = [side[row] for side in items]
                 self._missing.add_incomparable(count, labels, pair, measure)
 
     def report(self) -> None:
-        if not self._rows:
+        if not self._row_count:
             say(f"{self._source} has no rows below its header")
-        self._missing.report_unknown(f"no score in {self._lost:,} of {counted(self._rows, 'row')}")
-        if self._empty:
-            rows = counted(self._empty, "row")
-            say(f"no score in {rows} with an empty item, first on line {self._first_empty}")
+        all_rows = counted(self._row_count, "row")
+        self._missing.report_unknown(f"no score in {self._unknown_count:,} of {all_rows}")
+        if self._empty_count:
+            rows = counted(self._empty_count, "row")
+            say(f"no score in {rows} with an empty item, first on line {self._first_empty_line}")
         self._missing.report_incomparable()

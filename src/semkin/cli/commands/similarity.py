@@ -25,7 +25,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     chosen = ChosenVerbs(args)
-    a, b = chosen.typed(args.a, LEFT), chosen.typed(args.b, RIGHT)
+    a = chosen.typed(args.a, LEFT)
+    b = chosen.typed(args.b, RIGHT)
     scores = {}
     for position, measure in enumerate(chosen.measures):
         options = chosen.options(position)
