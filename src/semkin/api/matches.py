@@ -1,6 +1,7 @@
-"""What `Taxonomy.match` finds for a text."""
+"""One result of `Taxonomy.match`: a (name, score) pair that also carries the concept's id."""
 
 from semkin.api.concepts import Concepts
+from semkin.engine.collector import collector_paused
 
 
 class Match(tuple[str, float]):
@@ -10,6 +11,7 @@ class Match(tuple[str, float]):
 
 
 def with_ids(concepts: Concepts, found: list[list[tuple[str, float]]]) -> list[list[Match]]:
+    """Turn the (name, score) pairs of each text into `Match` objects."""
     names = list({name for matches in found for name, _ in matches})
     id_of = dict(zip(names, concepts.ids(names), strict=True))
 
@@ -18,4 +20,5 @@ def with_ids(concepts: Concepts, found: list[list[tuple[str, float]]]) -> list[l
         result.id = id_of[pair[0]]
         return result
 
-    return [list(map(match, matches)) for matches in found]
+    with collector_paused():
+        return [list(map(match, matches)) for matches in found]

@@ -1,13 +1,21 @@
-"""What `Taxonomy.match` and `Taxonomy.explain_match` do, with examples or without."""
+"""The work behind `Taxonomy.match` and `Taxonomy.explain_match`: the best concepts for short texts,
+and why.
+
+This module checks the options, picks a ranker, and feeds it each distinct text once, in batches or
+on Dask workers. A `Ranker` scores concepts by their names (see `matching/`). For a taxonomy with
+examples, a `LearnedRanker` gives probabilities instead (see `examples/`).
+"""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
+from math import ceil
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from semkin.engine.arrays import Array
+from semkin.engine.collector import collector_paused
 from semkin.engine.numbering import numbered
 from semkin.engine.threads import progress_bar
 from semkin.errors import InputError, check_count
@@ -44,13 +52,15 @@ class MatchOptions:
 def match(
     knowledge: KnowledgeBase, texts: Iterable[Any], k: int, options: MatchOptions, run: Run
 ) -> list[list[tuple[str, float]]]:
+    """For each text, the names and the scores of its best `k` concepts."""
     concepts, scores = best_concepts(knowledge, checked_texts(texts), k, options, run)
     used = np.unique(concepts[concepts >= 0]).tolist()
     name_of = dict(zip(used, map(knowledge.name, used), strict=True))
-    return [
-        [(name_of[concept], score) for concept, score in zip(*row, strict=True) if concept >= 0]
-        for row in zip(concepts.tolist(), scores.round(6).tolist(), strict=True)
-    ]
+    with collector_paused():
+        return [
+            [(name_of[concept], score) for concept, score in zip(*row, strict=True) if concept >= 0]
+            for row in zip(concepts.tolist(), scores.round(6).tolist(), strict=True)
+        ]
 
 
 def best_concepts(
@@ -61,21 +71,21 @@ def best_concepts(
     allowed = _allowed(knowledge, options)
     # This also builds the index, and refuses bad options before any task is sent.
     ranker = ranker_of(knowledge, allowed, options)
-    rows, _, unlike = numbered([texts])
-    concepts = np.empty((len(unlike), k), np.int64)
-    scores = np.empty((len(unlike), k))
+    rows, _, distinct_texts = numbered([texts])
+    concepts = np.empty((len(distinct_texts), k), np.int64)
+    scores = np.empty((len(distinct_texts), k))
 
     def store(part: slice, best: tuple[Array, Array]) -> None:
         concepts[part], scores[part] = best
 
-    if run.is_remote and unlike:
+    if run.is_remote and distinct_texts:
         task = partial(_remote_task, knowledge, allowed, replace(options, within=None), k)
-        step = min(-(-len(unlike) // run.lanes), _MOST_TEXTS_IN_A_TASK)
-        run.map(task, len(unlike), step, store, unlike.__getitem__)
+        step = min(ceil(len(distinct_texts) / run.lanes), _MOST_TEXTS_IN_A_TASK)
+        run.map(task, len(distinct_texts), step, store, distinct_texts.__getitem__)
     else:
-        with progress_bar(len(unlike), bool(run.progress), "texts") as advance:
-            for part in batches(unlike):
-                store(part, ranker.best(unlike[part], k, run.threads))
+        with progress_bar(len(distinct_texts), bool(run.progress), "texts") as advance:
+            for part in batches(distinct_texts):
+                store(part, ranker.best(distinct_texts[part], k, run.threads))
                 advance(part.stop - part.start)
     concepts[scores == 0] = -1
     return concepts[rows], scores[rows]
@@ -94,7 +104,8 @@ def _allowed(knowledge: KnowledgeBase, options: MatchOptions) -> Array | None:
     if options.within is not None:
         masks.append(concepts_within(knowledge, options.within))
     if options.leaves:
-        masks.append(np.diff(knowledge.graph.children[0]) == 0)
+        child_starts, _ = knowledge.graph.children
+        masks.append(np.diff(child_starts) == 0)
     if knowledge.is_wordnet:
         masks.append(~offensive_concepts(knowledge)[:count])
     return np.all(np.array(masks), axis=0) if masks else None
@@ -132,12 +143,14 @@ def explain(
         raise InputError(f"the text must be a string, not {text!r:.60}")
     node = require_concept(knowledge, concept)
     ranker = ranker_of(knowledge, None, options)
-    # A text's matches are mostly explained one after another.
-    latest = knowledge.remembered(_explainer, lambda: lru_cache(1)(_explainer))
-    return latest(ranker, text)(node)
+    # A text's matches are mostly explained one after another, so the latest explainer is kept.
+    cached_explainer = knowledge.remembered(_explainer, lambda: lru_cache(1)(_explainer))
+    explain_concept = cached_explainer(ranker, text)
+    return explain_concept(node)
 
 
 def _explainer(ranker: "Ranker | LearnedRanker", text: str) -> Callable[[int], MatchExplanation]:
+    """Score one text, and return a function that explains the score of any concept."""
     if isinstance(ranker, Ranker):
         return Explainer(ranker, text).explain
     from semkin.linking.examples.labelled import Examples
@@ -146,7 +159,8 @@ def _explainer(ranker: "Ranker | LearnedRanker", text: str) -> Callable[[int], M
     examples = Examples.of(knowledge)
     by_names = Explainer(ranker.names, text)
     allowed = _allowed(knowledge, MatchOptions())
-    probabilities = ranker.model.scorer(ranker.names, [text], allowed, 1)(slice(0, 1))[0]
+    score_texts = ranker.model.scorer(ranker.names, [text], allowed, workers=1)
+    (probabilities,) = score_texts(slice(0, 1))
     likenesses = examples.likenesses(text)
 
     def explained(concept: int) -> MatchExplanation:

@@ -1,8 +1,9 @@
-"""Short texts as vectors to learn from.
+"""Turns short texts into the vectors that `Taxonomy.with_examples` learns from.
 
-A vector joins several descriptions of a text: its words, their exact forms, its last words before
-any aside, its pairs of words, the concepts that its words match, and an encoder's vector. A word
-stands for its gloss and its runs of letters.
+A vector joins several *descriptions* of a text: its words, their exact forms, its last words before
+any aside (the *heads*), its pairs of words, the concepts whose names it matches, and an encoder's
+vector. A word stands for the words of its gloss and for its runs of letters, so that what is
+learned carries over to synonyms and other spellings. A feature is known by a hash, its *key*.
 """
 
 from collections.abc import Sequence
@@ -44,20 +45,23 @@ HEAD_DECAY = 0.6
 """What a word counts among the last ones, against the next."""
 _LAST_WORDS = 4
 _PAIR_WINDOW = 3
+"""The farthest apart that two words of a pair may stand."""
 _MIXER = -0x61C8864680B583EB
+"""2 ** 64 over the golden ratio, as a signed number: the usual multiplier for hashing."""
 # Each is mixed into the keys of one description, which keeps them apart from the others'.
 _HEADS, _PAIRS, _MATCHES, _ENCODER, _FORMS = (salt << 56 for salt in range(1, 6))
 
 
 @dataclass(frozen=True)
 class Features:
-    """Vectors as the product of two matrices, which are far smaller than their product.
+    """The vectors of some texts, kept as two matrices that are far smaller than their product.
 
-    An atom is a word, a pair of words or the like.
+    An *atom* is a thing that a text has, such as a word or a pair of words. A text's vector is the
+    weighted sum of its atoms' meanings.
     """
 
     atoms: TermMatrix
-    """A row for each text."""
+    """A row for each text, and a column for each atom."""
     meanings: TermMatrix
     """A row for each atom, and a column for each feature."""
 
@@ -69,7 +73,8 @@ class Features:
         """The texts of several, one after another."""
         if len(parts) == 1:
             return parts[0]
-        _, firsts = np.unique(np.concatenate([p.atoms.keys for p in parts]), return_index=True)
+        atom_keys = np.concatenate([part.atoms.keys for part in parts])
+        _, firsts = np.unique(atom_keys, return_index=True)
         meanings = TermMatrix.stacked([part.meanings for part in parts])
         return cls(TermMatrix.stacked([part.atoms for part in parts]), meanings[firsts])
 
@@ -96,7 +101,7 @@ class Description(NamedTuple):
 
 
 def joined(descriptions: Sequence[Description]) -> Features:
-    """Vectors of length 1 at most. The descriptions' keys may be in any order."""
+    """Put the descriptions side by side, each at its weight, as vectors of length 1 at most."""
     total = np.sqrt(sum(weight**2 for _, weight in descriptions))
     keys = np.concatenate([features.atoms.keys for features, _ in descriptions])
     keys, firsts = np.unique(keys, return_index=True)
@@ -105,11 +110,11 @@ def joined(descriptions: Sequence[Description]) -> Features:
         for features, weight in descriptions
     )
     meanings = TermMatrix.stacked([features.meanings for features, _ in descriptions])[firsts]
-    return Features(_single(TermMatrix(atoms, keys)), _single(meanings))
+    return Features(_in_single_precision(TermMatrix(atoms, keys)), _in_single_precision(meanings))
 
 
-def _single(table: TermMatrix) -> TermMatrix:
-    """In single precision, and in an order that does not depend on the other texts."""
+def _in_single_precision(table: TermMatrix) -> TermMatrix:
+    """Each row's entries are sorted too, so that no sum depends on the batch's other texts."""
     matrix = with_values(table.matrix, table.matrix.data.astype(np.float32))
     matrix.sort_indices()
     return TermMatrix(matrix, table.keys)
@@ -140,6 +145,7 @@ def _plain(atoms: TermMatrix) -> Features:
 
 
 def of_words(tokens: Tokens, words: TextWords) -> list[Description]:
+    """Describe each text by its words, their forms, its heads and its pairs of words."""
     bag = tokens.bag()
     glosses = glosses_of(tokens.reader.knowledge)
     meanings = _word_meanings(bag, glosses.expansion(bag.terms, bag.flags, bag.keys))
@@ -162,7 +168,10 @@ def of_words(tokens: Tokens, words: TextWords) -> list[Description]:
 
 
 def of_matches(concepts: Array, scores: Array) -> Description:
-    """From each text's best concepts by their names, best first."""
+    """Describe each text by its best concepts by their names, which are given best first.
+
+    Each counts by its lead over the last of them.
+    """
     leads = scores - scores[:, -1:]
     rows, ranks = leads.nonzero()
     atoms = _by_keys(rows, concepts[rows, ranks] ^ _MATCHES, leads[rows, ranks], len(scores))
@@ -184,10 +193,12 @@ def _word_meanings(bag: Bag, glosses: TermMatrix) -> TermMatrix:
     """A vector for each term: its gloss, beside its runs of three and of four letters."""
     single = places_of(~bag.are(flags.PHRASE))
     spelt = [bag.terms[term] for term in single.tolist()]
-    letters = np.frombuffer(
-        "".join(f" {word} " for word in spelt).encode("utf-32-le", "surrogatepass"), np.uint32
-    ).astype(np.int64)
+    # All the words end to end as code points, each between two spaces, and each letter's term.
+    padded = "".join(f" {word} " for word in spelt)
+    letters = np.frombuffer(padded.encode("utf-32-le", "surrogatepass"), np.uint32).astype(np.int64)
     owner = single[owners(np.fromiter(map(len, spelt), np.int64, len(spelt)) + 2)]
+
+    # Hash the run that starts at each letter, and keep those that lie within one word.
     threes = ((letters[:-2] * _MIXER + letters[1:-1]) * _MIXER + letters[2:]) * _MIXER
     fours = (threes[:-1] + letters[3:]) * _MIXER
     has_three = owner[:-2] == owner[2:]
@@ -203,9 +214,13 @@ def _word_meanings(bag: Bag, glosses: TermMatrix) -> TermMatrix:
 
 
 def _last_words(words: TextWords, height: int) -> TermMatrix:
-    """The last words of each text's first main part, which mostly say what kind of thing it is."""
+    """A row for each of `height` texts, with the last words of its first main part.
+
+    Those mostly say what kind of thing it is. Each counts less than the one after it.
+    """
     is_number = words.known.flags[words.terms] & flags.NUMBER > 0
     places = places_of((words.roles == MAIN) & ~is_number)
+    # Keep the words that are in the same part as the first main word of their text.
     firsts = places[run_heads(words.texts[places])]
     first_parts = np.zeros(height, np.int64)
     first_parts[words.texts[firsts]] = words.parts[firsts]

@@ -1,4 +1,9 @@
-"""A taxonomy's examples, as it stores them beside the model that was learned from them."""
+"""The work behind `Taxonomy.with_examples`: checks the labelled texts, and stores them in the
+taxonomy beside the model that is learned from them.
+
+`Examples` reads both back, for `match`. It also finds the examples most like a text, for
+`explain_match`.
+"""
 
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
@@ -33,11 +38,11 @@ class Labelled(NamedTuple):
     texts: list[str]
     concepts: Array
     rows: Array
-    """Where each stood among those that were given."""
+    """The position of each among those that the caller gave."""
 
 
 def checked_examples(knowledge: KnowledgeBase, texts: Any, concepts: Iterable[Any]) -> Labelled:
-    """Those with both a text and a concept. An unknown concept is an error."""
+    """Keep the rows that have both a text and a concept. An unknown concept is an error."""
     texts = checked_texts(texts)
     names = list(as_list(concepts, "concepts"))
     if len(texts) != len(names):
@@ -49,14 +54,14 @@ def checked_examples(knowledge: KnowledgeBase, texts: Any, concepts: Iterable[An
     rows = np.flatnonzero(has_both)
     if not len(rows):
         raise InputError("no example has both a text and a concept")
-    found = find_concepts(knowledge, picked(names, rows))
-    unknown = rows[found < 0].tolist()
+    numbers = find_concepts(knowledge, picked(names, rows))
+    unknown = rows[numbers < 0].tolist()
     if unknown:
         first = unknown[0]
-        others = f" ({len(unknown):,} examples have such a concept)" * (len(unknown) > 1)
+        others = f" ({len(unknown):,} examples have such a concept)" if len(unknown) > 1 else ""
         problem = unknown_concept(knowledge, names[first])
         raise UnknownItemError(f"example {first + 1:,}, {texts[first]!r:.60}: {problem}{others}")
-    return Labelled(picked(texts, rows), found, rows)
+    return Labelled(picked(texts, rows), numbers, rows)
 
 
 def with_examples(
@@ -66,6 +71,7 @@ def with_examples(
     weight: float | None,
     workers: int | None,
 ) -> KnowledgeBase:
+    """Learn a model, and return the taxonomy with it and the examples as more arrays."""
     # A repeat would vouch for itself when it is held out, and make the model too sure.
     pairs = dict.fromkeys(zip(examples.texts, examples.concepts.tolist(), strict=True))
     texts = [text for text, _ in pairs]
@@ -90,7 +96,7 @@ def _version() -> str:
 
 
 class Examples:
-    """Those of a taxonomy that has some."""
+    """The stored examples of a taxonomy, and their model."""
 
     def __init__(self, knowledge: KnowledgeBase) -> None:
         self._knowledge = knowledge
@@ -106,24 +112,29 @@ class Examples:
         return knowledge.remembered(Examples, lambda: cls(knowledge))
 
     def ranker(self, encoder: Any, weight: float | None) -> Ranker:
-        """One by names, with the encoder that the examples were learned with, and with no other."""
+        """The ranker by names that the model builds on, with the encoder that it was learned with.
+
+        A caller's `encoder` and `weight` may be None. Otherwise they must be the same as then.
+        """
         facts = self._facts
-        own_weight = facts["encoder_weight"]
-        is_code = own_weight is not None and facts["encoder"] is None
+        learned_weight = facts["encoder_weight"]
+        is_code = learned_weight is not None and facts["encoder"] is None
         if encoder is None and is_code:
             raise InputError(
                 "these examples were learned with an encoder that is code, which no file holds; "
                 "give it again in `encoder=`"
             )
-        is_other = encoder is not None and (
-            own_weight is None or encoder_name(encoder) != facts["encoder"]
+        is_other_encoder = encoder is not None and (
+            learned_weight is None or encoder_name(encoder) != facts["encoder"]
         )
         vectors = None
-        if not is_other:
+        if not is_other_encoder:
             chosen = facts["encoder"] if encoder is None else encoder
-            vectors = concept_vectors(self._knowledge, chosen, own_weight)
-            is_other = bool(vectors and vectors.of_labels.shape[1] != facts["encoder_width"])
-        if is_other or weight not in (None, own_weight):
+            vectors = concept_vectors(self._knowledge, chosen, learned_weight)
+            is_other_encoder = bool(
+                vectors and vectors.of_labels.shape[1] != facts["encoder_width"]
+            )
+        if is_other_encoder or weight not in (None, learned_weight):
             raise InputError(
                 "these examples were not learned with that encoder and weight; "
                 "give those together with the examples"
@@ -131,6 +142,7 @@ class Examples:
         return Ranker(matcher_of(self._knowledge), vectors)
 
     def model(self, ranker: Ranker) -> Model:
+        """The stored model, or a new one if another version of semkin stored it."""
         if self._model is None:
             arrays: Mapping[str, Array] = Section(self._arrays, "model")
             if self._facts["version"] != _version():
@@ -142,7 +154,9 @@ class Examples:
         """The cosine of a text with each example, by their words."""
         if self._features is None:
             texts = list(self.texts)
-            self._features = Features.stacked([self._by_words(texts[p]) for p in batches(texts)])
+            self._features = Features.stacked(
+                [self._by_words(texts[part]) for part in batches(texts)]
+            )
         return cosines(self._features, self._by_words([text]))
 
     def _by_words(self, texts: list[str]) -> Features:
@@ -150,6 +164,7 @@ class Examples:
         return joined(of_words(tokens, words_of(tokens)))
 
     def nearest(self, likenesses: Array, branch: Array, k: int) -> Array:
-        """Of the examples of some concepts, the positions of those most like a text."""
-        own = places_of(np.isin(self.concepts, branch) & (likenesses > 0))
-        return own[np.argsort(-likenesses[own], kind="stable")[:k]]
+        """The positions of the `k` examples with the highest `likenesses`, among those whose
+        concept is in `branch`."""
+        eligible = places_of(np.isin(self.concepts, branch) & (likenesses > 0))
+        return eligible[np.argsort(-likenesses[eligible], kind="stable")[:k]]

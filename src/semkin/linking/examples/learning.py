@@ -1,4 +1,10 @@
-"""Learning a model from labelled texts, the concepts' labels and the tree."""
+"""Learns the model of `Taxonomy.with_examples` from labelled texts, in two stages.
+
+First a ridge regression learns to score the concepts from a text's features (see `features.py` and
+`ridge.py`). Each concept's label is one more example for it. Then some examples are *held out*,
+which means scored as if they had not been seen. From those, `fit_weights` learns how to turn scores
+into probabilities (see `probabilities.py`).
+"""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -27,6 +33,7 @@ MOST_UNTAUGHT_CONCEPTS = 1_000
 """Up to this many, the concepts without examples are learned from their labels. Past it, only
 their names' scores lead to them."""
 _MATCHES = 12
+"""How many of a text's best concepts by their names the model sees."""
 _MOST_HELD_OUT = 1_500
 _STEPS_FOR_A_TEXT = 2_000
 
@@ -38,6 +45,7 @@ class Matched(NamedTuple):
     scores: Array
 
     def dense(self, part: slice, width: int) -> Array:
+        """The scores of a slice of the texts, with a column for each of `width` concepts."""
         scores = np.zeros((part.stop - part.start, width), np.float32)
         np.put_along_axis(scores, self.concepts[part], self.scores[part], axis=1)
         return scores
@@ -62,13 +70,13 @@ def describe(ranker: Ranker, texts: Sequence[str], workers: int | None) -> Descr
 def learn(
     ranker: Ranker, texts: Sequence[str], concepts: Array, workers: int | None
 ) -> dict[str, Array]:
-    """The arrays of a `Model`."""
+    """Learn from texts and the concept of each, and return the arrays of a `Model`."""
     knowledge = ranker.matcher.knowledge
     counts = np.bincount(concepts, minlength=ranker.matcher.width)
     is_regressed = (counts > 0) | (np.count_nonzero(counts == 0) <= MOST_UNTAUGHT_CONCEPTS)
     regressed = np.flatnonzero(is_regressed)
 
-    # Each label is one more example. Those that calibrate the model go last.
+    # Each label is one more example. The held-out examples go last.
     held = spread(len(texts), _MOST_HELD_OUT)
     order = np.append(np.setdiff1d(np.arange(len(texts)), held), held)
     every_text = picked(label_texts(knowledge), regressed) + picked(texts, order)
@@ -76,8 +84,10 @@ def learn(
     expect(_STEPS_FOR_A_TEXT * len(every_text))
     described = [describe(ranker, every_text[part], workers) for part in batches(every_text)]
     features = Features.stacked([part.features for part in described])
-    matches = zip(*(part.matched for part in described), strict=True)
-    matched = Matched(*(np.concatenate(arrays)[-len(held) :] for arrays in matches))
+    matched = Matched(
+        np.concatenate([part.matched.concepts for part in described])[-len(held) :],
+        np.concatenate([part.matched.scores for part in described])[-len(held) :],
+    )
     del described
 
     ridge = fit_ridge(features, columns, len(held), workers)
@@ -94,7 +104,11 @@ def learn(
 def _held_out_evidence(
     ridge: Ridge, matched: Matched, right: Array, counts: Array, is_regressed: Array
 ) -> Iterator[tuple[Evidence, Array]]:
-    """A concept whose examples were all held out shows how one with none is to be weighed."""
+    """Yield, block by block, the evidence on the held-out texts and their `right` concepts.
+
+    `counts` has each concept's number of examples. A concept whose examples were all held out
+    counts as having none, and so teaches how such a concept is to be weighed.
+    """
     width = len(counts)
     for part in slices(len(right), SCORES_AT_ONCE // width + 1):
         if ridge.left_out_singly:

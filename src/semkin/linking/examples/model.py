@@ -1,4 +1,8 @@
-"""Ranking concepts by the probabilities that a learned model gives them."""
+"""`match` on a taxonomy with examples: applies the model that `learning.py` made.
+
+A ridge regression scores each concept from a text's features. A softmax over those scores, the
+scores by the concepts' names and the tree then gives probabilities (see `probabilities.py`).
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -18,6 +22,7 @@ from semkin.taxonomy.knowledge_base import KnowledgeBase
 
 LEAST_PROBABILITY = 0.001
 _FILL_OF_A_DENSE_ROW = 1 / 8
+"""A row with more than this share of its cells filled is quicker to multiply as a dense one."""
 
 
 class Model:
@@ -27,6 +32,7 @@ class Model:
         regression = TermMatrix.restored(Section(arrays, "regression"))
         self._weights = regression.matrix
         self._regressed = regression.keys
+        """The concept of each column of the weights."""
         self._signal_weights = arrays["signal_weights"]
         self._has_examples = arrays["has_examples"]
         self._width = len(self._has_examples)
@@ -34,7 +40,12 @@ class Model:
     def scorer(
         self, names: Ranker, texts: Sequence[str], allowed: Array | None, workers: int | None
     ) -> Callable[[slice], Array]:
-        """Gives a row of probabilities for each of some of the texts. `names` allows all."""
+        """Read the texts, and return a function from a slice of them to their rows of
+        probabilities.
+
+        Only the concepts that the mask `allowed` has get any. The ranker `names` must allow all. A
+        text that says nothing gets a row of zeros.
+        """
         features, matched, is_blank = describe(names, texts, workers)
         regression = self._regression(features)
 
@@ -47,42 +58,53 @@ class Model:
                 logits[:, ~allowed] = -np.inf
             is_named = matched.scores[part, 0] > 0
             says_something = is_named | (scores.any(axis=1) & ~is_blank[part])
-            found = softmax(logits)
-            found[~says_something] = 0
-            return found
+            rows = softmax(logits)
+            rows[~says_something] = 0
+            return rows
 
         return probabilities
 
     def _regression(self, features: Features) -> Callable[[slice], Array]:
-        """Each atom is scored once. Words have scores for most concepts, and pairs for few."""
-        of_atoms = features.meanings.over(self._keys) @ self._weights
-        is_dense = row_sizes(of_atoms) > _FILL_OF_A_DENSE_ROW * of_atoms.shape[1]
-        dense = of_atoms[is_dense].toarray()
+        """Return a function from a slice of the texts to the regression's score for each concept.
+
+        A text's score is a weighted sum over its *atoms*, such as words and pairs of words, so each
+        atom is scored once. Words have scores for most concepts, and pairs for few.
+        """
+        atom_scores = features.meanings.over(self._keys) @ self._weights
+        is_dense = row_sizes(atom_scores) > _FILL_OF_A_DENSE_ROW * atom_scores.shape[1]
+        dense_scores = atom_scores[is_dense].toarray()
+
+        # Split the matrix of texts by atoms in two, and renumber the atoms with dense scores.
         atoms = features.atoms.matrix
-        thin = kept_entries(atoms, ~is_dense[atoms.indices])
-        thick = kept_entries(atoms, is_dense[atoms.indices])
-        thick = sparse(thick.data, (is_dense.cumsum() - 1)[thick.indices], thick.indptr, len(dense))
+        sparse_atoms = kept_entries(atoms, ~is_dense[atoms.indices])
+        kept = kept_entries(atoms, is_dense[atoms.indices])
+        dense_numbers = is_dense.cumsum() - 1
+        dense_atoms = sparse(kept.data, dense_numbers[kept.indices], kept.indptr, len(dense_scores))
 
         def scores(part: slice) -> Array:
-            found = rows_of(thick, part) @ dense + (rows_of(thin, part) @ of_atoms).toarray()
-            if found.shape[1] == self._width:
-                return np.asarray(found)
-            every = np.zeros((len(found), self._width), np.float32)
-            every[:, self._regressed] = found
-            return every
+            sums = rows_of(dense_atoms, part) @ dense_scores
+            sums = sums + (rows_of(sparse_atoms, part) @ atom_scores).toarray()
+            if sums.shape[1] == self._width:
+                return np.asarray(sums)
+            of_all_concepts = np.zeros((len(sums), self._width), np.float32)
+            of_all_concepts[:, self._regressed] = sums
+            return of_all_concepts
 
         return scores
 
 
 @dataclass(frozen=True)
 class LearnedRanker:
+    """Ranks concepts by the model's probabilities. `names` is the ranker by names that it builds
+    on, and `confidence` is as in `Taxonomy.match`."""
+
     names: Ranker
     model: Model
     allowed: Array | None = None
     confidence: float | None = None
 
     def best(self, texts: Sequence[str], k: int, workers: int | None) -> tuple[Array, Array]:
-        """As `Ranker.best`."""
+        """The concepts and the scores of each text, best first. A score of 0 pads each row."""
         score = self.model.scorer(self.names, texts, self.allowed, workers)
         concepts = np.empty((len(texts), k), np.int64)
         scores = np.empty((len(texts), k))
@@ -94,5 +116,6 @@ class LearnedRanker:
             concepts[part], scores[part] = best_columns(probabilities, k)
 
         run_slices(rank, len(texts), SCORES_AT_ONCE // self.names.matcher.width + 1, workers)
+        # The best concept is kept, however unlikely it is.
         scores[scores < np.minimum(LEAST_PROBABILITY, scores[:, :1])] = 0
         return concepts, scores

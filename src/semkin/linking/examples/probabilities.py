@@ -1,6 +1,7 @@
-"""From a text's scores to the probability of each concept, and of each branch.
+"""For `match` with examples: turns a text's scores into the probability of each concept, and of
+each *branch*, which is a concept with all those below it.
 
-A softmax weighs a few signals: the regression's score, that of the concept's siblings, how well
+A softmax weighs a few *signals*: the regression's score, that of the concept's siblings, how well
 its names match, and its place in the tree. Its weights are fitted on examples that the regression
 did not see, as in stacking (Wolpert 1992), which is what makes the probabilities true.
 """
@@ -15,13 +16,14 @@ from semkin.engine.term_matrix import Sparse, sparse, summed
 from semkin.taxonomy.knowledge_base import KnowledgeBase
 
 USUAL_WEIGHTS = np.array([-3.0, 12.0, 4.0, 2.0, 3.0, 2.0, 0.0])
-"""Of `signals`, in their order. With few examples, the fit stays close to these."""
+"""A weight for each of `Tree.signals`. With few examples, the fit stays close to these."""
 _PULLS = np.array([3.0, 3.0, 1.0, 1.0, 10.0, 1.0, 10.0])
 """How hard each weight is drawn to its usual value: the precision of a Gaussian prior."""
 USUAL_WITHOUT_LABELS = np.array([-3.0, 12.0, 4.0, 2.0, 8.0, 2.0, 0.0])
 """Where the regression has no score for a concept without examples, its names count for more."""
 _CAUTION = 0.7
 """The prior's share of the usual weights. In full, they are too sure for a few examples."""
+# The fit looks at the likeliest rivals of the right concept, and at a sample of the rest.
 _LIKELIEST = 24
 _SAMPLED = 16
 
@@ -30,11 +32,15 @@ class Evidence(NamedTuple):
     """Each has a column for each concept, and a row for each text or one for all."""
 
     regression: Array
+    """The ridge regression's scores."""
     names: Array
+    """The scores by the concepts' names, as `match` gives them without examples."""
     has_examples: Array
 
 
 class Tree:
+    """A taxonomy's hierarchy as sparse matrices, which add up scores over siblings and branches."""
+
     def __init__(self, knowledge: KnowledgeBase) -> None:
         count = knowledge.graph.concept_count
         children, parents = knowledge.graph.links()
@@ -42,6 +48,7 @@ class Tree:
         below = summed(parents, children, ones, (count, count))
         self.is_leaf = np.diff(below.indptr) == 0
         self._families: Sparse = below[~self.is_leaf]
+        """A row for each parent, with a 1 for each child."""
         self._memberships: Sparse = self._families.T.tocsr()
         ancestry = knowledge.ancestry
         ones = np.ones(len(ancestry.ancestors), np.float32)
@@ -50,12 +57,13 @@ class Tree:
         """A row for each concept, with a 1 for itself and for each one below it."""
 
     def signals(self, evidence: Evidence) -> Iterator[Array]:
-        """Each has a column for each concept. The third is the sum over a concept's siblings."""
+        """Yield the inputs of the softmax. Each has a column for each concept."""
         scores = np.maximum(evidence.regression, 0)
         is_untaught = ~evidence.has_examples
         yield scores
         yield np.sqrt(scores)
-        yield (self._memberships @ (self._families @ scores.T)).T
+        family_totals = self._families @ scores.T
+        yield (self._memberships @ family_totals).T  # A concept's score with its siblings'.
         yield evidence.names
         yield evidence.names * is_untaught
         yield self.is_leaf
@@ -68,7 +76,10 @@ class Tree:
         return logits
 
     def hedged(self, probabilities: Array, confidence: float, allowed: Array | None) -> Array:
-        """The probability of each branch that is so likely and holds no other such. Elsewhere 0."""
+        """Answer with the narrowest branches whose probability reaches `confidence`.
+
+        The result has those branches' probabilities under their top concepts, and 0 elsewhere.
+        """
         allowed = np.ones(len(self.is_leaf), bool) if allowed is None else allowed
         of_branches = (self.branches @ probabilities.T).T.clip(max=1)
         # A branch that holds every possible answer says nothing.
@@ -85,7 +96,10 @@ def softmax(logits: Array) -> Array:
 
 
 def fit_weights(tree: Tree, blocks: Iterable[tuple[Evidence, Array]], usual: Array) -> Array:
-    """The likeliest weights, given the evidence and the right concepts of some texts."""
+    """The weights of the signals that best predict the right concepts, with a prior near `usual`.
+
+    Each block has the evidence on some texts, and the right concept of each.
+    """
     from scipy.optimize import minimize
 
     prior = _CAUTION * usual
@@ -96,6 +110,7 @@ def fit_weights(tree: Tree, blocks: Iterable[tuple[Evidence, Array]], usual: Arr
     flat = signals.reshape(-1, len(usual))
 
     def loss(weights: Array) -> tuple[float, Array]:
+        """The negative log posterior, and its gradient."""
         probabilities = softmax((flat @ weights).reshape(offsets.shape) + offsets)
         change = weights - prior
         value = _PULLS @ change**2 / 2 - np.log(probabilities[:, 0] + 1e-300).sum()
@@ -107,9 +122,11 @@ def fit_weights(tree: Tree, blocks: Iterable[tuple[Evidence, Array]], usual: Arr
 def _sampled(
     tree: Tree, evidence: Evidence, right: Array, random: np.random.Generator
 ) -> tuple[Array, Array]:
-    """The signals of a few concepts for each text, and the log of how many each stands for.
+    """Pick a few concepts for each text, so that the fit need not go through all.
 
-    The right one comes first, then its likeliest rivals, then a sample of the rest.
+    The right one comes first, then its likeliest rivals, then a random sample of the rest. Return
+    their signals, as texts by concepts by signals, and the log of how many concepts each stands
+    for.
     """
     height, width = evidence.names.shape
     rows = np.arange(height)[:, None]
@@ -121,5 +138,8 @@ def _sampled(
     is_chosen = (sample[:, :, None] == chosen[:, None, :]).any(axis=2)
     stands_for = np.where(is_chosen, -np.inf, np.log(width / _SAMPLED))
     columns = np.hstack([chosen, sample])
-    signals = [np.broadcast_to(s, logits.shape)[rows, columns] for s in tree.signals(evidence)]
-    return np.stack(signals, axis=2, dtype=float), np.hstack([np.zeros(chosen.shape), stands_for])
+    signals = [
+        np.broadcast_to(signal, logits.shape)[rows, columns] for signal in tree.signals(evidence)
+    ]
+    offsets = np.hstack([np.zeros(chosen.shape), stands_for])
+    return np.stack(signals, axis=2, dtype=float), offsets

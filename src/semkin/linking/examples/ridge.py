@@ -23,6 +23,7 @@ MOST_TEXTS_SOLVED_EXACTLY = 6_000
 LEAST_WEIGHT = 0.01
 """Smaller weights are dropped. They are most, and change few answers."""
 _COLUMNS_AT_ONCE = 64
+# For many texts: how many of other concepts a block learns from, and when its solver stops.
 _FEWEST_RIVALS = 5_000
 _RIVALS_FOR_AN_EXAMPLE = 3
 _TOLERANCE = 0.05
@@ -42,7 +43,10 @@ class Ridge(NamedTuple):
 
 
 def fit_ridge(features: Features, columns: Array, held_count: int, workers: int | None) -> Ridge:
-    """`columns` has the concept of each text, numbered from 0 with none unused."""
+    """Fit the regression, and score the last `held_count` texts as if they were unseen.
+
+    `columns` has the concept of each text, numbered from 0 with none unused.
+    """
     is_small = len(features) <= MOST_TEXTS_SOLVED_EXACTLY
     solve = _solve_exactly if is_small else _solve_by_blocks
     blocks, held_out = solve(features, columns, held_count, workers)
@@ -65,7 +69,10 @@ def _pruned(weights: Array, rows: Array, height: int) -> Sparse:
 def _solve_exactly(
     features: Features, columns: Array, held_count: int, workers: int | None
 ) -> tuple[list[Sparse], Array]:
-    """By Cholesky's method. Leaving one text out then has a closed form (Allen 1974)."""
+    """Solve by Cholesky's method. Return blocks of columns of the weights, and the held-out scores.
+
+    Leaving one text out has a closed form here (Allen 1974).
+    """
     products = _inner_products(features.vectors())
     products[np.diag_indices(len(features))] += PENALTY
     factor = cholesky(products, lower=True, overwrite_a=True, check_finite=False)
@@ -86,7 +93,10 @@ def _solve_exactly(
 
 
 def _inner_products(vectors: TermMatrix) -> Array:
-    """Only the lower triangle is complete. Common features are multiplied as a dense matrix."""
+    """The dot product of each two vectors. Only the lower triangle is complete.
+
+    Common features are multiplied as a dense matrix, and the rest as a sparse one.
+    """
     matrix = vectors.matrix
     frequencies = vectors.frequencies()
     is_common = frequencies > _SHARE_OF_A_DENSE_FEATURE * len(vectors)
@@ -112,15 +122,15 @@ def _solve_by_blocks(
 
     def solve(block: slice) -> tuple[Sparse, Array]:
         rows = _rows_to_learn_from(features, columns, block)
-        own = features.of_texts(rows)
-        used = own.meanings.keys
+        taught = features.of_texts(rows)
+        used = taught.meanings.keys
         targets = _targets(columns[rows], block)
-        duals = _duals(own, targets, rows < first_held, np.zeros_like(targets))
-        seen = Features(held.atoms, TermMatrix(held.meanings.over(used), used))
-        held_out = seen.times(own.weighted_sums(duals))
-        duals = _duals(own, targets, np.ones(len(rows), bool), duals)
+        duals = _duals(taught, targets, rows < first_held, np.zeros_like(targets))
+        held_features = Features(held.atoms, TermMatrix(held.meanings.over(used), used))
+        held_out = held_features.times(taught.weighted_sums(duals))
+        duals = _duals(taught, targets, np.ones(len(rows), bool), duals)
         places = places_in(keys, used)
-        return _pruned(own.weighted_sums(duals), places, len(keys)), held_out
+        return _pruned(taught.weighted_sums(duals), places, len(keys)), held_out
 
     solved = list(in_order(solve, slices(int(columns.max()) + 1, _COLUMNS_AT_ONCE), workers))
     return [weights for weights, _ in solved], np.hstack([scores for _, scores in solved])
@@ -128,20 +138,24 @@ def _solve_by_blocks(
 
 def _rows_to_learn_from(features: Features, columns: Array, block: slice) -> Array:
     """The texts of some concepts, and those nearest to the centroid of any of them."""
-    own = places_of((block.start <= columns) & (columns < block.stop))
-    count = len(own) + max(_RIVALS_FOR_AN_EXAMPLE * len(own), _FEWEST_RIVALS)
+    in_block = places_of((block.start <= columns) & (columns < block.stop))
+    count = len(in_block) + max(_RIVALS_FOR_AN_EXAMPLE * len(in_block), _FEWEST_RIVALS)
     if count >= len(features):
         return np.arange(len(features))
     shape = len(features), block.stop - block.start
-    members = summed(own, columns[own] - block.start, np.ones(len(own), np.float32), shape)
+    members = summed(
+        in_block, columns[in_block] - block.start, np.ones(len(in_block), np.float32), shape
+    )
     centroids = (members.T.tocsr() @ features.atoms.matrix) @ features.meanings.matrix
     lengths = np.sqrt(centroids.power(2).sum(axis=1)).clip(1e-9)
     nearness = (features.times(centroids.T.toarray(order="C")) / lengths).max(axis=1)
-    nearness[own] = np.inf
+    nearness[in_block] = np.inf
     return np.sort(np.argpartition(-nearness, count)[:count])
 
 
 def _duals(features: Features, targets: Array, is_used: Array, start: Array) -> Array:
+    """Solve for each text's coefficient in each column, by conjugate gradients from `start`. Only
+    the texts that are `is_used` take part."""
     mask = is_used[:, None]
 
     def product(flat: Array) -> Array:

@@ -1,4 +1,7 @@
-"""An encoder's vectors of a taxonomy's labels, and how `match` weighs their cosines."""
+"""For `match(encoder=...)`: a neural encoder's vector for each concept's label.
+
+The vectors are made once for each taxonomy and encoder, and a text is compared with them by cosine.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -18,7 +21,9 @@ from semkin.verbs.run import Run
 class ConceptVectors:
     encoder: Encoder
     of_labels: Array
+    """A unit vector for each concept."""
     mix: Mix
+    """How the cosines are weighed against the scores by words."""
 
     def of_texts(self, texts: Sequence[str]) -> Array:
         return unit_vectors(self.encoder, texts, Run(None), "query").astype(np.float32)

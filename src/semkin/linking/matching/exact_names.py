@@ -1,4 +1,9 @@
-"""Texts that are a concept's id or name as they stand. Such a concept comes first."""
+"""Makes `match` put a concept first when a whole text is that concept's id, label or synonym.
+
+Ids and names are found in the taxonomy's hash tables. A name that differs only in spelling or
+number is found by its *wording*, a hash of its lemmas. The module also knows the texts that stand
+for a missing value, which match nothing.
+"""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -13,14 +18,17 @@ from semkin.text.bags import word_places
 from semkin.text.tokens import Tokens
 
 _WORTH_OF_THE_REST = 0.95
+"""The factor on all other concepts' scores, so that none ties with the one that is named."""
 _WORTH_OF_OTHER_WORDS = 0.8
-"""In a wordnet, where the senses of `glasses` come before those of `glass`."""
+"""That factor in a wordnet, where the senses of `glasses` come before those of `glass`."""
 _STEP = 0.01
 """What a name loses for being a synonym, and half of what it loses for another spelling."""
 _MIXER = -0x61C8864680B583EB
-_PLACEHOLDERS = frozenset(
-    ["n/a", "#n/a", "n.a.", "na", "<na>", "nan", "none", "(none)", "null", "nil", "tbd", "unknown"]
-) | {"not applicable", "not available", "(blank)"}
+"""2 ** 64 over the golden ratio, as a signed number: the usual multiplier for hashing."""
+_PLACEHOLDERS = frozenset([
+    "n/a", "#n/a", "n.a.", "na", "<na>", "nan", "none", "(none)", "null", "nil", "tbd", "unknown",
+    "not applicable", "not available", "(blank)",
+])  # fmt: skip
 """What people and programs write in a cell that has no value."""
 
 
@@ -49,14 +57,14 @@ class ExactMatches(NamedTuple):
     """NaN where the concept keeps the score that it has."""
 
     def promote(self, scores: Array, part: slice) -> None:
-        """Put these concepts first, in the scores of some of the texts."""
-        own = slice(*self.texts.searchsorted([part.start, part.stop]))
-        rows = self.texts[own] - part.start
+        """Put these concepts first, in place, in the rows of scores of a slice of the texts."""
+        matches = slice(*self.texts.searchsorted([part.start, part.stop]))
+        rows = self.texts[matches] - part.start
         if not len(rows):
             return
-        cells = rows, self.concepts[own]
-        keeps_score = np.isnan(self.scores[own])
-        promoted = np.where(keeps_score, scores[cells], self.scores[own])
+        cells = rows, self.concepts[matches]
+        keeps_score = np.isnan(self.scores[matches])
+        promoted = np.where(keeps_score, scores[cells], self.scores[matches])
         factors = np.where(keeps_score, _WORTH_OF_OTHER_WORDS, _WORTH_OF_THE_REST)
         scores[rows] *= factors[:, None]
         np.maximum.at(scores, cells, promoted)
@@ -72,24 +80,29 @@ class ExactNames:
             self._is_label = tables["is_label"][order]
 
     def matches(self, texts: Sequence[str], entries: Array, tokens: Tokens) -> ExactMatches:
-        """`entries` has each text's word in the lexicon, or -1."""
+        """The concepts that the texts name. `entries` has each text's word in the lexicon, or -1.
+
+        The best match of each text scores 1.
+        """
         knowledge = self._knowledge
         lexicon = knowledge.lexicon()
         keys = knowledge.keys.find_all(list(map(str.strip, texts)), 1)
-        are_ids = places_of(keys >= 0)
-        found = [(are_ids, knowledge.arrays["key_concepts"][keys[are_ids]], np.ones(len(are_ids)))]
+        id_rows = places_of(keys >= 0)
+        id_concepts = knowledge.arrays["key_concepts"][keys[id_rows]]
+        # Each way to name a concept adds the texts' rows, their concepts and their scores.
+        ways = [(id_rows, id_concepts, np.ones(len(id_rows)))]
         senses, sizes = run_positions(lexicon.sense_starts, entries)
         rows = owners(sizes)
         concepts = lexicon.concepts[senses]
         if knowledge.is_wordnet:
-            found.append((rows, concepts, np.full(len(rows), np.nan)))
+            ways.append((rows, concepts, np.full(len(rows), np.nan)))
         else:
             # Without labels, a concept's one word is its id, which has been found already.
             labels = knowledge.labels.take(concepts) if knowledge.labels else [""] * len(rows)
             is_label = lexicon.keys.find_all(list(map(word_key, labels)), 1) == entries[rows]
-            found.append((rows, concepts, 1 - _STEP * ~is_label))
-            found.append(self._same_wordings(tokens))
-        rows, concepts, scores = map(np.concatenate, zip(*found, strict=True))
+            ways.append((rows, concepts, np.where(is_label, 1, 1 - _STEP)))
+            ways.append(self._same_wordings(tokens))
+        rows, concepts, scores = map(np.concatenate, zip(*ways, strict=True))
         best = np.zeros(len(texts))
         np.fmax.at(best, rows, scores)
         order = np.argsort(rows, kind="stable")
@@ -101,4 +114,5 @@ class ExactNames:
         firsts = self._wordings.searchsorted(wordings)
         sizes = (self._wordings.searchsorted(wordings, "right") - firsts) * (wordings != 0)
         names = ranges(firsts, sizes)
-        return owners(sizes), self._concepts[names], 1 - _STEP * (2 + ~self._is_label[names])
+        steps_down = np.where(self._is_label[names], 2, 3)
+        return owners(sizes), self._concepts[names], 1 - _STEP * steps_down

@@ -1,7 +1,9 @@
-"""Which words of a product's title must not be taken for the kind of thing that it is.
+"""Keeps `match` from taking a brand, a specification or a flavour for the *head* of a product's
+title, which is the word that says what kind of thing it is.
 
-In English the head of a title is its last noun. But sellers put a brand before a model's name, and
-a specification or a flavour after the head. WordNet says which words can be brands and flavours.
+In English the head is the last noun. But sellers put a brand before a model's name, and a
+specification or a flavour after the head. Three rules find those words and change their roles (see
+`short_texts.py`). WordNet says which words can be brands and flavours.
 """
 
 from functools import cache
@@ -15,18 +17,21 @@ from semkin.taxonomy.knowledge_base import embedded
 from semkin.text import flags
 from semkin.text.tokens import Tokens
 
+# The *kinds* of a word, one bit each. A word is of a kind if it is below one of these tops.
 _FOOD = 1
 _INGREDIENT = 2
-_LIVES = 4
+_LIVING_THING = 4
 _TOPS = {
     _FOOD: "food.n.01 food.n.02",
     _INGREDIENT: """edible_fruit.n.01 meat.n.01 fish.n.02 seafood.n.01 grain.n.02
         edible_nut.n.01 vegetable.n.01 herb.n.02 spice.n.02 salt.n.02 vanilla.n.02""",
-    _LIVES: "animal.n.01 plant.n.02 fruit.n.01",
+    _LIVING_THING: "animal.n.01 plant.n.02 fruit.n.01",
 }
 _SENSES_TRIED = 2
+"""Only a word's commonest senses give it a kind."""
 _BYTES = ("mb", "gb", "tb")
 _LONGEST_SPECIFICATION = 3
+"""In words."""
 
 
 def with_product_roles(tokens: Tokens, words: TextWords, names_a_concept: Array) -> TextWords:
@@ -36,20 +41,21 @@ def with_product_roles(tokens: Tokens, words: TextWords, names_a_concept: Array)
     """
     if not (tokens.vocabulary.dictionary.is_english and len(words.terms)):
         return words
-    of_terms = np.append(_kinds(words.known.lemmas), 0)
-    kinds = of_terms[words.terms]
+    term_kinds = np.append(_kinds(words.known.lemmas), 0)  # The 0 is for term -1.
+    kinds = term_kinds[words.terms]
     roles = words.roles.copy()
     roles[_brands(tokens, words, kinds)] = BRAND
     roles[_specifications(words, roles, names_a_concept)] = SIZE
-    roles[_flavours(tokens, words, roles, kinds, of_terms[words.phrases])] = ASIDE
+    roles[_flavours(tokens, words, roles, kinds, term_kinds[words.phrases])] = ASIDE
     return words._replace(roles=roles)
 
 
 def _brands(tokens: Tokens, words: TextWords, kinds: Array) -> Array:
-    """A plant or an animal that opens a text, before a model: `Apple iPhone`, `Puma RS-X3`."""
-    firsts = places_of(run_heads(words.texts) & (kinds & _LIVES > 0) & (words.roles == MAIN))
+    """The places of the plants and animals that open a text before a model's name: `Apple iPhone`,
+    `Puma RS-X3`."""
+    firsts = places_of(run_heads(words.texts) & (kinds & _LIVING_THING > 0) & (words.roles == MAIN))
     ends = words.texts.searchsorted(words.texts[firsts], "right")
-    found = []
+    brands = []
     for first, end in zip(firsts.tolist(), ends.tolist(), strict=True):
         rest = words.tokens[first + 1 : end][words.roles[first + 1 : end] == MAIN]
         if not len(rest) or rest[0] != words.tokens[first] + 1:
@@ -59,8 +65,8 @@ def _brands(tokens: Tokens, words: TextWords, kinds: Array) -> Array:
         is_unknown = not tokens.flags[rest[0]] & (flags.KNOWN | flags.NUMBER)
         has_digits = not all(map(str.isalpha, tokens.spellings(rest[:2])))
         if has_inner_capital or (is_unknown and has_digits):
-            found.append(first)
-    return np.array(found, np.int64)
+            brands.append(first)
+    return np.array(brands, np.int64)
 
 
 def _earlier_in_text(words: TextWords, is_marked: Array) -> Array:
@@ -70,7 +76,8 @@ def _earlier_in_text(words: TextWords, is_marked: Array) -> Array:
 
 
 def _specifications(words: TextWords, roles: Array, names_a_concept: Array) -> Array:
-    """The few words after a size in bytes, in a text that has named a thing: `laptop 16GB RAM`.
+    """A mask of the few words after a size in bytes, in a text that has already named a thing: the
+    `RAM` of `laptop 16GB RAM`.
 
     Other sizes mostly stand before the head: `camera 50 mm lens`.
     """
@@ -78,6 +85,7 @@ def _specifications(words: TextWords, roles: Array, names_a_concept: Array) -> A
     is_size = roles == SIZE
     in_bytes = np.array([lemma in _BYTES for lemma in words.known.lemmas], bool)[words.terms]
     opens_a_run = is_size & in_bytes & _earlier_in_text(words, is_main & names_a_concept)
+    # A run of words starts at each size and at each new part of the text.
     runs = (is_size | run_heads(words.parts)).cumsum() - 1
     is_specification = np.bincount(runs, opens_a_run) > 0
     is_specification &= np.bincount(runs, is_main) <= _LONGEST_SPECIFICATION
@@ -85,23 +93,25 @@ def _specifications(words: TextWords, roles: Array, names_a_concept: Array) -> A
 
 
 def _flavours(
-    tokens: Tokens, words: TextWords, roles: Array, kinds: Array, of_phrases: Array
+    tokens: Tokens, words: TextWords, roles: Array, kinds: Array, phrase_kinds: Array
 ) -> Array:
-    """What follows a made food, if it ends in an ingredient: `dog food chicken and rice`.
+    """A mask of the words after a prepared food, in a text that ends in an ingredient: the `chicken
+    and rice` of `dog food chicken and rice`.
 
     The food must be a phrase or a plural. A single noun is a modifier there: `butter lettuce`.
     """
     is_main = roles == MAIN
     is_plural = tokens.vocabulary.column(are_inflected)[tokens.types[words.tokens]]
-    is_made = (of_phrases == _FOOD) | (is_plural & (kinds == _FOOD))
-    is_made &= is_main & (kinds & _INGREDIENT == 0)
+    is_prepared = (phrase_kinds == _FOOD) | (is_plural & (kinds == _FOOD))
+    is_prepared &= is_main & (kinds & _INGREDIENT == 0)
 
     def last_in_text(is_marked: Array) -> Array:
+        """For each word, the place of the last marked word of its text, or -1."""
         lasts = np.full(words.texts[-1] + 1, -1)
         np.maximum.at(lasts, words.texts[is_marked], places_of(is_marked))
         return np.asarray(lasts[words.texts])
 
-    food = last_in_text(is_made)
+    food = last_in_text(is_prepared)
     ends_in_ingredient = kinds[last_in_text(is_main)] & _INGREDIENT > 0
     return np.asarray(is_main & ends_in_ingredient & (food >= 0) & (np.arange(len(roles)) > food))
 

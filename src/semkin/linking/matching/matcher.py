@@ -1,7 +1,12 @@
-"""Scoring short texts against all the concepts of a taxonomy, by their words.
+"""Scores short texts, such as titles, against all the concepts of a taxonomy, by their words.
+
+`Matcher.read` cuts the texts into words, weighs each word, and *links* it to the *terms* that it is
+like, which are the words and phrases of the taxonomy's names (see `word_links.py`).
+`Matcher.scores` then follows those links through the `NameIndex`, in the kernel `score_names`.
 
 A concept's score has two parts: how well its best name and the text cover each other, and how much
-of the text its profile covers. The profile is all that is said of it: see `NameIndex.profiles`.
+of the text its *profile* covers. The profile has the terms of all its names, of its ancestors'
+labels and of its definition. The *head* of a text or a name is its main noun.
 """
 
 from collections.abc import Sequence
@@ -43,7 +48,9 @@ if TYPE_CHECKING:
     from semkin.linking.matching.shared_names import SharedNames
 
 _LEAST_LIKENESS_OF_A_HEAD = 0.3
+"""A word can be its text's head only if it is this like some term."""
 _LIKENESS_OF_A_NAME = 0.9
+"""A word that is this like the head of a label is taken to name a concept."""
 _STEPS_FOR_A_POSTING = 5
 
 
@@ -54,22 +61,26 @@ class Batch(NamedTuple):
     words: TextWords
     queries: Queries
     links: Csr
-    """From the rows that `queries` names to those of the index."""
+    """Likenesses, from the rows that `queries.link_rows` names to the rows of the index."""
     profiles: Csr
+    """For each linked row of the index, its strength in each concept's profile."""
     profile_rows: Array
-    """For each link, the row of `profiles` that has its term's."""
+    """For each link, the row of `profiles` that it leads to."""
     opposed: Sparse | None
+    """For each text, the concepts whose names say the opposite."""
     exact: ExactMatches
     shared: "SharedNames | None"
     is_blank: Array
     """Whether each text has no word, or only stands for a missing value."""
     steps: Array
-    """What the words before each text cost to score."""
+    """A running total of the kernel's work: text `t` costs `steps[t + 1] - steps[t]`."""
     vectors: Array | None = None
-    """An encoder's."""
+    """An encoder's vector for each text."""
 
 
 class Matcher:
+    """The index of one taxonomy, with parameters. `width` is the number of concepts."""
+
     def __init__(self, knowledge: KnowledgeBase, parameters: Parameters = DEFAULT) -> None:
         self.knowledge = knowledge
         self.parameters = parameters
@@ -82,7 +93,9 @@ class Matcher:
         tokens = self.index.reader.read(spaced_paths(texts))
         words = words_of(tokens)
         to_terms, link_rows = self._links(words)
-        likeness, nearest = (values[link_rows] for values in _row_maxima(to_terms))
+        best_likenesses, best_terms = _row_maxima(to_terms)
+        likeness = best_likenesses[link_rows]
+        nearest = best_terms[link_rows]
         opposed = None
         if not self.knowledge.is_wordnet:
             names_a_concept = (likeness >= _LIKENESS_OF_A_NAME) & self.index.heads_a_label[nearest]
@@ -95,12 +108,13 @@ class Matcher:
 
         entries = self.knowledge.lexicon().keys.find_all(list(map(word_key, texts)), 1)
         exact = self._exact_names.matches(texts, entries, tokens)
-        is_blank = are_placeholders(texts) | (np.diff(starts) == 0)
+        word_counts = np.diff(starts)
+        is_blank = are_placeholders(texts) | (word_counts == 0)
         shared = None
         if self.knowledge.is_wordnet:
             from semkin.linking.matching.shared_names import SharedNames
 
-            has_context = (entries < 0) & (np.diff(starts) > 1)
+            has_context = (entries < 0) & (word_counts > 1)
             shared = SharedNames.of(self.knowledge, texts, places_of(has_context))
         return Batch(
             tokens=tokens,
@@ -117,27 +131,33 @@ class Matcher:
         )
 
     def _links(self, words: TextWords) -> tuple[Sparse, Array]:
-        """Rows of links to the taxonomy's terms, and the row of each word.
+        """Return a matrix of likenesses with a column for each term, and each word's row in it.
 
-        A word has its own links and those of its phrase.
+        A word has its own links, and those of any phrase that it is part of.
         """
         linker = self.index.links
         blocks = []
         for part in slices(len(words.known.keys), linker.words_at_once):
-            some = words.known.take(np.arange(part.start, part.stop))
-            blocks.append(strongest(linker.by_kind(some, self.parameters)))
+            terms = words.known.take(np.arange(part.start, part.stop))
+            blocks.append(strongest(linker.by_kind(terms, self.parameters)))
         blocks = blocks or [csr_array((0, len(self.index.terms)))]
         by_term = vstack(blocks, format="csr") if len(blocks) > 1 else blocks[0]
+
+        # A row serves each distinct pair of a word and its phrase, which is packed in one number.
         pairs = words.terms.astype(np.int64) << 32 | (words.phrases + 1)
         pairs, rows = np.unique(pairs, return_inverse=True)
+        of_words = rows_of(by_term, pairs >> 32)
         of_phrases = rows_of(by_term, (pairs & 0xFFFFFFFF) - 1)
-        links = rows_of(by_term, pairs >> 32).maximum(of_phrases)
+        links = of_words.maximum(of_phrases)
         # SciPy's order within a row depends on the other rows, and would break ties.
         links.sort_indices()
         return links, rows
 
     def _weights(self, words: TextWords, likeness: Array, nearest: Array) -> tuple[Array, Array]:
-        """Each word's share of its text and whether it is a head, given the term most like it."""
+        """Return each word's share of its text's weight, and whether the word is a head.
+
+        `nearest` has the term that each word is most like, or -1, and `likeness` says how like.
+        """
         parameters = self.parameters
         is_linked = likeness >= _LEAST_LIKENESS_OF_A_HEAD
         is_head = words.heads(is_linked)
@@ -156,31 +176,35 @@ class Matcher:
         `indoor` opposes neither a concept that is also `Indoor`, nor any if the text has `outdoor`.
         """
         index = self.index
-        found = polarities(index.reader.knowledge, words.known, index.keys)
-        if found is None:
+        directions = polarities(index.reader.knowledge, words.known, index.keys)
+        if directions is None:
             return None
-        opposite, agreeing = found
+        opposite, same_direction = directions
         places = places_of((row_sizes(opposite) > 0)[words.terms] & (words.roles != NEGATED))
         if not len(places):
             return None
+
+        # Leave out the words whose opposite stands in the same text.
         count = len(words.known.keys)
         same = TermMatrix(eye_array(count, format="csr"), words.known.keys).over(index.keys)
-        agreeing = agreeing + same
         shape = text_count, count
         in_texts = summed(words.texts, words.terms, np.ones(len(words.terms)), shape) @ same
-        terms = words.terms[places]
-        has_both = opposite[terms].multiply(in_texts[words.texts[places]]).sum(axis=1) > 0
-        places = places[~has_both]
+        opposites_in_text = opposite[words.terms[places]].multiply(in_texts[words.texts[places]])
+        places = places[opposites_in_text.sum(axis=1) == 0]
+
+        # For each word, the concepts that have its opposite, and no word that agrees with it.
         in_names = index.name_shares[: len(index.terms)]
-        against = (opposite @ in_names).sign()
-        against = against - against.multiply((agreeing @ in_names).sign())
+        has_opposite = (opposite @ in_names).sign()
+        has_agreeing = ((same_direction + same) @ in_names).sign()
+        against = has_opposite - has_opposite.multiply(has_agreeing)
         uses = summed(words.texts[places], words.terms[places], np.ones(len(places)), shape)
         return uses @ against
 
     def _by_polarity(self, links: Sparse, rows: Array, roles: Array) -> tuple[Csr, Array]:
-        """From links to terms, links to the rows of the index, and again the row of each word.
+        """Turn links to terms into links to the index, which has an affirmed and a negated row for
+        each term. `rows` has each word's row in `links`. Return the new links and the new rows.
 
-        A negated word gets a row of its own, and a brand an empty one.
+        A negated word gets a row of its own, and a brand gets an empty one.
         """
         choices = np.where(roles == BRAND, -1, 2 * rows + (roles == NEGATED))
         used, word_rows = distinct(choices)
@@ -196,16 +220,19 @@ class Matcher:
         return Csr(starts, targets[kept].astype(np.int32), likenesses[kept]), word_rows
 
     def _profiles(self, links: Csr) -> tuple[Csr, Array]:
-        """Those of the rows that are linked to, and the place of each link's among them."""
+        """`Batch.profiles` and `Batch.profile_rows`. A term's strongest source counts."""
         rows, places = distinct(links.indices)
-        return _csr(reduce(csr_array.maximum, self.index.profiles(rows, self.parameters))), places
+        by_source = self.index.profiles(rows, self.parameters)
+        return _csr(reduce(csr_array.maximum, by_source)), places
 
     def _steps(self, queries: Queries, links: Csr, profiles: Csr, profile_rows: Array) -> Array:
+        """`Batch.steps`, from the number of postings that the words' links lead to."""
         slot_starts = self.slots.starts
-        postings = slot_starts[links.indices + 1] - slot_starts[links.indices]
-        postings = postings + np.diff(profiles.indptr)[profile_rows]
-        of_rows = np.diff(starts_of(postings)[links.indptr])
-        return _STEPS_FOR_A_POSTING * starts_of(of_rows[queries.link_rows])[queries.starts]
+        in_names = slot_starts[links.indices + 1] - slot_starts[links.indices]
+        in_profiles = np.diff(profiles.indptr)[profile_rows]
+        of_link_rows = np.diff(starts_of(in_names + in_profiles)[links.indptr])
+        running_by_word = starts_of(of_link_rows[queries.link_rows])
+        return _STEPS_FOR_A_POSTING * running_by_word[queries.starts]
 
     def scores(self, batch: Batch, part: slice, tallies: Tallies | None = None) -> Array:
         """A row for each of some texts, and a column for each concept."""
@@ -214,19 +241,23 @@ class Matcher:
         if batch.shared:
             batch.shared.reorder(scores, part)
         if batch.opposed is not None:
-            scores[rows_of(batch.opposed, part).nonzero()] *= OPPOSED_WORTH
+            starts = batch.opposed.indptr[part.start : part.stop + 1]
+            concepts = batch.opposed.indices[starts[0] : starts[-1]]
+            scores[owners(np.diff(starts)), concepts] *= OPPOSED_WORTH
         scores[batch.is_blank[part]] = 0
         return scores
 
     def name_scores(self, batch: Batch) -> Array:
         """How well each name fits the first text."""
-        each = np.arange(len(self.slots.concept_of_name), dtype=np.int32)
-        slots = self.slots._replace(concept_of_name=each)
+        # The kernel scores concepts, so each name stands in as a concept with no profile.
+        names = np.arange(len(self.slots.concept_of_name), dtype=np.int32)
+        slots = self.slots._replace(concept_of_name=names)
         no_profiles = batch.profiles._replace(indptr=np.zeros_like(batch.profiles.indptr))
         batch = batch._replace(profiles=no_profiles)
-        return self._scores(batch, slice(0, 1), slots, 0.0, self.tallies(len(each))).reshape(-1)
+        return self._scores(batch, slice(0, 1), slots, 0.0, self.tallies(len(names))).reshape(-1)
 
     def tallies(self, width: int | None = None) -> Tallies:
+        """New working arrays for the kernel. Each thread needs its own."""
         slots = self.slots
         return Tallies.of(len(slots.names), len(slots.concept_of_name), width or self.width)
 
@@ -264,5 +295,6 @@ def _row_maxima(matrix: Sparse) -> tuple[Array, Array]:
     """The largest entry of each row and its first column, or else 0 and -1."""
     sizes = row_sizes(matrix)
     order = np.lexsort((-matrix.data, owners(sizes)))
+    # An empty row points to position -1, where the fallbacks are appended.
     firsts = np.append(order, -1)[np.where(sizes > 0, matrix.indptr[:-1], -1)]
     return np.append(matrix.data, 0)[firsts], np.append(matrix.indices, -1)[firsts]

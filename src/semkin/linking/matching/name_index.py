@@ -1,4 +1,10 @@
-"""An inverted index from words to a taxonomy's names, and to all else that it says of a concept."""
+"""The inverted index behind `match`: from each word to the concepts whose names or definitions have
+it.
+
+A *name* is a label or a synonym, and a *slot* is one word of one name. A *term* is a lemma or a
+phrase that the taxonomy uses. `name_tables` reads all the names once, into arrays that are stored
+with the taxonomy. `NameIndex` turns those into postings and sparse matrices.
+"""
 
 from collections.abc import Mapping
 
@@ -49,15 +55,12 @@ def name_tables(knowledge: KnowledgeBase) -> Mapping[str, Array]:
 
 
 class NameIndex:
-    """A name is a label or a synonym, and a slot is one word of one name.
-
-    Each term has two rows in the index: term `t` has row `t` where it is affirmed, and row
-    `len(terms) + t` where it is negated.
-    """
+    """Each term has two *rows* in the index. Term `t` has row `t` where a name affirms it, and row
+    `len(terms) + t` where a name negates it, as `Dogs, except puppies` does `puppy`."""
 
     def __init__(self, knowledge: KnowledgeBase) -> None:
         self._knowledge = knowledge
-        self.tables = tables = name_tables(knowledge)
+        self.tables = name_tables(knowledge)
         self.reader = Reader(language_source(knowledge))
         self.links: WordLinks | WordnetLinks
         if knowledge.is_wordnet:
@@ -65,49 +68,62 @@ class NameIndex:
             definitions = glosses_of(knowledge).counts
             self.links = WordnetLinks(knowledge)
         else:
-            self.terms = Strings(Section(tables, "terms"))
-            definitions = TermMatrix.restored(Section(tables, "definitions"))
-            self.links = WordLinks(knowledge, self.terms, tables["term_flags"], definitions.keys)
+            self.terms = Strings(Section(self.tables, "terms"))
+            definitions = TermMatrix.restored(Section(self.tables, "definitions"))
+            term_flags = self.tables["term_flags"]
+            self.links = WordLinks(knowledge, self.terms, term_flags, definitions.keys)
         self.keys = definitions.keys
-        """Those of the terms."""
+        """The hash of each term, in rising order."""
         self.row_count = 2 * len(self.terms)
-        self._defining = definitions.matrix.T.tocsr()
-        self.concept_of_name = concepts = tables["concepts"]
-        self._name_of_slot = owners(tables["sizes"])
+        self._in_definitions = definitions.matrix.T.tocsr()
+        self.concept_of_name = self.tables["concepts"]
+        self._name_of_slot = owners(self.tables["sizes"])
+        self._index_names()
+        self._index_concepts()
 
+    def _index_names(self) -> None:
+        tables = self.tables
         # A slot is found by its word, and by the phrase that the word is part of.
         in_phrases = places_of(tables["phrases"] >= 0)
         slots = np.append(np.arange(len(self._name_of_slot)), in_phrases)
         rows = np.append(tables["words"], tables["phrases"][in_phrases])
         rows[tables["roles"][slots] == NEGATED] += len(self.terms)
         self._slot_starts, self._slots = adjacency(rows, slots, self.row_count)
-        shape = self.row_count, len(concepts)
+        shape = self.row_count, len(self.concept_of_name)
         self.in_names = summed(rows, self._name_of_slot[slots], np.ones(len(slots), bool), shape)
-        """A column for each name."""
-        count = knowledge.graph.concept_count
+        """A mask of rows by names."""
 
-        def by_concept(weights: Array) -> Sparse:
-            return self.in_names @ sparse(weights, concepts, np.arange(len(concepts) + 1), count)
+        self.heads_a_label = np.zeros(len(self.terms) + 1, bool)
+        """Whether each term is the main noun of some label. The last entry is for term -1."""
+        is_head_of_label = tables["is_head"] & tables["is_label"][self._name_of_slot]
+        self.heads_a_label[tables["words"][is_head_of_label]] = True
+
+    def _index_concepts(self) -> None:
+        graph = self._knowledge.graph
+        count = graph.concept_count
+        concepts = self.concept_of_name
+
+        def by_concept(name_weights: Array) -> Sparse:
+            starts = np.arange(len(concepts) + 1)
+            return self.in_names @ sparse(name_weights, concepts, starts, count)
 
         self.name_shares = by_concept(1 / np.bincount(concepts)[concepts])
-        """A column for each concept, with the share of its names that have the term."""
-        self.in_labels = by_concept(tables["is_label"]).astype(float)
-        self.heads_a_label = np.zeros(len(self.terms) + 1, bool)
-        """For each term, and then for -1."""
-        is_leading = tables["is_head"] & tables["is_label"][self._name_of_slot]
-        self.heads_a_label[tables["words"][is_leading]] = True
-        children, parents = knowledge.graph.links()
+        """Rows by concepts: the share of the concept's names that have the term."""
+        self.in_labels = by_concept(self.tables["is_label"]).astype(float)
+        children, parents = graph.links()
         self._children = summed(parents, children, np.ones(len(children)), (count, count))
         affirmed, negated = row_sizes(self.name_shares).reshape(2, -1)
         self.is_ever_negated = negated > 0
         self.idf = np.log1p(count / (affirmed + negated).clip(1))
-        """Of each term, among the concepts."""
+        """The inverse document frequency of each term, where a concept is a document."""
 
     @cached_property
     def written(self) -> list[str]:
+        """Each name as the taxonomy writes it."""
         return names_of(self._knowledge).texts
 
     def slots(self, parameters: Parameters) -> Slots:
+        """The postings of the names, with weights, as the kernel `score_names` takes them."""
         tables = self.tables
         names = self._name_of_slot
         is_head = tables["is_head"]
@@ -116,15 +132,16 @@ class NameIndex:
             names, rarities, tables["roles"], is_head, parameters.name_head, parameters.aside
         )
         worths = np.where(tables["is_label"], 1, SYNONYM_WORTH)
-        # One word is all that is left of `dog do`, which must not pass for `dog`.
+        # Without its stop word, `dog do` is just `dog`, and must not pass for that.
         worths[tables["has_several_tokens"] & (tables["sizes"] == 1)] *= SYNONYM_WORTH
         return Slots(
             self._slot_starts, self._slots, names, weights, is_head, self.concept_of_name, worths
         )
 
     def profiles(self, rows: Array, parameters: Parameters) -> list[Sparse]:
-        """For some rows of the index, how strongly each concept has their terms: in its own names,
-        in the labels of its nearest ancestors, and in its definition."""
+        """Three matrices of these rows by concepts. They say how strongly each concept has the
+        row's term: in its own names, in the labels of its nearest ancestors, and in its definition.
+        """
         shares = rows_of(self.name_shares, rows).power(parameters.saturation)
         labels = rows_of(self.in_labels, rows)
         naming = shares * (1 - parameters.label_share) + labels * parameters.label_share
@@ -134,7 +151,7 @@ class NameIndex:
             if not labels.nnz:
                 break
             inherited = inherited.maximum(_all_at(labels, strength))
-        defining = rows_of(self._defining, np.where(rows < len(self.terms), rows, -1))
+        defining = rows_of(self._in_definitions, np.where(rows < len(self.terms), rows, -1))
         return [naming, inherited, _all_at(defining, DEFINITION_STRENGTH)]
 
 
@@ -143,6 +160,9 @@ def _all_at(matrix: Sparse, value: float) -> Sparse:
 
 
 def _tables(knowledge: KnowledgeBase) -> dict[str, Array]:
+    """Read the names. The result has for each slot its term (`words`), `phrases`, `roles` and
+    `is_head`; and for each name its number of slots (`sizes`), `concepts`, `is_label` and
+    `has_several_tokens`."""
     names = names_of(knowledge)
     count = len(names.texts)
     definitions = [] if knowledge.is_wordnet else list(knowledge.definitions or ())
@@ -152,14 +172,15 @@ def _tables(knowledge: KnowledgeBase) -> dict[str, Array]:
     phrases = words.phrases
     is_slot = words.texts < count
     is_label = names.is_label
-    lengths = np.diff(tokens.starts)[:count] - 1
+    token_counts = np.diff(tokens.starts)[:count] - 1  # Less the token that ends each text.
     if knowledge.is_wordnet:
         # Its glosses have been read already, and hold its names. So their terms serve.
         columns = places_in(glosses_of(knowledge).counts.keys, words.known.keys)
         terms = columns[terms]
         phrases = np.append(columns, -1)[phrases]
         is_slot &= terms >= 0
-        is_label = is_label & ~((lengths == 1) & _start_inflected(tokens))
+        # `banking` and `Banks` are both read as `bank`, which has the better right to the term.
+        is_label = is_label & ~((token_counts == 1) & _start_inflected(tokens))
         tables = {}
     else:
         tables = _term_tables(words, count, knowledge.graph.concept_count)
@@ -172,17 +193,18 @@ def _tables(knowledge: KnowledgeBase) -> dict[str, Array]:
         "sizes": np.bincount(words.texts[is_slot], minlength=count).astype(np.int32),
         "concepts": names.concepts,
         "is_label": is_label,
-        "has_several_tokens": lengths > 1,
+        "has_several_tokens": token_counts > 1,
     }
 
 
 def _start_inflected(tokens: Tokens) -> Array:
-    """`banking` and `Banks` are both read as `bank`, which has the better right to the term."""
+    """Whether each text's first token differs from its lemma."""
     return np.asarray(tokens.vocabulary.column(are_inflected)[tokens.types[tokens.starts[:-1]]])
 
 
 def _term_tables(words: TextWords, name_count: int, concept_count: int) -> dict[str, Array]:
-    """The terms, and those of each concept's definition. The definitions follow the names."""
+    """The list of terms, and the terms of each concept's definition. The texts of `words` are the
+    names and then the definitions."""
     known = words.known
     concepts = np.tile(words.texts - name_count, 2)
     terms = np.append(words.terms, words.phrases)

@@ -1,7 +1,12 @@
-"""The numbers that matching depends on.
+"""The weights and likenesses with which `match` scores a short text against a concept's names.
 
-`benchmarks/fitting/match.py` searches for them on job titles and shopping queries. Those of
-the heads were then moved by hand, to suit products' titles too: see `benchmarks/categories.py`.
+A *name* is a label or a synonym. The *head* of a text or name is its main noun, and the other words
+are *modifiers*. A concept's *profile* has the words of all its names, of its ancestors' labels and
+of its definition.
+
+`benchmarks/fitting/match.py` searches for the `Parameters` on job titles and shopping queries.
+Those of the heads were then moved by hand, to suit products' titles too: see
+`benchmarks/categories.py`.
 """
 
 from dataclasses import dataclass
@@ -20,6 +25,7 @@ class Parameters:
     unlinked: float = 0.3
     """The weight of a word that is like none of the taxonomy's, against the rarest that is."""
     name_rarity: float = 0.6
+    """The power of a word's IDF in its weight, in a name."""
     name_head: float = 1.15
     """The weight of a name's head word, against a modifier's."""
     text_head: float = 1.5
@@ -29,6 +35,7 @@ class Parameters:
     head_as_modifier: float = 0.85
     """What is left of a link from the text's head to a modifier in a name."""
     modifier_as_head: float = 0.8
+    """What is left of a link from a modifier in the text to a name's head."""
     name_share: float = 0.5
     """How much it counts that the text covers the name, against the name covering the text."""
     profile_share: float = 0.4
@@ -43,6 +50,7 @@ DEFAULT = Parameters()
 
 # These are set by hand. The labelled sets have too few cases of each.
 FAMILY_LIKENESS = 0.8
+"""How alike two words of one family are, such as `teach` and `teacher`."""
 TYPO_LIKENESS = 0.9
 OTHER_POLARITY = 0.4
 """What is left of a link between a negated word and an affirmed one. `no thumb` is not far from
@@ -55,3 +63,4 @@ ANCESTOR_STRENGTHS = (0.7, 0.6, 0.5, 0.4)
 """In a profile, of the words of the parents' labels, of the grandparents' and so on."""
 DEFINITION_STRENGTH = 0.4
 LEAST_SCORE = 0.1
+"""A concept with a lower score is no match."""

@@ -1,4 +1,9 @@
-"""From the scores of all concepts to each text's best few, a batch of texts at a time."""
+"""Picks the best few concepts for each short text, for `match` on a taxonomy without examples.
+
+The `Matcher` scores every concept by the words of its names. An encoder's cosines are mixed in if
+there is one, and a concept that the text names exactly is put first. Threads do this for a few
+texts at a time, so that the full rows of scores stay small.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,13 +20,14 @@ from semkin.linking.matching.matcher import Batch, Matcher
 from semkin.linking.matching.parameters import LEAST_SCORE
 
 LEAST_COSINE = 0.3
-"""For a concept that no word leads to. Every concept has some cosine."""
+"""A concept that no word leads to is a match only if its cosine reaches this."""
 SCORES_AT_ONCE = 1 << 17
 _CHARACTERS_AT_ONCE = 1 << 20
 _TEXTS_FOR_A_THREAD = 256
 
 
 def batches(texts: Sequence[str]) -> list[slice]:
+    """Cut a list of texts into slices of about equal size. An empty text counts a little too."""
     costs = starts_of(np.fromiter(map(len, texts), np.int64, len(texts)) + 8)
     return split_by_cost(costs, _CHARACTERS_AT_ONCE)
 
@@ -42,7 +48,11 @@ class Ranker:
     def scores(
         self, batch: Batch, part: slice, tallies: Tallies, keeps_weak: bool = False
     ) -> Array:
-        """A row for each of some texts. Unless `keeps_weak`, an encoder's weak finds get 0."""
+        """A row for each of some texts of the batch, and a column for each concept.
+
+        With an encoder, a concept that is weak by both words and cosine gets 0, unless
+        `keeps_weak`.
+        """
         encoder = self.encoder
         scores = self.matcher.scores(batch, part, tallies)
         if encoder and batch.vectors is not None:
@@ -60,6 +70,7 @@ class Ranker:
         return self.best_of_batch(self.read(texts), k, workers)
 
     def best_of_batch(self, batch: Batch, k: int, workers: int | None) -> tuple[Array, Array]:
+        """As `best`, for texts that have been read."""
         matcher = self.matcher
         count = len(batch.is_blank)
         concepts = np.empty((count, k), np.int64)

@@ -1,5 +1,11 @@
-"""Why a concept gets its score for a text."""
+"""`Taxonomy.explain_match`: why a concept gets its score for a short text.
 
+The explanation has the concept's name that fits best, and for each word of the text the *term* (a
+word of the taxonomy) that it was linked to. `Explainer` finds these again from the links and the
+index that the `Matcher` scored by.
+"""
+
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -33,7 +39,8 @@ class WordMatch:
     source: str
 
     def __str__(self) -> str:
-        notes = [self.link] * (self.link != SAME) + _SOURCES[self.source]
+        notes = [] if self.link == SAME else [self.link]
+        notes += _SOURCES[self.source]
         pair = self.word if self.word == self.term else f"{self.word} ~ {self.term}"
         return f"{pair} ({', '.join(notes)})" if notes else pair
 
@@ -44,6 +51,7 @@ _SOURCES = {
     "ancestor": ["in an ancestor's label"],
     "definition": ["in the definition"],
 }
+"""Where a term may stand, with the note that says so."""
 
 
 @dataclass(frozen=True)
@@ -84,9 +92,13 @@ class MatchExplanation:
     examples: tuple[ExampleMatch, ...] = ()
 
     def __str__(self) -> str:
-        parts = [", ".join(map(str, self.words))] if self.words else []
-        parts += [f"nothing for {', '.join(self.unmatched)}"] if self.unmatched else []
-        parts += [] if self.cosine is None else [f"the encoder's cosine is {self.cosine:.2f}"]
+        parts = []
+        if self.words:
+            parts.append(", ".join(map(str, self.words)))
+        if self.unmatched:
+            parts.append(f"nothing for {', '.join(self.unmatched)}")
+        if self.cosine is not None:
+            parts.append(f"the encoder's cosine is {self.cosine:.2f}")
         if self.examples:
             parts.append("like " + ", ".join(f"“{example.text}”" for example in self.examples))
         heading = f"“{self.name}”: " if self.name else ""
@@ -114,16 +126,17 @@ class Explainer:
         self._profiles = index.profiles(linked, matcher.parameters)
 
     def explain(self, concept: int) -> MatchExplanation:
-        own = places_of(self._index.concept_of_name == concept)
-        fits = self._name_scores[own]
-        name = int(own[fits.argmax()]) if fits.any() else -1
+        names = places_of(self._index.concept_of_name == concept)
+        fits = self._name_scores[names]
+        name = int(names[fits.argmax()]) if fits.any() else -1
         sources = self._sources(name, concept)
         words = self._words
         matched = []
         unmatched = []
         for place, term in enumerate(words.terms.tolist()):
-            if words.roles[place] != BRAND and (found := self._best_link(place, sources)):
-                matched.append(found)
+            match = None if words.roles[place] == BRAND else self._best_link(place, sources)
+            if match:
+                matched.append(match)
             else:
                 unmatched.append(_shown(words.known.lemmas[term], words.roles[place] == NEGATED))
         return MatchExplanation(
@@ -136,7 +149,8 @@ class Explainer:
         )
 
     def _sources(self, name: int, concept: int) -> Array:
-        """For each of `_SOURCES`, how strongly it has each row of the index."""
+        """A matrix of `_SOURCES` by the rows of the index: how strongly one concept has each term
+        in each place. `name` is its best name, or -1."""
         sources = np.zeros((len(_SOURCES), self._index.row_count))
         if name >= 0:
             # The best name counts twice: for itself, and in the profile.
@@ -146,31 +160,44 @@ class Explainer:
         return sources
 
     def _best_link(self, place: int, sources: Array) -> WordMatch | None:
-        """What a word, or its phrase, is best matched with."""
+        """The best match of the word at a place, or of its phrase. The same word beats all."""
         words = self._words
-        terms = self._index.terms
         is_negated = bool(words.roles[place] == NEGATED)
-        options = []
-        for own in (int(words.terms[place]), int(words.phrases[place])):
-            for kind, links in self._links.items() if own >= 0 else ():
-                span = slice(links.indptr[own], links.indptr[own + 1])
-                is_strong = links.data[span] >= LEAST_LIKENESS
-                others = links.indices[span][is_strong]
-                for negates in (False, True):
-                    factor = 1 if negates == is_negated else OTHER_POLARITY
-                    likenesses = links.data[span][is_strong] * factor
-                    strengths = sources[:, others + negates * len(terms)]
-                    for link in np.flatnonzero(strengths.any(axis=0)).tolist():
-                        match = WordMatch(
-                            _shown(words.known.lemmas[own], is_negated),
-                            _shown(terms[others[link]], negates),
-                            kind,
-                            round(float(likenesses[link]), 4),
-                            list(_SOURCES)[strengths[:, link].argmax()],
-                        )
-                        merit = kind == SAME, likenesses[link] * strengths[:, link].max()
-                        options.append((merit, match))
-        return max(options, key=lambda option: option[0])[1] if options else None
+        best = None
+        best_merit = False, -1.0
+        for word in int(words.terms[place]), int(words.phrases[place]):
+            if word < 0:
+                continue
+            for match, strength in self._matches(word, is_negated, sources):
+                merit = match.link == SAME, strength
+                if merit > best_merit:
+                    best = match
+                    best_merit = merit
+        return best
+
+    def _matches(
+        self, word: int, is_negated: bool, sources: Array
+    ) -> Iterator[tuple[WordMatch, float]]:
+        """Yield each link from a word to a term that the concept has, with its strength."""
+        terms = self._index.terms
+        shown_word = _shown(self._words.known.lemmas[word], is_negated)
+        for kind, links in self._links.items():
+            entries = slice(links.indptr[word], links.indptr[word + 1])
+            is_strong = links.data[entries] >= LEAST_LIKENESS
+            linked_terms = links.indices[entries][is_strong]
+            for is_term_negated in False, True:
+                factor = 1 if is_term_negated == is_negated else OTHER_POLARITY
+                likenesses = links.data[entries][is_strong] * factor
+                strengths = sources[:, linked_terms + is_term_negated * len(terms)]
+                for link in np.flatnonzero(strengths.any(axis=0)).tolist():
+                    match = WordMatch(
+                        word=shown_word,
+                        term=_shown(terms[linked_terms[link]], is_term_negated),
+                        link=kind,
+                        likeness=round(float(likenesses[link]), 4),
+                        source=list(_SOURCES)[strengths[:, link].argmax()],
+                    )
+                    yield match, likenesses[link] * strengths[:, link].max()
 
 
 def _shown(lemma: str, is_negated: bool) -> str:

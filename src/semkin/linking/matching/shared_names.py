@@ -1,4 +1,8 @@
-"""In a wordnet, which of the concepts that share a name the rest of a text speaks for."""
+"""For `match` on a wordnet: lets the rest of a text choose among the concepts that share a name.
+
+All the senses of `crane` have that name, so they score alike by their words. Sense disambiguation
+says how much the text supports each sense, and the scores are reordered by that.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple, Self
@@ -16,7 +20,7 @@ things, and less suits prose, in which the commonest sense is mostly right."""
 
 
 class SharedNames(NamedTuple):
-    """A row for each sense of each word of some texts, word by word."""
+    """A row for each sense of each word of some texts, with the factor for its score."""
 
     texts: Array
     words: Array
@@ -39,14 +43,17 @@ class SharedNames(NamedTuple):
         return cls(chosen[words.passage_of[places]], places, evidence.concepts, factors)
 
     def reorder(self, scores: Array, part: slice) -> None:
-        """Weigh the senses of each word, in the scores of some texts. The best sense gets the
-        score that was the best, so that the word keeps its place among all other concepts."""
-        own = slice(*self.texts.searchsorted([part.start, part.stop]))
-        cells = self.texts[own] - part.start, self.concepts[own]
+        """Apply the factors in place, to the rows of scores of a slice of the texts.
+
+        A word's scores are then scaled back until its best is as high as before, so that the word
+        keeps its place among all other concepts.
+        """
+        rows = slice(*self.texts.searchsorted([part.start, part.stop]))
+        cells = self.texts[rows] - part.start, self.concepts[rows]
         before = scores[cells]
-        is_first = run_heads(self.words[own])
-        after = before * self.factors[own]
+        after = before * self.factors[rows]
+        is_first = run_heads(self.words[rows])
         old_best = np.maximum.reduceat(before, np.flatnonzero(is_first))
         new_best = np.maximum.reduceat(after, np.flatnonzero(is_first))
-        restoring = old_best / np.where(new_best > 0, new_best, 1)
-        scores[cells] = after * restoring[is_first.cumsum() - 1]
+        scales = old_best / np.where(new_best > 0, new_best, 1)
+        scores[cells] = after * scales[is_first.cumsum() - 1]

@@ -1,7 +1,8 @@
-"""The words of titles and labels, and the role that each plays.
+"""Parses titles and labels for `match`: which words count, and which *role* each plays.
 
-Punctuation, conjunctions and prepositions cut a text into parts. In `bed with drawers, except
-bunks` the bed is the main thing, the drawers are an aside, and bunks are negated.
+Punctuation, conjunctions and prepositions cut a text into *parts*. In `bed with drawers, except
+bunks` the bed is the main thing, the drawers are an aside, and bunks are negated. The last word of
+a main part is its *head*. All texts of a batch are parsed at once, as arrays of tokens.
 """
 
 from collections.abc import Sequence
@@ -23,25 +24,22 @@ _MINOR_WEIGHT = 0.1
 _CONTEXT_WEIGHT = 0.35
 """The weight of the levels before the last, in a path such as `Technology > Email`."""
 
-# What a token does to the parts of its text.
+# A token's *effect* on the parts of its text. Those after `_UNIT` start a new part.
 _NOTHING, _UNIT, _JOINS, _OPENS_ASIDE, _CLOSES_ASIDE, _ENDS_LEVEL = range(6)
 _UNITS = """mm cm m inch ft foot yd g kg oz ounce lb pound ml l liter qt quart gal gallon mb gb tb w
 watt v volt mah pc pcs piece pk pack ct count"""
-_EFFECTS = {
-    word: effect
-    for effect, words in (
-        (_UNIT, _UNITS),
-        (_JOINS, ", ; / and or"),
-        (_OPENS_ASIDE, "( [ | : of for with in on by from at to"),
-        (_CLOSES_ASIDE, ") ]"),
-        (_ENDS_LEVEL, ">"),
-    )
-    for word in words.split()
+_WORDS_WITH_EFFECT = {
+    _UNIT: _UNITS,
+    _JOINS: ", ; / and or",
+    _OPENS_ASIDE: "( [ | : of for with in on by from at to",
+    _CLOSES_ASIDE: ") ]",
+    _ENDS_LEVEL: ">",
 }
+_EFFECTS = {word: effect for effect, words in _WORDS_WITH_EFFECT.items() for word in words.split()}
 
 
 class Terms(NamedTuple):
-    """Distinct lemmas and phrases, with the flags and the key of each."""
+    """Distinct lemmas and phrases, with the token flags and the hash (*key*) of each."""
 
     lemmas: list[str]
     flags: Array
@@ -55,17 +53,20 @@ class TextWords(NamedTuple):
     """The words of some texts in order, less the stop words. Each array has a value for each."""
 
     texts: Array
+    """The number of the word's text."""
     tokens: Array
+    """The word's place among the tokens."""
     terms: Array
     """Positions in `known`."""
     phrases: Array
     """The term of the dictionary's phrase that a word is part of, or -1."""
     parts: Array
+    """A number that the words of one part share."""
     roles: Array
     known: Terms
 
     def heads(self, can_lead: Array | bool = True) -> Array:
-        """Whether each word is the last in a main part, of those that can lead one."""
+        """Whether each word is a head: the last of a main part that `can_lead`, but no number."""
         is_word = self.known.flags[self.terms] & flags.NUMBER == 0
         backwards = places_of(can_lead & is_word & (self.roles == MAIN))[::-1]
         is_head = np.zeros(len(self.terms), bool)
@@ -76,7 +77,7 @@ class TextWords(NamedTuple):
 def word_weights(
     texts: Array, rarities: Array, roles: Array, is_head: Array, head: float, aside: float
 ) -> Array:
-    """Each word's share of its text."""
+    """Each word's share of its text: its rarity, times the weight of a head or of its role."""
     of_role = np.array([1, aside, _MINOR_WEIGHT, _MINOR_WEIGHT, _CONTEXT_WEIGHT, _MINOR_WEIGHT])
     weights = rarities * np.where(is_head, head, of_role[roles])
     return np.asarray(weights / np.bincount(texts, weights)[texts])
@@ -88,32 +89,51 @@ def spaced_paths(texts: Sequence[str]) -> list[str]:
 
 
 def words_of(tokens: Tokens) -> TextWords:
-    vocabulary = tokens.vocabulary
+    """Parse some texts that have been read."""
     effects = _effects_in(tokens)
-    cue_lengths = tokens.negations.cue_lengths
-    cues = places_of(cue_lengths)
-    is_word = tokens.flags & flags.PUNCTUATION == 0
-    is_content = is_word & (tokens.flags & (flags.STOP_WORD | flags.SIGN) == 0) & (effects <= _UNIT)
-    is_content[ranges(cues, cue_lengths[cues].astype(np.int64))] = False
+    is_content = _are_content(tokens, effects)
     # Stop words count in a text that has no others, such as the label `Other`.
     has_content = np.bincount(tokens.texts, is_content) > 0
+    is_word = tokens.flags & flags.PUNCTUATION == 0
     places = places_of(np.where(has_content[tokens.texts], is_content, is_word))
 
-    roles = _roles(tokens, effects, is_content)
+    # Words and phrases are numbered together as terms.
+    phrases = _phrase_rows(tokens)[places]
+    in_phrase = phrases >= 0
+    rows = np.append(tokens.types[places], phrases[in_phrase])
+    known, terms = _numbered_terms(tokens.vocabulary, rows)
+    phrases[in_phrase] = terms[len(places) :]
+
     opens_part = (effects > _UNIT) | (tokens.flags & flags.AFTER_SLASH > 0) | (tokens.types == 0)
+    return TextWords(
+        texts=tokens.texts[places],
+        tokens=places,
+        terms=terms[: len(places)],
+        phrases=phrases,
+        parts=opens_part.cumsum()[places],
+        roles=_roles(tokens, effects, is_content)[places],
+        known=known,
+    )
+
+
+def _are_content(tokens: Tokens, effects: Array) -> Array:
+    """Whether each token is a word that neither parts the text, nor negates, nor is a stop word."""
+    is_content: Array = tokens.flags & (flags.PUNCTUATION | flags.STOP_WORD | flags.SIGN) == 0
+    is_content &= effects <= _UNIT
+    cue_lengths = tokens.negations.cue_lengths
+    cues = places_of(cue_lengths)
+    is_content[ranges(cues, cue_lengths[cues].astype(np.int64))] = False
+    return is_content
+
+
+def _phrase_rows(tokens: Tokens) -> Array:
+    """For each token, the vocabulary's row for the phrase that the token is part of, or -1."""
     firsts, lasts, rows = uses_in(tokens)
     is_phrase = lasts > firsts
     lengths = (lasts - firsts + 1)[is_phrase]
     phrase_rows = np.full(len(tokens), -1, np.int32)
     phrase_rows[ranges(firsts[is_phrase], lengths)] = rows[is_phrase].repeat(lengths)
-    phrases = phrase_rows[places]
-    in_phrase = phrases >= 0
-    known, terms = _numbered_terms(vocabulary, np.append(tokens.types[places], phrases[in_phrase]))
-    phrases[in_phrase] = terms[len(places) :]
-    parts = opens_part.cumsum()[places]
-    return TextWords(
-        tokens.texts[places], places, terms[: len(places)], phrases, parts, roles[places], known
-    )
+    return phrase_rows
 
 
 def _numbered_terms(vocabulary: Vocabulary, rows: Array) -> tuple[Terms, Array]:
@@ -123,8 +143,10 @@ def _numbered_terms(vocabulary: Vocabulary, rows: Array) -> tuple[Terms, Array]:
         vocabulary.keys[used], return_index=True, return_inverse=True
     )
     # The other flags may differ between the spellings of one term.
-    bits = vocabulary.flags[used[leaders]] & (flags.STOP_WORD | flags.GIVEN_NAME | flags.NUMBER)
-    terms = Terms(picked(vocabulary.lemmas, used[leaders]), bits, keys)
+    term_flags = vocabulary.flags[used[leaders]] & (
+        flags.STOP_WORD | flags.GIVEN_NAME | flags.NUMBER
+    )
+    terms = Terms(picked(vocabulary.lemmas, used[leaders]), term_flags, keys)
     return terms, positions[choices].astype(np.int32)
 
 
@@ -133,6 +155,7 @@ def are_inflected(vocabulary: Vocabulary, rows: slice) -> Array:
 
 
 def _effects(vocabulary: Vocabulary, rows: slice) -> Array:
+    """The effect of each of some rows of the vocabulary, taken alone."""
     effects = np.array([_EFFECTS.get(lemma, _NOTHING) for lemma in vocabulary.lemmas[rows]], "i1")
     effects[(vocabulary.flags[rows] & flags.BREAK > 0) & (effects == _NOTHING)] = _OPENS_ASIDE
     effects[vocabulary.flags[rows] & flags.ACRONYM > 0] = _NOTHING
@@ -140,6 +163,7 @@ def _effects(vocabulary: Vocabulary, rows: slice) -> Array:
 
 
 def _effects_in(tokens: Tokens) -> Array:
+    """The effect of each token, where it stands."""
     effects: Array = tokens.vocabulary.column(_effects).take(tokens.types)
     # `built-in` and `left-to-right` have no preposition.
     is_hyphenated = tokens.flags & flags.AFTER_HYPHEN > 0
@@ -147,7 +171,9 @@ def _effects_in(tokens: Tokens) -> Array:
     # A unit needs its number, and without one `w/` stands for `with`.
     is_number = tokens.flags & flags.NUMBER > 0
     lone_units = places_of((effects == _UNIT) & ~np.roll(is_number, 1))
-    effects[lone_units] = [_OPENS_ASIDE * (norm == "w") for norm in tokens.norms(lone_units)]
+    effects[lone_units] = [
+        _OPENS_ASIDE if norm == "w" else _NOTHING for norm in tokens.norms(lone_units)
+    ]
     return effects
 
 
@@ -158,6 +184,7 @@ def _latest(is_marked: Array) -> Array:
 
 def _roles(tokens: Tokens, effects: Array, is_content: Array) -> Array:
     """The role of each token."""
+    # An aside runs from its opening to a closing bracket, and cannot come first in a text.
     starts_anew = (tokens.types == 0) | (effects == _ENDS_LEVEL)
     has_begun = _latest(is_content) > _latest(starts_anew)
     latest_opening = _latest((effects == _OPENS_ASIDE) & has_begun)

@@ -1,4 +1,10 @@
-"""How much a word of a text is like each word of a taxonomy's names."""
+"""For `match`: how much each word of a text is like each *term*, which is a word or phrase of the
+taxonomy's names.
+
+A *link* joins a word to a term, with a *likeness* from 0 to 1. The kinds of link are: the same
+word, a typo, one word family, a synonym, a kind of the term, and related by glosses. `WordLinks`
+finds them for any taxonomy with WordNet's help, and `WordnetLinks` for a wordnet itself.
+"""
 
 from collections.abc import Mapping
 from functools import reduce
@@ -48,7 +54,9 @@ LEAST_LIKENESS = 0.15
 _SENSE_POWER = 0.3
 """A root, since even a rarer sense is enough to make two words synonyms."""
 _WEIGHT_OF_NO_NOUN = 0.2
+"""The words of titles are mostly nouns, so other senses count for less."""
 _KIND_LEVELS = 4
+"""A word is a kind of its ancestors up to so many hops away."""
 _KIND_DECAY = 0.5
 _COSINES_AT_ONCE = 1 << 24
 _HAS_NO_SENSES = flags.GIVEN_NAME | flags.STOP_WORD | flags.NUMBER
@@ -58,6 +66,9 @@ Links = dict[str, Sparse]
 
 
 def restatement_tables(knowledge: KnowledgeBase) -> Mapping[str, Array]:
+    """For each concept of a wordnet, those that `restatements` takes to say the same, as sparse
+    rows. They make synonyms too."""
+
     def compute() -> dict[str, Array]:
         matrix = restatements(knowledge)
         return {"starts": matrix.indptr, "concepts": matrix.indices}
@@ -66,10 +77,17 @@ def restatement_tables(knowledge: KnowledgeBase) -> Mapping[str, Array]:
 
 
 class WordLinks:
-    """Two words are linked by the features that they share: a family, senses, words of glosses."""
+    """Links words to terms by the features that they share.
 
-    def __init__(self, knowledge: KnowledgeBase, terms: Strings, bits: Array, keys: Array) -> None:
-        self._source = source = language_source(knowledge)
+    Words and terms get a sparse vector of features for each kind of link: their spelling, their
+    family, their senses, or the words of their glosses. A likeness is then a dot product.
+    """
+
+    def __init__(
+        self, knowledge: KnowledgeBase, terms: Strings, term_flags: Array, keys: Array
+    ) -> None:
+        source = language_source(knowledge)
+        self._source = source
         self._glosses = glosses_of(source)
         self._language = knowledge.languages[0]
         groups = source.graph.group[: source.graph.concept_count]
@@ -79,7 +97,7 @@ class WordLinks:
         tables = derived_by_reading(
             knowledge,
             "name-features",
-            lambda: self._tables(Terms(list(terms), bits, keys)),
+            lambda: self._tables(Terms(list(terms), term_flags, keys)),
             has_stems=True,
         )
         self._postings = {}
@@ -106,10 +124,11 @@ class WordLinks:
         }
 
     def by_kind(self, words: Terms, parameters: Parameters) -> Links:
-        """A typo has the links of the word that was meant, a little weaker."""
+        """The links of some words. A typo gets those of the intended word, a little weaker."""
         typos, meant = self._mended(words)
         if not len(typos):
             return self._as_spelt(words, parameters)
+        # The words that were meant are linked along with the rest, in rows after theirs.
         both = Terms(
             words.lemmas + meant,
             np.append(words.flags, np.zeros(len(meant), words.flags.dtype)),
@@ -124,44 +143,52 @@ class WordLinks:
         return links | {TYPO: TYPO_LIKENESS * mended}
 
     def _mended(self, words: Terms) -> tuple[Array, list[str]]:
-        """The places of the typos, and what each was meant to be. The taxonomy's words go first."""
+        """The places of the typos among the words, and the word that each was meant to be.
+
+        A term of the taxonomy is preferred to a word of the dictionary.
+        """
         unknown = _unknown(words, self._keys, self._source)
         typed = picked(words.lemmas, unknown)
         if not typed:
             return unknown, []
-        own = words_meant(typed, self._terms, likely_edit, lambda _: 1)
+        terms = words_meant(typed, self._terms, likely_edit, lambda _: 1)
         general = self._glosses.mended(typed)
-        is_own = own >= 0
-        is_general = ~is_own & (general >= 0)
-        meant = self._terms.take(own[is_own]) + self._glosses.terms.take(general[is_general])
-        return np.append(unknown[is_own], unknown[is_general]), meant
+        is_term = terms >= 0
+        is_general = ~is_term & (general >= 0)
+        meant = self._terms.take(terms[is_term]) + self._glosses.terms.take(general[is_general])
+        return np.append(unknown[is_term], unknown[is_general]), meant
 
     def _as_spelt(self, words: Terms, parameters: Parameters) -> Links:
-        def shared(kind: str, features: TermMatrix) -> Sparse:
+        """The links of some words, with no regard for typos. No word is linked to its opposite."""
+        features = self._features(words)
+        senses = features[SYNONYM].matrix
+
+        def shared(kind: str, vectors: TermMatrix) -> Sparse:
             keys, postings = self._postings[kind]
-            return features.over(keys) @ postings
+            return vectors.over(keys) @ postings
 
-        def by_senses(senses: Sparse) -> Sparse:
-            features = TermMatrix(senses, own[SYNONYM].keys)
-            return shared(SYNONYM, features).minimum(1).power(_SENSE_POWER)
+        def by_senses(concepts: Sparse) -> Sparse:
+            vectors = TermMatrix(concepts, features[SYNONYM].keys)
+            return shared(SYNONYM, vectors).minimum(1).power(_SENSE_POWER)
 
-        own = self._features(words)
-        senses = own[SYNONYM].matrix
         links = {
-            SAME: shared(SAME, own[SAME]),
-            FAMILY: FAMILY_LIKENESS * shared(FAMILY, own[FAMILY]),
+            SAME: shared(SAME, features[SAME]),
+            FAMILY: FAMILY_LIKENESS * shared(FAMILY, features[FAMILY]),
             SYNONYM: parameters.synonym * by_senses(senses.maximum(senses @ self._restated)),
             KIND: parameters.kind * by_senses(self._ancestors(senses)),
-            RELATED: parameters.gloss * _strong(shared(RELATED, own[RELATED])),
+            RELATED: parameters.gloss * _strong(shared(RELATED, features[RELATED])),
         }
-        found = polarities(self._source, words, self._keys)
-        if found is None:
+        directions = polarities(self._source, words, self._keys)
+        if directions is None:
             return links
-        links[SYNONYM] = links[SYNONYM].maximum(parameters.synonym * found.same_direction)
-        return {kind: matrix - matrix.multiply(found.opposite) for kind, matrix in links.items()}
+        links[SYNONYM] = links[SYNONYM].maximum(parameters.synonym * directions.same_direction)
+        return {
+            kind: matrix - matrix.multiply(directions.opposite) for kind, matrix in links.items()
+        }
 
     def _ancestors(self, senses: Sparse) -> Sparse:
-        """The nearest ancestors of each word's senses. Each further level counts less."""
+        """From a matrix of words by their concepts, one by those concepts' nearest ancestors. Each
+        further level counts less."""
         ancestry = self._source.ancestry
         entries, sizes = run_positions(ancestry.starts, senses.indices)
         rows = owners(row_sizes(senses)).repeat(sizes)
@@ -172,15 +199,16 @@ class WordLinks:
         return summed(rows[kept], concepts[kept], shares[kept], senses.shape)
 
     def _senses(self, words: Terms) -> Sparse:
-        """A row for each word, over its concepts. Its commonest sense has 1."""
+        """A matrix of words by WordNet's concepts, in which a word's commonest sense has 1."""
         lexicon = self._source.lexicon()
-        # The base form of `pants` is `pant`, which means something else.
+        # Each lemma is looked up with an `s` too, since `pants` is read as `pant`, which means
+        # something else. But `new` must not get the senses of `news`, which is its own lemma.
         dictionary = dictionary_of(self._source)
         plurals = dictionary.find([lemma + "s" for lemma in words.lemmas])
-        is_own_word = (dictionary.lemmas[plurals] == plurals).tolist()  # `news`
+        are_own_lemmas = (dictionary.lemmas[plurals] == plurals).tolist()
         forms: list[str] = []
-        for lemma, is_apart in zip(words.lemmas, is_own_word, strict=True):
-            forms += lemma, "" if is_apart else lemma + "s"
+        for lemma, is_own_lemma in zip(words.lemmas, are_own_lemmas, strict=True):
+            forms += lemma, "" if is_own_lemma else lemma + "s"
         entries = lexicon.keys.find_all(forms, 1)
         entries[(words.flags & _HAS_NO_SENSES > 0).repeat(2)] = -1
         senses, sizes = run_positions(lexicon.sense_starts, entries)
@@ -224,11 +252,13 @@ class WordnetLinks:
 
         entries = phrases_of(knowledge).entries_of(words.lemmas)
         entries[words.flags & _HAS_NO_SENSES > 0] = -1
-        found = relatives_of(knowledge, entries, LEAST_LIKENESS)
-        columns = places_in(keys, keys_of(knowledge.lexicon().keys.take(found.entries)))
-        for link in np.unique(found.links).tolist():
-            of_kind = np.where(found.links == link, columns, -1)
-            links[LINKS[link]] = linked(found.places, of_kind, parameters.gloss * found.strengths)
+        relatives = relatives_of(knowledge, entries, LEAST_LIKENESS)
+        columns = places_in(keys, keys_of(knowledge.lexicon().keys.take(relatives.entries)))
+        for link in np.unique(relatives.links).tolist():
+            of_kind = np.where(relatives.links == link, columns, -1)
+            links[LINKS[link]] = linked(
+                relatives.places, of_kind, parameters.gloss * relatives.strengths
+            )
         return links
 
 
@@ -237,8 +267,8 @@ def _unknown(words: Terms, listed_keys: Array, source: KnowledgeBase) -> Array:
     is_unlisted = (places_in(listed_keys, words.keys) < 0) & (words.flags & _HAS_NO_SENSES == 0)
     places = places_of(is_unlisted & np.array(list(map(is_spelt_out, words.lemmas)), bool))
     dictionary = dictionary_of(source)
-    bits = dictionary.flags[dictionary.find(picked(words.lemmas, places))]
-    return np.asarray(places[bits & flags.KNOWN == 0])
+    word_flags = dictionary.flags[dictionary.find(picked(words.lemmas, places))]
+    return np.asarray(places[word_flags & flags.KNOWN == 0])
 
 
 def strongest(links: Links) -> Sparse:
