@@ -391,4 +391,5 @@ def test_each_view_fits_a_phone(page, view, state, result):
     page.set_viewport_size({"width": 340, "height": 700})
     page.open(view, **state)
     expect(page.locator(result).first).to_be_visible()
-    assert page.evaluate("document.documentElement.scrollWidth") == 340
+    root = page.locator("html")
+    assert root.evaluate("root => root.scrollWidth - root.clientWidth") == 0
