@@ -359,7 +359,9 @@ def test_csv_keeps_text_as_text(tmp_path):
 
 def workers_of(api):
     children = psutil.Process(api.server.pid).children(recursive=True)
-    return {child for child in children if "spawn_main" in " ".join(child.cmdline())}
+    # On Windows, the command line of a process that is just starting cannot be read.
+    commands = {child: child.as_dict(["cmdline"], ad_value=[])["cmdline"] for child in children}
+    return {child for child in children if "spawn_main" in " ".join(commands[child])}
 
 
 def test_a_stuck_large_request_holds_up_no_other(words, tmp_path):
