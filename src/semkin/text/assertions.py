@@ -19,11 +19,13 @@ from semkin.text.tokens import Tokens
 from semkin.text.vocabulary import Vocabulary
 
 _PRECEDENCE: dict[Status, int] = {"uncertain": 0, "negated": 1, "relative": 2}
+"""Of two cues that govern one mention, the higher gives the status."""
 _VERBS = {"uncertain": "Doubted by", "negated": "Negated by", "relative": "Said of a relative, by"}
 _OTHER_KEYS = KEY_WORDS["uncertain"] | KEY_WORDS["relative"]
 _END_A_HISTORY = BACK_TO_THE_PATIENT | {"negative", "none", "unremarkable", "contributory"}
 """What follows `Family history: unremarkable.` on its line is no more of it."""
 _SENTENCE_ENDS = frozenset([".", "!", ""])
+# The kinds of token that `_kinds` tells apart from the rest, which are 0.
 _KEY = 1
 _SENTENCE_END = 2
 
@@ -37,6 +39,7 @@ class Assertion(NamedTuple):
     """The one that gave the status."""
 
     def reason(self, tokens: Tokens) -> str:
+        """A sentence that quotes the cue, such as `Negated by “no”`."""
         starts, ends = tokens.offsets
         source = tokens.sources[tokens.texts[self.cue.first]]
         written = source[starts[self.cue.first] : ends[self.cue.stop - 1]]
@@ -56,7 +59,7 @@ def assertions(
         lasts: The last token of each.
         skipped: The tokens inside a mention that are no part of its name: `ears are not low set`.
     """
-    found: dict[int, Assertion] = {}
+    asserted: dict[int, Assertion] = {}
     longest = max(map(sub, lasts, firsts), default=0)
 
     def overlapping(start: int, stop: int) -> list[int]:
@@ -75,8 +78,10 @@ def assertions(
         new = Assertion(cue.status, cue.status == "negated", cue)
         for mention in overlapping(cue.scope.start, cue.scope.stop):
             if mention not in containing_cue:
-                found[mention] = _combined(found[mention], new) if mention in found else new
-    return found
+                asserted[mention] = (
+                    _combined(asserted[mention], new) if mention in asserted else new
+                )
+    return asserted
 
 
 def _combined(old: Assertion, new: Assertion) -> Assertion:
@@ -91,9 +96,9 @@ def _cues_near(tokens: Tokens, places: Sequence[int]) -> Iterator[Cue]:
     if not len(keys) or not len(places):
         return
     ends = places_of(kinds == _SENTENCE_END)
-    is_wanted = np.zeros(len(ends), bool)
-    is_wanted[ends.searchsorted(places)] = True
-    keys = keys[is_wanted[ends.searchsorted(keys)]]
+    sentence_is_wanted = np.zeros(len(ends), bool)
+    sentence_is_wanted[ends.searchsorted(places)] = True
+    keys = keys[sentence_is_wanted[ends.searchsorted(keys)]]
     is_english = tokens.vocabulary.dictionary.is_english
     if len(keys):
         clauses = Clauses.of(tokens)
@@ -114,6 +119,7 @@ def _family_sections(tokens: Tokens) -> Iterator[Cue]:
 
 
 def _kinds(vocabulary: Vocabulary, rows: slice) -> Array:
+    """The column that says whether a row is a cue's key word, or ends a sentence."""
     norms = vocabulary.norms[rows]
     is_key = vocabulary.column(are_negation_keys)[rows]
     if vocabulary.dictionary.is_english:

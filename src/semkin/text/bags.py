@@ -123,7 +123,7 @@ def _with_nouns_in_phrases(tokens: Tokens) -> Array:
     doubtful = flags.STOP_WORD | flags.AMBIGUOUS
     ends = ends[tokens.flags[ends] & doubtful == doubtful]
     types = tokens.types.copy() if len(ends) else tokens.types
-    types[ends] = tokens.vocabulary.seconds[types[ends]]
+    types[ends] = tokens.vocabulary.second_rows[types[ends]]
     return types
 
 

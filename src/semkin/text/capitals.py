@@ -1,6 +1,12 @@
 """What capitals and neighbours show a word to be: `US sales`, `the can`, `type I`, `Bill Smith`.
 
-An ambiguous spelling has a second row in the vocabulary, and a token may be moved to that row.
+Such a word is ambiguous. Its first *reading* is the everyday one, and `second_reading` gives the
+other, which gets a row of its own in the vocabulary. The word's *doubt* says what kind of thing the
+second reading is. `choose_readings` then looks at the neighbours of each such token, with a rule
+for each kind of doubt.
+
+Two more facts come from capitals: `telling_capitals` says which of them mean something, and
+`personal_names` finds people's names.
 """
 
 from typing import TYPE_CHECKING
@@ -10,7 +16,6 @@ import numpy as np
 from semkin.engine.arrays import Array, places_of
 from semkin.engine.kernels.dispatch import In, Kernel, Out, inlined
 from semkin.text import english
-from semkin.text.dictionary import ALSO_ACRONYM, ALSO_GIVEN_NAME
 from semkin.text.flags import (
     ACRONYM,
     ALL_CAPITALS,
@@ -35,124 +40,147 @@ from semkin.text.flags import (
     TAKES_NUMERAL,
 )
 from semkin.text.numerals import DOUBTFUL_ROMAN, ROMAN
+from semkin.text.traits import ALSO_ACRONYM, ALSO_GIVEN_NAME
 
 if TYPE_CHECKING:
     from semkin.text.tokens import Tokens
 
-# What else a spelling may be. `IT` may be an acronym or a noun, so these are bits.
+# The kinds of doubt. `IT` may be an acronym or a noun, so these are bits.
 NO_DOUBT = 0
-_ACRONYM, _CODE, _NOUN, _LETTER, _TIME, _NUMERAL, _NAME, _PRONOUN = (1 << bit for bit in range(8))
+_ACRONYM = 1 << 0  # US, AIDS
+_CODE = 1 << 1  # A stop word of two capitals, as in `Portland, OR 97201`
+_NOUN = 1 << 2  # the can, his will
+_LETTER = 1 << 3  # vitamin A
+_TIME = 1 << 4  # 5 am
+_NUMERAL = 1 << 5  # stage IV
+_NAME = 1 << 6  # Bill Smith
+_PRONOUN = 1 << 7  # `I`, which is a numeral less often than the others are
 
 _SHOUTED_RUN = 3
+"""So many words in capitals are *shouted*: their capitals are for emphasis."""
 _REACH = 6
 """How many tokens to look through for lower case."""
 _CAPITALS_IN_A_TITLE = 0.9
+"""A sentence is a title if this share of its dictionary words have a capital."""
 _OPEN_A_SENTENCE = frozenset(['"', "“", "(", ".", "!", "?", ":", "|", "。", ""])
 _PERIOD = frozenset(".")
 
 
-def second_reading(norm: str, bits: int, traits: int) -> tuple[int, str, int]:
-    """What else a word with these flags and traits may be, and that reading's norm and flags."""
-    kept = bits & (CASE | IGNORED)
+def second_reading(norm: str, word_flags: int, traits: int) -> tuple[int, str, int]:
+    """The doubt of a word that has these flags and traits, and its other reading's norm and flags.
+
+    The doubt is `NO_DOUBT` if the word has no other reading.
+    """
+    kept = word_flags & (CASE | IGNORED)
     if norm in DOUBTFUL_ROMAN:
         return _NUMERAL | _PRONOUN * (norm == "i"), ROMAN[norm], kept | NUMBER
     if traits & ALSO_GIVEN_NAME:
         return _NAME, norm, kept | KNOWN | GIVEN_NAME
     doubt = NO_DOUBT
-    if bits & ALL_CAPITALS and (traits & ALSO_ACRONYM or norm in english.ALSO_ACRONYMS):
+    if word_flags & ALL_CAPITALS and (traits & ALSO_ACRONYM or norm in english.ALSO_ACRONYMS):
         doubt = _ACRONYM
-    elif bits & ALL_CAPITALS and bits & STOP_WORD and len(norm) == 2:
+    elif word_flags & ALL_CAPITALS and word_flags & STOP_WORD and len(norm) == 2:
         doubt = _CODE
     if doubt:
         kept |= ACRONYM
-    if norm in english.ALSO_NOUNS and bits & STOP_WORD:
+    if norm in english.ALSO_NOUNS and word_flags & STOP_WORD:
         doubt |= _NOUN | _LETTER * (norm == "a") | _TIME * (norm == "am")
     return doubt, norm, kept | KNOWN
 
 
 @inlined
 def _is_shouted(types: In, marks: In, flags: In, place: int) -> bool:
-    """Whether a word's capitals say nothing, since those around it have them too."""
-    run = 1
+    """Whether the word at `place` is in capitals only because the words around it are too.
+
+    With lower case within reach, that takes an unbroken run of words in capitals. With none, one
+    such neighbour is enough, unless it is attached as in `US-EU`.
+    """
+    run_length = 1
     has_neighbour = False
-    capitals = 0
+    others_in_capitals = 0
     has_lower_case = False
     for step in (-1, 1):
         is_in_run = True
         other = place + step
         while types[other] and abs(other - place) <= _REACH:
-            bits = flags[types[other]]
-            is_in_run = is_in_run and bits & ALL_CAPITALS > 0
+            other_flags = flags[types[other]]
+            is_in_run = is_in_run and other_flags & ALL_CAPITALS > 0
             if is_in_run:
-                run += 1
+                run_length += 1
                 has_neighbour = has_neighbour or not marks[max(other, other - step)] & ATTACHED
-            if bits & ALL_CAPITALS:
-                capitals += 1
-            has_lower_case = has_lower_case or bits & HAS_LOWER_CASE > 0
+            if other_flags & ALL_CAPITALS:
+                others_in_capitals += 1
+            has_lower_case = has_lower_case or other_flags & HAS_LOWER_CASE > 0
             other += step
     if has_lower_case:
-        return run >= _SHOUTED_RUN
-    return has_neighbour or capitals >= _SHOUTED_RUN
+        return run_length >= _SHOUTED_RUN
+    return has_neighbour or others_in_capitals >= _SHOUTED_RUN
 
 
 @inlined
-def _is_noun(doubt: int, before: int, own: int, after: int, follows_a: bool) -> bool:
-    """For a stop word that is a noun too."""
-    if before & DETERMINER and not (follows_a and doubt & _LETTER):
+def _is_noun(doubt: int, before: int, word: int, after: int, follows_a: bool) -> bool:
+    """Whether a stop word is a noun here. `before`, `word` and `after` are three tokens' flags."""
+    if before & DETERMINER and not (follows_a and doubt & _LETTER):  # Not `a a`
         return True
     if doubt & _TIME and before & NUMBER:
         return True
     if doubt & _LETTER and after & PUNCTUATION:
         return True
     # A capital inside a sentence, unless the words on both sides have one too, as in a title.
-    if not own & CAPITALISED or before & PUNCTUATION or before & after & CAPITALISED:
+    if not word & CAPITALISED or before & PUNCTUATION or before & after & CAPITALISED:
         return False
     return (before | after) & (HAS_LOWER_CASE | ALL_CAPITALS) == HAS_LOWER_CASE
 
 
 @inlined
-def _is_numeral(doubt: int, before: int, own: int, after: int) -> bool:
+def _is_numeral(doubt: int, before: int, word: int, after: int) -> bool:
+    """Whether a word is a Roman numeral here. `before`, `word` and `after` are tokens' flags."""
     if before & TAKES_NUMERAL:
         return True
     if doubt & _PRONOUN:  # Elizabeth I
         return after & PUNCTUATION > 0 and not before & (STOP_WORD | PUNCTUATION | NEGATION)
-    return before & GIVEN_NAME > 0 and own & ALL_CAPITALS > 0
+    return before & GIVEN_NAME > 0 and word & ALL_CAPITALS > 0  # Henry V
 
 
 @inlined
-def _is_surname(bits: int, given: int) -> bool:
-    if bits & (PUNCTUATION | NUMBER | SIGN | STOP_WORD) or (bits & KNOWN and not bits & SURNAME):
+def _is_surname(word: int, given_name: int) -> bool:
+    """Whether a word can be the surname that goes with a given name. Both come as their flags."""
+    if word & (PUNCTUATION | NUMBER | SIGN | STOP_WORD) or (word & KNOWN and not word & SURNAME):
         return False
-    if bits & given & CAPITALISED:
+    if word & given_name & CAPITALISED:
         return True
-    return bits & (SURNAME | EVERYDAY) == SURNAME
+    return word & (SURNAME | EVERYDAY) == SURNAME
 
 
 @Kernel
 def _choose_readings(
-    places: In, marks: In, flags: In, doubts: In, seconds: In, types: In, chosen: Out
+    places: In, marks: In, flags: In, doubts: In, second_rows: In, types: In, chosen: Out
 ) -> None:
-    """For each of some places, write the row that its token should have."""
+    """Write to `chosen` the row that the token at each of `places` should have.
+
+    `marks` and `types` have a value for each token. `flags`, `doubts` and `second_rows` are columns
+    of the vocabulary.
+    """
     for entry in range(len(places)):
         place = places[entry]
         row = types[place]
         doubt = doubts[row]
         before = flags[types[place - 1]]
-        own = flags[row]
+        word = flags[row]
         after = flags[types[place + 1]]
         is_second = False
         if doubt & _ACRONYM or (doubt & _CODE and after & (PUNCTUATION | NUMBER)):
             is_second = not _is_shouted(types, marks, flags, place)
         if doubt & _NOUN and not is_second:
             follows_a = doubts[types[place - 1]] & _LETTER > 0
-            is_second = _is_noun(doubt, before, own, after, follows_a)
+            is_second = _is_noun(doubt, before, word, after, follows_a)
         if doubt & _NUMERAL:
-            is_second = _is_numeral(doubt, before, own, after)
+            is_second = _is_numeral(doubt, before, word, after)
         if doubt & _NAME:
-            is_second = _is_surname(after, own)
+            is_second = _is_surname(after, word)
             if before & PUNCTUATION and after & PUNCTUATION and types[place - 1]:  # Smith, Bill
-                is_second = _is_surname(flags[types[place - 2]], own)
-        chosen[entry] = seconds[row] if is_second else row
+                is_second = _is_surname(flags[types[place - 2]], word)
+        chosen[entry] = second_rows[row] if is_second else row
 
 
 def choose_readings(tokens: "Tokens") -> None:
@@ -160,7 +188,7 @@ def choose_readings(tokens: "Tokens") -> None:
     vocabulary = tokens.vocabulary
     places = tokens.having(AMBIGUOUS)
     chosen = np.empty(len(places), np.int32)
-    columns = vocabulary.flags, vocabulary.doubts, vocabulary.seconds
+    columns = vocabulary.flags, vocabulary.doubts, vocabulary.second_rows
     _choose_readings(places, tokens.marks, *columns, tokens.types, chosen, steps=10 * len(places))
     tokens.retype(places, chosen)
 
@@ -170,37 +198,40 @@ def telling_capitals(tokens: "Tokens") -> Array:
 
     Capitals mean nothing at the start of a sentence, in a title, and in a shouted line.
     """
-    bits = tokens.flags
+    token_flags = tokens.flags
     opens_sentence = _open_sentences(tokens)
     cases = np.zeros(len(tokens), np.int8)
-    cases[bits & HAS_LOWER_CASE > 0] = -1
-    is_capitalised = bits & (CAPITALISED | NUMBER) == CAPITALISED  # Not `II`
+    cases[token_flags & HAS_LOWER_CASE > 0] = -1
+    is_capitalised = token_flags & (CAPITALISED | NUMBER) == CAPITALISED  # Not `II`
     cases[is_capitalised] = ~opens_sentence[is_capitalised]
 
     # A title leaves most stop words in lower case, but no verb: `He has AIDS` is prose.
-    is_telling = (bits & (KNOWN | STOP_WORD) == KNOWN) | (bits & FINITE_VERB > 0)
+    is_telling = (token_flags & (KNOWN | STOP_WORD) == KNOWN) | (token_flags & FINITE_VERB > 0)
     sentences = opens_sentence.cumsum()
-    capitals = np.bincount(sentences, is_telling & (cases > 0))
-    counts = np.bincount(sentences, is_telling & (cases != 0))
-    is_prose = capitals < _CAPITALS_IN_A_TITLE * counts
+    capitalised_words = np.bincount(sentences, is_telling & (cases > 0))
+    all_words = np.bincount(sentences, is_telling & (cases != 0))
+    is_prose = capitalised_words < _CAPITALS_IN_A_TITLE * all_words
+    # Outside prose, each 1 becomes 0.
     return np.asarray(np.minimum(cases, is_prose[sentences]), np.int8)
 
 
 def _open_sentences(tokens: "Tokens") -> Array:
     """Whether each token is the first of a sentence, a quotation or an item of a list."""
-    marks = tokens.having(PUNCTUATION)
-    is_end = _are_among(tokens, marks, _OPEN_A_SENTENCE) | (tokens.flags[marks] & BREAK > 0)
-    is_end &= ~_end_honorifics(tokens, marks)
+    punctuation = tokens.having(PUNCTUATION)
+    is_end = _are_among(tokens, punctuation, _OPEN_A_SENTENCE) | (
+        tokens.flags[punctuation] & BREAK > 0
+    )
+    is_end &= ~_end_honorifics(tokens, punctuation)
     ends_sentence = np.zeros(len(tokens), bool)
-    ends_sentence[marks[is_end]] = True
+    ends_sentence[punctuation[is_end]] = True
     return np.roll(ends_sentence, 1)
 
 
 def personal_names(tokens: "Tokens") -> Array:
     """Whether each token is a given name, or the surname after one or after an honorific."""
-    bits = tokens.flags
-    is_name = bits & GIVEN_NAME > 0
-    capitalised = places_of(bits & (CAPITALISED | STOP_WORD) == CAPITALISED)
+    token_flags = tokens.flags
+    is_name = token_flags & GIVEN_NAME > 0
+    capitalised = places_of(token_flags & (CAPITALISED | STOP_WORD) == CAPITALISED)
     before = capitalised - 1
     is_titled = _are_among(tokens, before, english.HONORIFICS) | _end_honorifics(tokens, before)
     is_name[capitalised] |= is_titled | is_name[before]
@@ -209,10 +240,11 @@ def personal_names(tokens: "Tokens") -> Array:
 
 def _end_honorifics(tokens: "Tokens", places: Array) -> Array:
     """Whether each of some tokens is the period of a word such as `Dr.`."""
-    found = _are_among(tokens, places, _PERIOD)
-    found[found] = _are_among(tokens, places[found] - 1, english.HONORIFICS)
-    return found
+    is_match = _are_among(tokens, places, _PERIOD)
+    is_match[is_match] = _are_among(tokens, places[is_match] - 1, english.HONORIFICS)
+    return is_match
 
 
 def _are_among(tokens: "Tokens", places: Array, norms: frozenset[str]) -> Array:
+    """Whether the token at each of `places` has one of these norms."""
     return np.fromiter(map(norms.__contains__, tokens.norms(places)), bool, len(places))

@@ -1,7 +1,8 @@
-"""What each character is to the tokeniser.
+"""Sorting characters into the classes by which texts are cut: letters, marks, symbols and so on.
 
 Python's patterns know no Unicode categories, so a text is first written as the classes of its
-characters. One character stands for each class, and ASCII stands for itself.
+characters. One character stands for each class, and ASCII stands for itself. So `Łódź €5` becomes
+`éédé $5`. A *mark* here is a character that belongs to the one before, such as a combining accent.
 """
 
 import re
@@ -57,9 +58,11 @@ def _class_of(character: str) -> str:
 
 
 class _Classes(dict[int, str]):
+    """A table for `str.translate`, which works out a character's class when first asked."""
+
     def __missing__(self, code: int) -> str:
-        found = self[code] = _class_of(chr(code))
-        return found
+        its_class = self[code] = _class_of(chr(code))
+        return its_class
 
 
 _CLASSES = _Classes()
@@ -95,7 +98,10 @@ def is_ideograph(form: str) -> bool:
 
 
 def without_stacked_marks(token: str) -> str:
-    """Normalising takes quadratic time in a run of marks. No language has over 30 (UAX 15)."""
+    """The token with each run of marks cut to 30, which no language exceeds (UAX 15).
+
+    Unicode's normalisation takes quadratic time in such a run.
+    """
     if len(token) <= _MOST_MARKS or token.isascii():
         return token
     runs = list(_EXTRA_MARKS.finditer(classes(token)))
@@ -105,7 +111,7 @@ def without_stacked_marks(token: str) -> str:
 
 
 def plain(form: str, drops_accents: bool = False) -> str:
-    """With ASCII digits and no silent characters. Only Latin letters ever lose their accents."""
+    """A word with ASCII's digits and no silent characters. Only Latin letters lose accents."""
     if form.isascii():
         return form
     form = re.sub(r"\d", lambda digit: str(int(digit[0])), re.sub(f"[{_SILENT}]", "", form))

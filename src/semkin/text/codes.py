@@ -15,6 +15,7 @@ from semkin.text.tokens import Respelling, Tokens
 from semkin.text.vocabulary import Vocabulary
 
 # The kinds of token and of segment. A fragment has a few letters that make no word: `USB`, `Wal`.
+# A mixed one has letters and digits, and one of the kind `_OTHER` is never part of a code.
 _WORD, _SHORT_WORD, _FRAGMENT, _LETTER, _DIGITS, _MIXED, _OTHER = range(7)
 
 _LONGEST_FRAGMENT = 4
@@ -62,8 +63,8 @@ def _doubtful_chains(linked: In, kinds: In, marks: In, firsts: Out, lasts: Out) 
             first = place - 1
             is_doubtful = False
         left = kinds[place - 1]
-        has_seam = marks[place] != ATTACHED
-        if has_seam and (left == _FRAGMENT or (left != _WORD and kinds[place] != _WORD)):
+        is_after_separator = marks[place] != ATTACHED
+        if is_after_separator and (left == _FRAGMENT or (left != _WORD and kinds[place] != _WORD)):
             is_doubtful = True
         is_last = entry + 1 == len(linked) or linked[entry + 1] > place + 1
         if is_last and is_doubtful:
@@ -73,8 +74,13 @@ def _doubtful_chains(linked: In, kinds: In, marks: In, firsts: Out, lasts: Out) 
     return count
 
 
-def _codes_in(vocabulary: Vocabulary, rows: list[int], marks: list[int]) -> list[Respelling]:
-    """The first token, the last token and the closed spelling's tokens of each code in a chain."""
+def _segments(
+    vocabulary: Vocabulary, rows: list[int], marks: list[int]
+) -> tuple[list[int], list[str], list[int]]:
+    """The first token, the spelling and the kind of each segment of a chain.
+
+    The first list ends with the length of the chain.
+    """
     kind_of = vocabulary.column(_kinds)
     starts: list[int] = []
     segments: list[str] = []
@@ -89,11 +95,17 @@ def _codes_in(vocabulary: Vocabulary, rows: list[int], marks: list[int]) -> list
             segments.append(vocabulary.spellings[row])
             kinds.append(kind)
     starts.append(len(rows))
+    return starts, segments, kinds
 
+
+def _codes_in(vocabulary: Vocabulary, rows: list[int], marks: list[int]) -> list[Respelling]:
+    """The first token, the last token and the closed spelling's tokens of each code in a chain."""
+    starts, segments, kinds = _segments(vocabulary, rows, marks)
     is_serial = len(kinds) > 2 and set(kinds) == {_DIGITS}
     is_serial = is_serial and sum(map(len, segments)) >= _DIGITS_IN_A_SERIAL
     codes = []
     first = 0
+    # The segments from `first` to `last` make a code, which grows while the next one joins it.
     for last, kind in enumerate(kinds):
         if last + 1 < len(kinds):
             has_slash = marks[starts[last + 1]] & flags.AFTER_SLASH > 0
@@ -105,13 +117,18 @@ def _codes_in(vocabulary: Vocabulary, rows: list[int], marks: list[int]) -> list
                 continue
         if last > first:
             closed = "".join(segments[first : last + 1])
-            codes.append((starts[first], starts[last + 1] - 1, cut(closed)[0]))
+            closed_tokens, _ = cut(closed)
+            codes.append((starts[first], starts[last + 1] - 1, closed_tokens))
         first = last + 1
     return codes
 
 
 def _joins(left: int, right: int, is_in_code: bool, is_short: bool, has_slash: bool) -> bool:
-    """Whether two segments of these kinds are parts of one code."""
+    """Whether two segments of the kinds `left` and `right` are parts of one code.
+
+    `is_in_code` says that they or the code so far have a mixed segment, and `is_short` that the
+    right one is no longer than a fragment.
+    """
     if _OTHER in (left, right) or left == _WORD:
         return False
     if right == _WORD:
@@ -124,6 +141,7 @@ def _joins(left: int, right: int, is_in_code: bool, is_short: bool, has_slash: b
 
 
 def _kinds(vocabulary: Vocabulary, rows: slice) -> Array:
+    """The column of each row's kind."""
     is_english = vocabulary.dictionary.is_english
     words = zip(
         vocabulary.spellings[rows],
@@ -134,18 +152,18 @@ def _kinds(vocabulary: Vocabulary, rows: slice) -> Array:
     return np.array([_kind(*word, is_english) for word in words], np.uint8)
 
 
-def _kind(spelling: str, norm: str, bits: int, is_english: bool) -> int:
-    if bits & NO_WORD or norm in _BETWEEN_CODES or not spelling.isalnum():
+def _kind(spelling: str, norm: str, row_flags: int, is_english: bool) -> int:
+    if row_flags & NO_WORD or norm in _BETWEEN_CODES or not spelling.isalnum():
         return _OTHER
     if not spelling.isalpha():
         return _DIGITS if spelling.isdigit() else _MIXED
     length = len(spelling)
     if length > _LONGEST_FRAGMENT:
         return _WORD
-    if length == 1 and not bits & flags.STOP_WORD:
+    if length == 1 and not row_flags & flags.STOP_WORD:
         return _LETTER
     # Outside English there is no telling a word from a fragment.
-    is_word = bits & _IS_LISTED or norm in english.PREFIXES or (not is_english and length > 2)
+    is_word = row_flags & _IS_LISTED or norm in english.PREFIXES or (not is_english and length > 2)
     if not is_word:
         return _FRAGMENT
     return _SHORT_WORD if length < _LONGEST_FRAGMENT else _WORD

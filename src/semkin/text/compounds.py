@@ -6,6 +6,9 @@
 | tshirt, icecream | t shirt, ice cream | The dictionary mostly has it open |
 | smartwatch | smart watch | It is no word, and joins two: see `word_parts.py` |
 | KX-TS108W, USB-C, Wal-Mart | KXTS108W, USBC, WalMart | Its parts are no words: see `codes.py` |
+
+To *close* a compound is to write it as one word, and to *open* it is to write it as two. Its *seam*
+is where the two meet.
 """
 
 import numpy as np
@@ -50,7 +53,7 @@ def close_compounds(tokens: Tokens) -> None:
     close_codes(tokens)
     _join_to_previous(tokens, _listed_seams(tokens, AFTER_HYPHEN | CLOSES_COMPOUND))
     places = places_of(tokens.vocabulary.column(_have_parts).take(tokens.types)).tolist()
-    tokens.respell(zip(places, places, strict=True), _words_joined)
+    tokens.respell(zip(places, places, strict=True), _words_of_parts)
 
 
 def close_affixes(tokens: Tokens) -> None:
@@ -74,7 +77,10 @@ def is_same_when_closed(first: str, last: str, dictionary: Dictionary) -> bool:
 
 
 def _listed_seams(tokens: Tokens, wanted: int) -> list[int]:
-    """The places of the tokens with a `wanted` flag that end a word of the dictionary."""
+    """The places of the tokens that make a word of the dictionary with the token before.
+
+    Only the tokens with a `wanted` flag are tried.
+    """
     places = tokens.having(wanted)
     vocabulary = tokens.vocabulary
     dictionary = vocabulary.dictionary
@@ -93,12 +99,17 @@ def _listed_seams(tokens: Tokens, wanted: int) -> list[int]:
 
 @Kernel
 def _keep_listed_seams(
-    types: In, flags: In, norms: Utf8Strings, forms: HashTable, listed: In, seams: In, places: Out
+    types: In,
+    flags: In,
+    norms: Utf8Strings,
+    forms: HashTable,
+    flags_of_form: In,
+    seam_of_form: In,
+    places: Out,
 ) -> int:
-    """Keep the places of the tokens that make a word with the one before, and count them.
+    """Move to the front of `places` those that make a word with the token before, and count them.
 
-    A hyphen may stand anywhere in the word, and a space only at the word's seam. `listed` and
-    `seams` are the dictionary's flags and seams.
+    A hyphen may stand anywhere in the word, and a space only at the word's seam.
     """
     count = 0
     for place in places:
@@ -107,21 +118,28 @@ def _keep_listed_seams(
             continue
         head = bytes_of(norms, types[place - 1])
         form = find_joined(forms, head, bytes_of(norms, types[place]))
-        if listed[form] & (KNOWN | SEVERAL_WORDS | STOP_WORD) != KNOWN:
+        if flags_of_form[form] & (KNOWN | SEVERAL_WORDS | STOP_WORD) != KNOWN:
             continue
         length = 0
         for byte in head:
             length += byte >> 6 != 0b10  # The others carry on a character of UTF-8.
-        if has_hyphen or seams[form] == length:
+        if has_hyphen or seam_of_form[form] == length:
             places[count] = place
             count += 1
     return count
 
 
 def _join_to_previous(tokens: Tokens, places: list[int]) -> None:
-    """A word joins one neighbour, and a compound's head is its last word: `saw tooth brush`."""
+    """Join the token at each place to the one before.
+
+    If a word could join both its neighbours, the later pair wins: `saw tooth brush` has a
+    toothbrush.
+    """
     seams = set(places)
     tokens.respell(((place - 1, place) for place in places if place + 1 not in seams), _closed)
+
+
+# The next three are rules for `Tokens.respell`, and the last two are columns of the vocabulary.
 
 
 def _closed(vocabulary: Vocabulary, rows: list[int], marks: list[int]) -> list[Respelling]:
@@ -133,7 +151,7 @@ def _words_of_norm(vocabulary: Vocabulary, rows: list[int], marks: list[int]) ->
     return [(0, 0, vocabulary.norms[rows[0]].split())]
 
 
-def _words_joined(vocabulary: Vocabulary, rows: list[int], marks: list[int]) -> list[Respelling]:
+def _words_of_parts(vocabulary: Vocabulary, rows: list[int], marks: list[int]) -> list[Respelling]:
     return [(0, 0, vocabulary.column(_parts)[rows[0]])]
 
 

@@ -8,8 +8,15 @@ from typing import Literal, NamedTuple
 
 Status = Literal["affirmed", "negated", "uncertain", "relative"]
 
-# Which way a cue looks. A closing one must end its clause, and a false one only looks like a cue.
-FORWARD, BACKWARD, CLOSING, FALSE = range(4)
+# The directions of a cue, which say where the words that it governs stand.
+FORWARD = 0
+"""After it: `no fever`."""
+BACKWARD = 1
+"""Before it: `fever was absent`."""
+CLOSING = 2
+"""Before it, and it must end its clause: `fever: none.`"""
+FALSE = 3
+"""Nowhere, since it only looks like a cue: `not only`."""
 
 
 class Pattern(NamedTuple):
@@ -18,16 +25,21 @@ class Pattern(NamedTuple):
 
 
 def _listed(text: str) -> list[str]:
+    """The cues of a list that has commas between them."""
     return [" ".join(cue.split()) for cue in text.split(",")]
 
 
-def _after(openings: str, endings: str) -> list[str]:
+def _each_with_each(openings: str, endings: str) -> list[str]:
+    """Every opening with every ending: `may, might` and `be` give `may be` and `might be`."""
     return [f"{opening} {ending}" for opening in _listed(openings) for ending in _listed(endings)]
 
 
 def _predicates(endings: str) -> list[str]:
-    verbs = _after("is, are, was, were, has been, have been, had been", ", also, all, both")
-    return _after(",".join(verbs), endings)
+    """Each ending after each form of `to be`: `is absent`, `were also absent` and so on."""
+    verbs = _each_with_each(
+        "is, are, was, were, has been, have been, had been", ", also, all, both"
+    )
+    return _each_with_each(",".join(verbs), endings)
 
 
 _NEGATED = {
@@ -46,7 +58,7 @@ _NEGATED = {
         - no, - none, - negative, - absent, - denied, absent, denied, negative, neg, ruled out,
         not present, not seen, not observed, not noted, not appreciated, not detected"""),
     FALSE: _predicates("not found to")
-    + _after(
+    + _each_with_each(
         "no, not",
         """only, just, doubt, change, improvement, improved, increase, less, fewer, more, worse,
         better, longer able, response, respond, responded, responding, responsive, control,
@@ -59,13 +71,19 @@ _UNCERTAIN = {
             suspicion of, suspicion for, suspicious for, questionable, question of, query, ?,
             concern for, concerns for, concerning for, suggestive of, risk of, risk for, if,
             whether, rule out, r o, to exclude, not rule out, not exclude"""),
-        *_after("may, might, could", "have, be, develop, represent"),
-        *_after("evaluate, evaluated, assess, screen, screened, screening, monitor, watch", "for"),
+        *_each_with_each("may, might, could", "have, be, develop, represent"),
+        *_each_with_each(
+            "evaluate, evaluated, assess, screen, screened, screening, monitor, watch", "for"
+        ),
     ],
     BACKWARD: [
         *_predicates("suspected, possible, likely, unlikely, questionable, uncertain, unclear"),
-        *_after("can not be, could not be, should be, must be, to be", "ruled out, excluded"),
-        *_after("is not, was not, were not, has not been, have not been", "ruled out, excluded"),
+        *_each_with_each(
+            "can not be, could not be, should be, must be, to be", "ruled out, excluded"
+        ),
+        *_each_with_each(
+            "is not, was not, were not, has not been, have not been", "ruled out, excluded"
+        ),
     ],
     CLOSING: _listed("""?, suspected, unlikely, not ruled out, not excluded, : possible,
         : suspected, : unknown, : unclear, ( possible, ( suspected, ( ?"""),
@@ -83,7 +101,7 @@ EXCEPTIONS = frozenset(["except", "excluding", "than"])
 HISTORIES = _listed("family history, family hx, fhx, fh, family members, family member")
 _RELATIVE = {
     FORWARD: [*sorted(KIN), *HISTORIES],
-    BACKWARD: _after("in", "the family, his family, her family, my family"),
+    BACKWARD: _each_with_each("in", "the family, his family, her family, my family"),
 }
 
 KEY_WORDS: dict[Status, frozenset[str]] = {
@@ -101,7 +119,7 @@ KEY_WORDS: dict[Status, frozenset[str]] = {
     ),
     "relative": KIN | {"family", "fhx", "fh"},
 }
-"""Each cue has one of these, which are far rarer than the words that cues start with."""
+"""The words by which cues are found. Each cue has one, and they are rarer than its first word."""
 
 
 def _patterns() -> dict[str, list[Pattern]]:
@@ -119,4 +137,7 @@ def _patterns() -> dict[str, list[Pattern]]:
 
 
 PATTERNS = _patterns()
-"""What each cue may be, where the last that fits wins. A longer cue's opening has an entry too."""
+"""The meanings of each cue, of which the last that fits wins.
+
+The first words of a longer cue have an entry too, so that a search knows to read on.
+"""

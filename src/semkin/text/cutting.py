@@ -54,23 +54,29 @@ _TOKEN = re.compile(
         r"""\(-\)|[.,;:!?()\[\]"|]""",
     ])
 )  # fmt: skip
-"""It reads the `classes` of a piece. Punctuation is kept so that no phrase crosses it."""
+"""It reads the `classes` of a piece's characters. Punctuation is kept, so no phrase crosses it."""
 is_one_token = re.compile(
     r"[A-Za-zÀ-ÖØ-öø-ɏΑ-Ρα-ωЀ-џ]+|[A-Za-z]{0,2}[0-9]+|[0-9]+(?:[.,][0-9]+)+|[.,;:()]"
 ).fullmatch
-"""A quick test that spares most pieces the pattern."""
+"""A quick test for a piece that is plainly one token, which spares most pieces `_TOKEN`."""
 
 _SPACES = "\t\n\x0b\x0c\r\x1c\x1d\x1e\x1f "
 _PIECE = re.compile(f"[^{_SPACES}]+|\n|(?<=[^{_SPACES}])\t")
 _MARKS_OF_GAP = {"": ATTACHED, "-": ATTACHED | AFTER_HYPHEN, "/": ATTACHED | AFTER_SLASH}
+"""The marks of a token, by what stands between it and the word before."""
 _MARKS_OF_JOINER = bytes(_MARKS_OF_GAP.get(chr(byte), 0) for byte in range(256))
 _PUNCTUATION_CLASSES = '.,;:!?()[]"|'
 _SEPARATOR = bytes([splitting.SEPARATOR])
 _SEED = random.SystemRandom().getrandbits(32)
-"""So that no text can be written to crowd one part of the table. No result depends on it."""
+"""The seed of the pieces' hash. It is random, so that no text can be written to collide.
+
+No result depends on it.
+"""
 
 
 class NumberedPieces(NamedTuple):
+    """The pieces of some texts, each as its position in `distinct`."""
+
     distinct: list[str]
     numbers: Array
     marks: Array
@@ -106,9 +112,10 @@ def pieces_of(text: str) -> list[str]:
 
 
 def numbered_pieces(texts: Sequence[str]) -> NumberedPieces:
-    """The pieces of many texts. It frees other threads.
+    """The pieces of many texts, cut by a kernel while other threads run.
 
-    They are smaller than those of `pieces_of`, and have the same tokens.
+    The kernel also cuts at hyphens and around punctuation. So its pieces are smaller than those of
+    `pieces_of`, but they give the same tokens.
     """
     data = _encoded(texts)
     if b"\r" in data or b"\x1b" in data:
@@ -118,24 +125,26 @@ def numbered_pieces(texts: Sequence[str]) -> NumberedPieces:
     numbers = np.empty(len(text), np.int32)
     joiners = np.zeros(len(text), np.uint8)
     spellings = np.empty(2 * len(text) + 1, np.uint8)
-    most = 2 << (len(text) // 128).bit_length()
+    # Guess that there is a distinct piece for every 128 bytes, and start again if there are more.
+    capacity = 2 << (len(text) // 128).bit_length()
     while True:
-        starts = np.empty(most, np.int64)
-        table = splitting.PieceTable(np.zeros(4 * most, np.int64), starts, spellings)
-        found, distinct = splitting.number_pieces.run_compiled(
+        starts = np.empty(capacity, np.int64)
+        table = splitting.PieceTable(np.zeros(4 * capacity, np.int64), starts, spellings)
+        piece_count, distinct_count = splitting.number_pieces.run_compiled(
             text, _BYTE_KINDS, _SEED, table, numbers, joiners
         )
-        if found >= 0:
+        if piece_count >= 0:
             break
-        most *= 8
-    joined = spellings[: starts[distinct] - 1].tobytes().replace(_SEPARATOR, b" ")
-    marks = np.frombuffer(joiners[:found].tobytes().translate(_MARKS_OF_JOINER), np.uint8)
+        capacity *= 8
+    joined = spellings[: starts[distinct_count] - 1].tobytes().replace(_SEPARATOR, b" ")
+    marks = np.frombuffer(joiners[:piece_count].tobytes().translate(_MARKS_OF_JOINER), np.uint8)
     return NumberedPieces(
-        joined.decode("utf-8", "surrogatepass").split(" "), numbers[:found], marks
+        joined.decode("utf-8", "surrogatepass").split(" "), numbers[:piece_count], marks
     )
 
 
 def _encoded(texts: Sequence[str]) -> bytes:
+    """The texts in UTF-8, with `_SEPARATOR` after each."""
     return _SEPARATOR.join([*map(str.encode, texts, repeat("utf-8"), repeat("surrogatepass")), b""])
 
 
@@ -149,9 +158,9 @@ def cut(piece: str) -> tuple[list[str], list[int]]:
     kinds = classes(piece)
     tokens = []
     marks = []
-    word_end = -1
-    for found in _TOKEN.finditer(kinds):
-        start, end = found.span()
+    word_end = -1  # Where the token before ends, if that is a word
+    for match in _TOKEN.finditer(kinds):
+        start, end = match.span()
         tokens.append(piece[start:end])
         if kinds[start] in _PUNCTUATION_CLASSES and not kinds[end - 1].isdigit():
             marks.append(0)
@@ -159,6 +168,7 @@ def cut(piece: str) -> tuple[list[str], list[int]]:
         else:
             marks.append(_MARKS_OF_GAP.get(kinds[word_end:start], 0) if word_end >= 0 else 0)
             word_end = end
+    # A bullet or a dash is a token only at the start of a piece.
     if piece[0] in BREAK_MARKS and not (tokens and tokens[0][0] == piece[0]):
         return [piece[0], *tokens], [0, *marks]
     return tokens, marks

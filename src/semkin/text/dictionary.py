@@ -1,7 +1,8 @@
 """Every spelling that a lexicon allows, with its lemma and its flags.
 
-One look-up then tells the reader all that it needs of a word. The embedded WordNet's table is made
-at build time.
+Each spelling, inflected or not, is a *form*, and is known by its position in one table. One look-up
+then tells the reader all that it needs of a word. `dictionary_builder.py` makes the table, which
+for the embedded WordNet happens at build time.
 """
 
 from collections.abc import Mapping, Sequence
@@ -14,17 +15,8 @@ from semkin.engine.storage.array_file import Section
 from semkin.engine.storage.strings import StringIndex
 from semkin.taxonomy.knowledge_base import KnowledgeBase, embedded
 from semkin.taxonomy.lexicon.language_codes import is_english
+from semkin.text.traits import IRREGULAR
 from semkin.text.version import derived_by_reading
-
-# The traits of a spelling, which only the reader's own rules ask for.
-IRREGULAR = 1 << 0
-"""No stemmer takes it to its lemma, as with `mice`."""
-ALSO_ACRONYM = 1 << 1
-ALSO_GIVEN_NAME = 1 << 2
-COMPOUND_PART = 1 << 3
-"""A word of which a new compound may be made."""
-RARE_PART = 1 << 4
-"""Such a word of three letters that no corpus shows, and so as likely a syllable of a name."""
 
 
 class Dictionary:
@@ -41,7 +33,9 @@ class Dictionary:
         self.usual = arrays["usual"]
         """The form that is each one's usual spelling, which may have spaces."""
         self.flags = arrays["flags"]
+        """See `flags.py`."""
         self.traits = arrays["traits"]
+        """See `traits.py`."""
         self.seams = arrays["seams"]
         """Where people may put a space in a compound, as in `key board`. 0 for nowhere."""
 
@@ -57,19 +51,21 @@ class Dictionary:
     @cached_property
     def _irregular_forms(self) -> dict[str, list[str]]:
         forms = places_of(self.traits & IRREGULAR)
-        found: dict[str, list[str]] = {}
+        forms_of_lemma: dict[str, list[str]] = {}
         for form, lemma in zip(
             self.forms.take(forms), self.forms.take(self.lemmas[forms]), strict=True
         ):
-            found.setdefault(lemma, []).append(form)
-        return found
+            forms_of_lemma.setdefault(lemma, []).append(form)
+        return forms_of_lemma
 
     def find(self, forms: Sequence[str]) -> Array:
+        """The position of each spelling among the forms, or -1."""
         return np.asarray(self.forms.find_all(forms, 1), np.int32)
 
 
 def dictionary_tables(knowledge: KnowledgeBase) -> Mapping[str, Array]:
     def compute() -> dict[str, Array]:
+        # Late, since a compiled taxonomy has the table already.
         from semkin.text.dictionary_builder import dictionary_arrays
 
         return dictionary_arrays(knowledge)
@@ -82,6 +78,6 @@ def dictionary_of(knowledge: KnowledgeBase) -> Dictionary:
 
 
 def language_source(knowledge: KnowledgeBase) -> KnowledgeBase:
-    """What knows the words of a taxonomy's language best: WordNet, if that is English."""
+    """The taxonomy to take the dictionary from. An English ontology borrows WordNet's."""
     borrows = is_english(knowledge.languages[0]) and not knowledge.is_wordnet
     return embedded() if borrows else knowledge

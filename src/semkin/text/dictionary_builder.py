@@ -1,4 +1,13 @@
-"""Making the table that `dictionary.py` reads, from a lexicon and its language's lists."""
+"""Making the table that `dictionary.py` reads, from a lexicon and its language's lists.
+
+The table has a row for each *form*: a word of the lexicon, an inflection of one, or a word of the
+lists. Each fact is first gathered in a dict or a set of strings, and then laid out as a column:
+
+- A form's lemma, by WordNet's rules of inflection (Morphy) and the commonness of each candidate.
+- Its usual spelling, where the wordnet lists two under one concept.
+- Its *seam*, where a compound may also be written with a space.
+- Its flags and traits, such as being a stop word or a given name.
+"""
 
 import re
 from collections import Counter
@@ -14,23 +23,33 @@ from semkin.taxonomy.knowledge_base import KnowledgeBase
 from semkin.taxonomy.lexicon.language_codes import is_english
 from semkin.taxonomy.lexicon.morphy import INFLECTED_ENDINGS, attached
 from semkin.taxonomy.source import INSTANCE_OF
-from semkin.text import dictionary as traits
-from semkin.text import english, flags, numerals
+from semkin.text import english, flags, numerals, traits
 from semkin.text.characters import is_unspaced
-from semkin.text.spelling import guessed_singular
-from semkin.text.stems import stems
+from semkin.text.stems import guessed_singular, stems
 from semkin.text.stop_words import negations, stop_words
 
 _LONGEST_ACRONYM = 5
 _LONGEST_AMBIGUOUS = 6
+"""Up to this length, two words are one word's spellings only if they share their commonest sense.
+"""
 _SHORTEST_PART = 3
 _TAGS_OF_AN_EVERYDAY_WORD = 5
+"""The least tag count of a word that counts as common."""
 _BEARERS_OF_A_GIVEN_NAME = 3
+"""A word is a given name if so many of the wordnet's people have it first in their names."""
 _BEARERS_OF_A_CERTAIN_NAME = 10
+"""With so many it is read as a name despite its other senses, unless it is an everyday word."""
+
+_FormsByBit = dict[int, Iterable[str]]
+"""For each flag or trait, the forms that have it."""
 
 
 class _Words:
-    """A lexicon's words, with what its senses say of each. Word -1 has no senses."""
+    """A lexicon's words, with how common each is as each part of speech.
+
+    A word is known by its number, and its *key* is its spelling in lower case. Word -1 has no
+    senses.
+    """
 
     def __init__(self, knowledge: KnowledgeBase) -> None:
         self.knowledge = knowledge
@@ -40,6 +59,7 @@ class _Words:
         self.number_of = dict(zip(self.keys, range(len(self.keys)), strict=True))
         self.word_of_sense = owners(np.diff(lexicon.sense_starts))
         self.tags = np.diff(starts_of(lexicon.counts)[lexicon.sense_starts])
+        """Each word's tag count, over all its senses."""
         self.parts_of_speech = list(lexicon.parts_of_speech)
         width = len(self.parts_of_speech)
         cells = self.word_of_sense * width
@@ -48,12 +68,13 @@ class _Words:
         weights = lexicon.weights(np.arange(len(cells)))
         table = np.bincount(cells, weights, (len(lexicon) + 1) * width)
         self.commonness = table.astype(np.float32).reshape(-1, width)
-        """A column for each part of speech."""
+        """The weight of each word's senses, with a column for each part of speech."""
 
     def find(self, forms: Iterable[str]) -> Array:
         return np.array([self.number_of.get(form, -1) for form in forms], np.int64)
 
     def weight_as(self, *parts_of_speech: str) -> Array:
+        """How common each word is as any of these parts of speech."""
         chosen = np.isin(self.parts_of_speech, parts_of_speech)
         return np.asarray(self.commonness[:, chosen].sum(axis=1))
 
@@ -61,6 +82,7 @@ class _Words:
         return np.asarray(2 * self.weight_as(*parts_of_speech) > self.commonness.sum(axis=1))
 
     def concepts(self, key: str, main_only: bool = False) -> set[int]:
+        """The concepts of a word or, with `main_only`, its first for each part of speech."""
         word = self.number_of[key]
         senses = slice(*self.lexicon.sense_starts[word : word + 2])
         concepts = self.lexicon.concepts[senses]
@@ -68,6 +90,7 @@ class _Words:
 
 
 def dictionary_arrays(knowledge: KnowledgeBase) -> dict[str, Array]:
+    """The arrays of a `Dictionary`."""
     words = _Words(knowledge)
     language = knowledge.languages[0]
     is_english_wordnet = is_english(language) and knowledge.is_wordnet
@@ -75,67 +98,82 @@ def dictionary_arrays(knowledge: KnowledgeBase) -> dict[str, Array]:
     if not is_english(language):
         lemma_of = _words_by_stem(words, lemma_of) | lemma_of
     usual_of = _usual_spellings(words, lemma_of) if is_english_wordnet else {}
-    listed = _listed_flags(knowledge)
     if is_english(language):
         usual_of |= english.RESPELLINGS
-        usual_of |= {n: v for n, v in numerals.ROMAN.items() if n not in numerals.DOUBTFUL_ROMAN}
+        usual_of |= {
+            numeral: digits
+            for numeral, digits in numerals.ROMAN.items()
+            if numeral not in numerals.DOUBTFUL_ROMAN
+        }
 
     is_modifier = words.is_mostly("a", "r").tolist()
     known = {form: lemma for form, lemma in lemma_of.items() if lemma in words.number_of}
-    flagged: dict[int, Iterable[str]] = {
-        **listed,
+    forms_by_flag: _FormsByBit = {
+        **_listed_flags(knowledge),
         flags.KNOWN: known,
         flags.MODIFIER: [form for form in known if is_modifier[words.number_of[known[form]]]],
         flags.FINITE_VERB: [form for form in verb_forms if not form.endswith("ing")],
         flags.SEVERAL_WORDS: [form for form, usual in usual_of.items() if " " in usual],
     }
-    having: dict[int, Iterable[str]] = {}
-    seam_of: dict[str, int] = {}
-    if is_english_wordnet:
-        people = _People(words)
-        parts = _compound_parts(words, known)
-        seam_of = _seams(words, parts, lemma_of, usual_of)
-        flagged |= {
-            flags.GIVEN_NAME: people.certain_names,
-            flags.SURNAME: people.surnames,
-            flags.EVERYDAY: people.everyday,
-            flags.OPENS_COMPOUND: {form[:seam] for form, seam in seam_of.items()},
-            flags.CLOSES_COMPOUND: {form[seam:] for form, seam in seam_of.items()},
-        }
-        having = {
-            traits.IRREGULAR: _irregular_forms(words, lemma_of),
-            traits.ALSO_ACRONYM: _acronyms(words, lemma_of),
-            traits.ALSO_GIVEN_NAME: people.doubtful_names,
-            traits.COMPOUND_PART: parts,
-            traits.RARE_PART: _rare_parts(words, parts),
-        }
+    if not is_english_wordnet:
+        return _as_arrays(lemma_of, usual_of, {}, forms_by_flag, {})
 
-    lists = lemma_of, lemma_of.values(), usual_of, usual_of.values(), *flagged.values()
+    people = _People(words)
+    parts = _compound_parts(words, known)
+    seam_of = _seams(words, parts, lemma_of, usual_of)
+    forms_by_flag |= {
+        flags.GIVEN_NAME: people.certain_names,
+        flags.SURNAME: people.surnames,
+        flags.EVERYDAY: people.everyday,
+        flags.OPENS_COMPOUND: {form[:seam] for form, seam in seam_of.items()},
+        flags.CLOSES_COMPOUND: {form[seam:] for form, seam in seam_of.items()},
+    }
+    forms_by_trait: _FormsByBit = {
+        traits.IRREGULAR: _irregular_forms(words, lemma_of),
+        traits.ALSO_ACRONYM: _acronyms(words, lemma_of),
+        traits.ALSO_GIVEN_NAME: people.doubtful_names,
+        traits.COMPOUND_PART: parts,
+        traits.RARE_PART: _rare_parts(words, parts),
+    }
+    return _as_arrays(lemma_of, usual_of, seam_of, forms_by_flag, forms_by_trait)
+
+
+def _as_arrays(
+    lemma_of: dict[str, str],
+    usual_of: dict[str, str],
+    seam_of: dict[str, int],
+    forms_by_flag: _FormsByBit,
+    forms_by_trait: _FormsByBit,
+) -> dict[str, Array]:
+    """Number all forms, and lay out each fact as a column, with a last row for -1."""
+    lists = lemma_of, lemma_of.values(), usual_of, usual_of.values(), *forms_by_flag.values()
     forms = sorted(set[str]().union(*lists))
     row_of = dict(zip(forms, range(len(forms)), strict=True))
 
-    def linked(target_of: dict[str, str]) -> Array:
+    def column_of_rows(target_of: dict[str, str]) -> Array:
+        """The row of each form's target. A form with none is its own."""
         return np.array([*(row_of[target_of.get(form, form)] for form in forms), -1], np.int32)
 
-    def column(forms_by_bit: dict[int, Iterable[str]], dtype: type) -> Array:
-        bits: Array = np.zeros(len(forms) + 1, dtype)
+    def column_of_bits(forms_by_bit: _FormsByBit, dtype: type) -> Array:
+        column: Array = np.zeros(len(forms) + 1, dtype)
         for bit, chosen in forms_by_bit.items():
-            bits[[row_of[form] for form in chosen]] |= bit
-        return bits
+            column[[row_of[form] for form in chosen]] |= bit
+        return column
 
     seams = np.zeros(len(forms) + 1, np.uint8)
     seams[[row_of[form] for form in seam_of]] = list(seam_of.values())
     return {
         **section("forms", pack_strings(forms, searchable=True)),
-        "lemmas": linked(lemma_of),
-        "usual": linked(usual_of),
-        "flags": column(flagged, np.int32),
-        "traits": column(having, np.uint8),
+        "lemmas": column_of_rows(lemma_of),
+        "usual": column_of_rows(usual_of),
+        "flags": column_of_bits(forms_by_flag, np.int32),
+        "traits": column_of_bits(forms_by_trait, np.uint8),
         "seams": seams,
     }
 
 
 def _listed_flags(knowledge: KnowledgeBase) -> dict[int, frozenset[str]]:
+    """The flags that come from the language's lists of words, each with its words."""
     language = knowledge.languages[0]
     stopped = frozenset(word for word in stop_words(knowledge) if word and not is_unspaced(word))
     if not is_english(language):
@@ -149,47 +187,59 @@ def _listed_flags(knowledge: KnowledgeBase) -> dict[int, frozenset[str]]:
     }
 
 
-def _lemmas(words: _Words) -> tuple[dict[str, str], list[str]]:
-    """The commonest base form of each word and inflection, and those that are forms of verbs."""
-    lexicon = words.lexicon
-    inflects = is_english(words.knowledge.languages[0])
-    singles = [key for key in words.keys if " " not in key]
-    irregular = {listed[2:] for listed in lexicon.exceptions[0] if " " not in listed[2:]}
-    spellings = {*singles, *irregular}
-    for group, pos in enumerate(words.parts_of_speech if inflects else ()):
-        has_pos = (words.commonness[:, group] > 0).tolist()
-        bases = (key for key in singles if has_pos[words.number_of[key]])
-        spellings.update(form for key in bases for form in attached(key, pos))
+def _inflections(words: _Words, single_words: list[str]) -> list[str]:
+    """The sorted spellings that may be inflections: by a rule, by a list, or by their ending."""
+    # The lexicon lists an irregular form after its part of speech: `n mice`.
+    irregular = {listed[2:] for listed in words.lexicon.exceptions[0] if " " not in listed[2:]}
+    spellings = {*single_words, *irregular}
+    if is_english(words.knowledge.languages[0]):
+        for column, pos in enumerate(words.parts_of_speech):
+            has_pos = (words.commonness[:, column] > 0).tolist()
+            bases = (key for key in single_words if has_pos[words.number_of[key]])
+            spellings.update(form for key in bases for form in attached(key, pos))
+    return [
+        form for form in sorted(spellings) if form.endswith(INFLECTED_ENDINGS) or form in irregular
+    ]
 
-    lemma_of = {form: form for form in singles}
-    forms = [f for f in sorted(spellings) if f.endswith(INFLECTED_ENDINGS) or f in irregular]
+
+def _lemmas(words: _Words) -> tuple[dict[str, str], list[str]]:
+    """The lemma of each word and inflection, and a list of the inflections of verbs.
+
+    Each part of speech proposes base forms, as `leaf` and `leave` for `leaves`. The commonest wins,
+    unless the form is as common as a word of its own, as `news` is.
+    """
+    single_words = [key for key in words.keys if " " not in key]
+    lemma_of = {word: word for word in single_words}
+    forms = _inflections(words, single_words)
     proposals = [
-        (place, group, base)
-        for group, pos in enumerate(words.parts_of_speech)
+        (place, column, base)
+        for column, pos in enumerate(words.parts_of_speech)
         for place, form in enumerate(forms)
-        for base in lexicon.bases(form, pos)
+        for base in words.lexicon.bases(form, pos)
     ]
     if not proposals:
         return lemma_of, []
     places = np.array([place for place, _, _ in proposals])
-    groups = np.array([group for _, group, _ in proposals])
-    weights = words.commonness[words.find(base for _, _, base in proposals), groups]
+    columns = np.array([column for _, column, _ in proposals])
+    weights = words.commonness[words.find(base for _, _, base in proposals), columns]
     order = np.lexsort((-weights, places))
-    own_weights = words.commonness[words.find(forms)].sum(axis=1)
+    best_proposals = order[run_heads(places[order])]
+
+    weights_as_words = words.commonness[words.find(forms)].sum(axis=1)
     if not words.knowledge.is_wordnet:
-        own_weights[own_weights > 0] = np.inf  # A label names its concept and no other.
+        weights_as_words[weights_as_words > 0] = np.inf  # A label names its concept and no other.
     verb_forms = []
-    for best in order[run_heads(places[order])].tolist():
-        place, group, base = proposals[best]
-        if weights[best] > own_weights[place]:
+    for best in best_proposals.tolist():
+        place, column, base = proposals[best]
+        if weights[best] > weights_as_words[place]:
             lemma_of[forms[place]] = base
-            if words.parts_of_speech[group] == "v":
+            if words.parts_of_speech[column] == "v":
                 verb_forms.append(forms[place])
     return lemma_of, verb_forms
 
 
 def _words_by_stem(words: _Words, lemma_of: dict[str, str]) -> dict[str, str]:
-    """The commonest word with each stem. It stands for the inflections that no rule gives."""
+    """The commonest word with each stem. Outside English, an inflection finds its lemma so."""
     commonness = words.commonness.sum(axis=1).tolist()
     listed = [form for form in lemma_of if form in words.number_of]
     listed.sort(key=lambda form: (commonness[words.number_of[form]], -len(form)))
@@ -197,9 +247,13 @@ def _words_by_stem(words: _Words, lemma_of: dict[str, str]) -> dict[str, str]:
 
 
 def _usual_spellings(words: _Words, lemma_of: dict[str, str]) -> dict[str, str]:
-    """`colors` for `colours`, `ice cream` for `icecream`, and `o'clock` for `oclock`."""
+    """The usual spelling of each form that has another.
+
+    That is `colors` for `colours`, `ice cream` for `icecream`, and `o'clock` for `oclock`.
+    """
     usual_of = dict(_variants(words))
     usual_of = {variant: usual_of.get(usual, usual) for variant, usual in usual_of.items()}
+    # An inflection follows its lemma.
     for form, lemma in lemma_of.items():
         if lemma != form and lemma in usual_of and form not in usual_of:
             ending = next((end for end in INFLECTED_ENDINGS if form.endswith(end)), "")
@@ -207,6 +261,7 @@ def _usual_spellings(words: _Words, lemma_of: dict[str, str]) -> dict[str, str]:
             inflected = base.removesuffix("e") + ending if ending != "s" else base + ending
             is_known = inflected in lemma_of or " " in inflected
             usual_of[form] = inflected if is_known else base
+    # People leave out apostrophes.
     for form in lemma_of:
         bare = form.replace("'", "")
         if bare not in lemma_of and guessed_singular(bare) not in lemma_of and "'s" not in form:
@@ -215,7 +270,7 @@ def _usual_spellings(words: _Words, lemma_of: dict[str, str]) -> dict[str, str]:
 
 
 def _variants(words: _Words) -> Iterator[tuple[str, str]]:
-    """Pairs of a word and its commoner spelling."""
+    """Pairs of a word and its usual spelling: compounds written apart, then American spellings."""
 
     def are_synonyms(key: str, other: str, main_only: bool) -> bool:
         if other not in words.number_of:
@@ -243,7 +298,7 @@ def _variants(words: _Words) -> Iterator[tuple[str, str]]:
 
 
 def _irregular_forms(words: _Words, lemma_of: dict[str, str]) -> list[str]:
-    """The irregular forms that are no words of their own, and the plurals among those that are."""
+    """The irregular plurals, and the irregular verb forms that are no words of their own."""
     listed = [(entry[0], entry[2:]) for entry in words.lexicon.exceptions[0]]
     listed += [("n", form) for form in lemma_of if form.endswith("men")]
     return [
@@ -282,6 +337,7 @@ def _compound_parts(words: _Words, known: dict[str, str]) -> set[str]:
 
 
 def _rare_parts(words: _Words, parts: set[str]) -> list[str]:
+    """Those of the shortest parts that are seldom nouns or adjectives."""
     short = [part for part in parts if len(part) == _SHORTEST_PART]
     # An untagged word's senses weigh less than this together.
     is_rare = words.weight_as("n", "a")[words.find(short)] < _TAGS_OF_AN_EVERYDAY_WORD
@@ -306,6 +362,7 @@ def _seams(
 
 
 def _listed_seams(words: _Words, usual_of: dict[str, str]) -> Iterator[tuple[str, int]]:
+    """The closed compounds that the wordnet also writes apart, each with its seam."""
     for key, spelling in zip(words.keys, words.spellings, strict=True):
         if halves := re.fullmatch("([A-Z][a-z]+)[A-Z][a-z]+", spelling):  # WiFi
             yield key, len(halves[1])
@@ -322,11 +379,14 @@ def _listed_seams(words: _Words, usual_of: dict[str, str]) -> Iterator[tuple[str
 def _defined_seams(
     words: _Words, parts: set[str], lemma_of: dict[str, str]
 ) -> Iterator[tuple[str, int]]:
+    """The nouns of two `parts` whose gloss has one of those parts, each with its seam."""
     is_modifier = words.is_mostly("a", "r").tolist()
     as_noun = words.weight_as("n")
     is_noun = (as_noun >= words.weight_as("v")) & (as_noun > words.weight_as("a", "r"))
     for key in compress(words.keys, is_noun.tolist()):
-        for seam in range(_SHORTEST_PART, len(key) - _SHORTEST_PART + 1) if key in parts else ():
+        if key not in parts:
+            continue
+        for seam in range(_SHORTEST_PART, len(key) - _SHORTEST_PART + 1):
             first, last = key[:seam], key[seam:]
             if first not in parts or last not in parts or f"{first} {last}" in words.number_of:
                 continue
@@ -345,46 +405,63 @@ def _gloss_words(words: _Words, key: str) -> list[str]:
 
 
 class _People:
-    """The words that are parts of the names of the people whom a wordnet lists."""
+    """The given names and surnames of the people whom a wordnet lists."""
 
     def __init__(self, words: _Words) -> None:
-        knowledge, lexicon = words.knowledge, words.lexicon
+        knowledge = words.knowledge
+        lexicon = words.lexicon
         is_instance = np.zeros(knowledge.graph.concept_count, bool)
         is_instance[knowledge.links_of_kind(INSTANCE_OF)[0]] = True
         is_human = np.zeros_like(is_instance)
         if knowledge.lexnames:
             is_human = np.equal(knowledge.lexnames[0], "noun.person")[knowledge.lexnames[1]]
-        is_person = (is_human & is_instance)[lexicon.concepts]
+        names_a_person = (is_human & is_instance)[lexicon.concepts]
 
-        bearers: set[tuple[str, int]] = set()
-        self.surnames: set[str] = set()
-        names = words.word_of_sense[is_person].tolist()
-        for word, concept in zip(names, lexicon.concepts[is_person].tolist(), strict=True):
-            first, *rest = words.keys[word].split()
-            if rest and first.isalpha() and len(first) > 2:
-                bearers.add((first, concept))
-                self.surnames.add(rest[-1])
-        self.surnames -= english.STOP_WORDS
-
-        is_common = ~is_instance[lexicon.concepts]
-        tags = np.bincount(words.word_of_sense, lexicon.counts * is_common).tolist()
-        self.everyday = {
-            key
-            for key, count in zip(words.keys, tags, strict=True)
-            if count >= _TAGS_OF_AN_EVERYDAY_WORD
-        }
-        has_other_senses = np.bincount(words.word_of_sense, ~is_person) > 0
+        bearer_counts, self.surnames = _given_names_and_surnames(words, names_a_person)
+        self.everyday = _everyday_words(words, ~is_instance[lexicon.concepts])
         self.certain_names: list[str] = []
+        """The given names that are always read so, such as `john`."""
         self.doubtful_names: list[str] = []
-        for name, count in Counter(first for first, _ in bearers).items():
+        """Those that are names only before a surname, such as `bill`."""
+        has_other_senses = np.bincount(words.word_of_sense, ~names_a_person) > 0
+        for name, count in bearer_counts.items():
             word = words.number_of.get(name, -1)
             if count < _BEARERS_OF_A_GIVEN_NAME or word < 0 or name in english.STOP_WORDS:
                 continue
-            main = lexicon.concepts[lexicon.sense_starts[word]]
-            if is_human[main] and not is_instance[main]:
+            main_concept = lexicon.concepts[lexicon.sense_starts[word]]
+            if is_human[main_concept] and not is_instance[main_concept]:
                 continue  # King, Sir
             is_certain = count >= _BEARERS_OF_A_CERTAIN_NAME and name not in self.everyday
             if is_certain or not has_other_senses[word]:
                 self.certain_names.append(name)
             elif words.spellings[word].islower():
                 self.doubtful_names.append(name)
+
+
+def _given_names_and_surnames(
+    words: _Words, names_a_person: Array
+) -> tuple[Counter[str], set[str]]:
+    """How many people have each first word in their names, and the set of the last words.
+
+    `names_a_person` is a mask of the senses.
+    """
+    bearers: set[tuple[str, int]] = set()
+    surnames: set[str] = set()
+    names = words.word_of_sense[names_a_person].tolist()
+    people = words.lexicon.concepts[names_a_person].tolist()
+    for word, person in zip(names, people, strict=True):
+        first, *rest = words.keys[word].split()
+        if rest and first.isalpha() and len(first) > 2:
+            bearers.add((first, person))
+            surnames.add(rest[-1])
+    return Counter(first for first, _ in bearers), surnames - english.STOP_WORDS
+
+
+def _everyday_words(words: _Words, is_counted: Array) -> set[str]:
+    """The words that are common in the senses of the mask `is_counted`."""
+    tags = np.bincount(words.word_of_sense, words.lexicon.counts * is_counted).tolist()
+    return {
+        key
+        for key, count in zip(words.keys, tags, strict=True)
+        if count >= _TAGS_OF_AN_EVERYDAY_WORD
+    }

@@ -25,7 +25,9 @@ el la los las del de en un una que le les des du et une il di der das und ein ei
 """)
 """The commonest of other languages, which English texts quote and WordNet takes for rare nouns."""
 ALSO_NOUNS = _words("a i am can it may might us who will")
+"""The stop words that may be nouns: `the can`, `vitamin A`."""
 ALSO_ACRONYMS = _words("it us who")
+"""The stop words that are other words in capitals."""
 DETERMINERS = _words("the a an my your his our their")
 QUESTION_WORDS = _words("how what when where which who whose why")
 NEGATIONS = _words("not no never neither nor none nothing nobody")
@@ -45,7 +47,8 @@ red ship ted tin ting
 """)
 """WordNet has some of these as words, yet they end no compound."""
 
-# Each holds only for two words that the wordnet lists under one concept.
+# British letters, and the American ones for them. A swap is made only if the wordnet lists both
+# words under one concept.
 BRITISH_SPELLINGS = {
     "our": "or", "ise": "ize", "isi": "izi", "isa": "iza", "yse": "yze", "tre": "ter",
     "bre": "ber", "ogue": "og", "ence": "ense", "ae": "e", "oe": "e", "lle": "le", "lli": "li",
@@ -56,6 +59,7 @@ BRITISH_SPELLINGS = {
 }  # fmt: skip
 
 CLITICS = {"re": "are", "ve": "have", "ll": "will", "d": "would", "m": "am", "s": "is"}
+"""What follows an apostrophe, and the word that it stands for."""
 
 _SIGNS = {
     "%": "percent", "&": "and", "$": "dollar", "€": "euro", "£": "pound", "°": "degree",
@@ -78,3 +82,4 @@ RESPELLINGS = {
     **ORDINALS,
     "cannot": "can not",
 }
+"""The usual spelling of each word and sign for which the wordnet gives none."""

@@ -24,6 +24,7 @@ _BRITISH_VOWELS = re.compile(r"(?<=[a-z])[ao]e(?=[a-z]{3})|^oe(?=[a-z]{3})")
 
 
 def families(lemmas: Sequence[str], language: str) -> list[str]:
+    """The key of each lemma's family."""
     return stems(list(map(_root, lemmas)) if is_english(language) else list(lemmas), language)
 
 
@@ -40,7 +41,7 @@ def singulars(vocabulary: Vocabulary, rows: slice) -> list[str]:
 
 
 def _american(word: str) -> str:
-    """For the learned words that the dictionary lacks, such as `hyperammonaemia`."""
+    """`hyperammonemia` for `hyperammonaemia`. The dictionary lacks many such learned words."""
     return _BRITISH_VOWELS.sub("e", word) if "ae" in word or "oe" in word else word
 
 
@@ -51,6 +52,7 @@ def _irregular_plurals() -> dict[str, str]:
 
 
 def _root(lemma: str) -> str:
+    """The noun that a lemma pertains to, or else the lemma, without its Greek or Latin ending."""
     root = _american(_pertainyms().get(lemma, lemma))
     ending = _LEARNED_ENDING.search(root, len(root) - _LONGEST_ENDING)
     if not ending:
@@ -68,5 +70,6 @@ def _pertainyms() -> dict[str, str]:
     sources, targets = lexicon.links("pertainym")
     is_first = lexicon.ranks[sources] == 1
     words = (lexicon.keys.take(lexicon.words_of(side[is_first])) for side in (sources, targets))
-    found = {word: noun for word, noun in zip(*words, strict=True) if " " not in noun}
-    return {word: found.get(noun, noun) for word, noun in found.items()}
+    noun_of = {word: noun for word, noun in zip(*words, strict=True) if " " not in noun}
+    # An adverb takes two steps to its noun.
+    return {word: noun_of.get(noun, noun) for word, noun in noun_of.items()}

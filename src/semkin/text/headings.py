@@ -1,21 +1,23 @@
 """The headings of a note, such as `EYES:` and `Family history:`, and what stands under each."""
 
 from bisect import bisect_left
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from semkin.engine.arrays import Array, places_of
 from semkin.text import flags
 from semkin.text.cues import KIN
-from semkin.text.tokens import Tokens
 from semkin.text.vocabulary import Vocabulary
+
+if TYPE_CHECKING:
+    from semkin.text.tokens import Tokens
 
 _MOST_WORDS = 4
 _MOST_LINES = 30
 _COLON = 1
 _LINE_END = 2
-_MARKS = {":": _COLON, "\n": _LINE_END, "": _LINE_END}
+_KINDS = {":": _COLON, "\n": _LINE_END, "": _LINE_END}
 
 
 class Heading(NamedTuple):
@@ -26,40 +28,45 @@ class Heading(NamedTuple):
     stop: int
 
 
-def headings_in(tokens: Tokens) -> list[Heading]:
-    """A section ends with its line or, if its heading stands alone, at an empty line.
+def headings_in(tokens: "Tokens") -> list[Heading]:
+    """Find the headings: each is a few words before a colon, at the start of a line or a clause.
 
-    It always ends at the next heading.
+    A section ends with its line or, if its heading stands alone, at an empty line. It always ends
+    at the next heading.
     """
-    marks = tokens.vocabulary.column(_marks).take(tokens.types)
-    places = places_of(marks)
-    if len(places) == len(tokens.sources):
+    kinds = tokens.vocabulary.column(_kinds).take(tokens.types)
+    places = places_of(kinds)
+    if len(places) == len(tokens.sources):  # Only the ends of the texts
         return []
-    is_colon = marks[places] == _COLON
+    is_colon = kinds[places] == _COLON
     line_ends = places[~is_colon].tolist()
-    bits = tokens.flags.data
+    token_flags = tokens.flags.data
     types = tokens.types.data
-    found: list[Heading] = []
+    headings: list[Heading] = []
     for colon in places[is_colon].tolist():
         first = colon
-        while colon - first <= _MOST_WORDS and not bits[first - 1] & flags.PUNCTUATION:
+        while colon - first <= _MOST_WORDS and not token_flags[first - 1] & flags.PUNCTUATION:
             first -= 1
-            if bits[first] & flags.STARTS_LINE:
+            if token_flags[first] & flags.STARTS_LINE:
                 break
-        if not 0 < colon - first <= _MOST_WORDS or bits[colon - 1] & flags.NUMBER:
+        if not 0 < colon - first <= _MOST_WORDS or token_flags[colon - 1] & flags.NUMBER:
             continue
         if tokens.vocabulary.norms[types[colon - 1]] in KIN:  # It is part of a family history.
             continue
-        if found and found[-1].stop > first:
-            found[-1] = found[-1]._replace(stop=first)
+        if headings and headings[-1].stop > first:
+            headings[-1] = headings[-1]._replace(stop=first)
         line = bisect_left(line_ends, colon)
-        if line_ends[line] == colon + 1 or bits[colon + 1] & flags.STARTS_LINE:
+        if line_ends[line] == colon + 1 or token_flags[colon + 1] & flags.STARTS_LINE:
             line = _end_of_paragraph(line_ends, line, types, colon)
-        found.append(Heading(first, colon, line_ends[line]))
-    return found
+        headings.append(Heading(first, colon, line_ends[line]))
+    return headings
 
 
 def _end_of_paragraph(line_ends: list[int], line: int, types: memoryview, colon: int) -> int:
+    """The first line from `line` on that ends its text, or that an empty line follows.
+
+    A line is a position in `line_ends`. An empty line just after the `colon` does not count.
+    """
     for last in range(line, line + _MOST_LINES):
         end = line_ends[last]
         if not types[end] or (end > colon + 2 and line_ends[last + 1] == end + 1):
@@ -67,5 +74,6 @@ def _end_of_paragraph(line_ends: list[int], line: int, types: memoryview, colon:
     return last
 
 
-def _marks(vocabulary: Vocabulary, rows: slice) -> Array:
-    return np.array([_MARKS.get(norm, 0) for norm in vocabulary.norms[rows]], np.uint8)
+def _kinds(vocabulary: Vocabulary, rows: slice) -> Array:
+    """The column that says whether a row is a colon, the end of a line, or 0 for neither."""
+    return np.array([_KINDS.get(norm, 0) for norm in vocabulary.norms[rows]], np.uint8)

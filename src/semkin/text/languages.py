@@ -1,4 +1,8 @@
-"""A taxonomy as the source of the words of one language."""
+"""Choosing the language in which texts are read, for `lang=`.
+
+A reader uses its taxonomy's first language. So to read in another, the taxonomy is copied with that
+language first, and without the tables that were derived from the old one's words.
+"""
 
 from semkin.errors import InputError, quoted
 from semkin.taxonomy.builder import build
@@ -18,9 +22,9 @@ def checked_language(knowledge: KnowledgeBase, lang: object) -> str:
 
     if isinstance(lang, str):
         code = language_code(lang)
-        for own in knowledge.languages:
-            if language_code(own) == code:
-                return own
+        for listed in knowledge.languages:
+            if language_code(listed) == code:
+                return listed
         if len(code) <= _LONGEST_CODE and (has_stemmer(code) or has_lang(library_code(code))):
             return code
     raise InputError(
@@ -43,7 +47,7 @@ def in_language(knowledge: KnowledgeBase, lang: object) -> KnowledgeBase:
             f"it has {quoted(knowledge.languages)}"
         )
     is_relabelled = code not in knowledge.languages
-    others = [] if is_relabelled else [own for own in knowledge.languages if own != code]
+    others = [] if is_relabelled else [other for other in knowledge.languages if other != code]
     left_out = _ENGLISH_TEXTS_OF_A_WORDNET if knowledge.is_wordnet and not is_english(code) else ()
     arrays = {}
     for name in knowledge.arrays:
@@ -55,6 +59,7 @@ def in_language(knowledge: KnowledgeBase, lang: object) -> KnowledgeBase:
 
 
 def has_words_in(knowledge: KnowledgeBase, code: str) -> bool:
+    """Whether a taxonomy has words in a language, or words of no stated language."""
     return code in knowledge.languages or (
         not knowledge.is_wordnet and knowledge.languages == [ENGLISH]
     )

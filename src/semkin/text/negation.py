@@ -1,6 +1,11 @@
-"""Which words a text denies. `cues.py` lists the cues, and `scopes.py` finds what they govern."""
+"""Which words a text denies, as `no` denies `fever` in `no fever`.
 
-from typing import NamedTuple
+The method is NegEx's (Chapman et al. 2001). `cues.py` lists the *cues*, such as `no`, and
+`scopes.py` finds each one's *scope*, the words that it governs. This module turns those into
+arrays.
+"""
+
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -8,8 +13,10 @@ from semkin.engine.arrays import Array, places_of
 from semkin.text import flags
 from semkin.text.cues import KEY_WORDS
 from semkin.text.scopes import CONJUNCTIONS, Clauses, Cue
-from semkin.text.tokens import Tokens
 from semkin.text.vocabulary import Vocabulary
+
+if TYPE_CHECKING:
+    from semkin.text.tokens import Tokens
 
 
 class Negations(NamedTuple):
@@ -28,38 +35,44 @@ class Negations(NamedTuple):
 
 
 def are_negation_keys(vocabulary: Vocabulary, rows: slice) -> Array:
-    found: Array = vocabulary.flags[rows] & flags.NEGATION > 0
+    """The column that says whether a row is a word by which a negating cue is found."""
+    is_key: Array = vocabulary.flags[rows] & flags.NEGATION > 0
     if vocabulary.dictionary.is_english:
-        found |= np.fromiter(map(KEY_WORDS["negated"].__contains__, vocabulary.norms[rows]), bool)
-    return found
+        is_key |= np.fromiter(map(KEY_WORDS["negated"].__contains__, vocabulary.norms[rows]), bool)
+    return is_key
 
 
-def negations_in(tokens: Tokens) -> Negations:
+def negations_in(tokens: "Tokens") -> Negations:
     size = len(tokens)
-    found = Negations(np.full(size, -1, np.int32), np.zeros(size, np.uint8), np.zeros(size, bool))
+    negations = Negations(
+        np.full(size, -1, np.int32), np.zeros(size, np.uint8), np.zeros(size, bool)
+    )
     keys = places_of(tokens.vocabulary.column(are_negation_keys).take(tokens.types))
     if not len(keys):
-        return found
+        return negations
     clauses = Clauses.of(tokens)
     for cue in clauses.cues(keys.tolist(), tokens.vocabulary.dictionary.is_english):
         if cue.status == "negated":
-            found.cues[cue.scope.start : cue.scope.stop] = cue.first
-            found.cue_lengths[cue.first] = cue.stop - cue.first
-            found.is_focus[_foci(clauses, cue)] = True
-    return found
+            negations.cues[cue.scope.start : cue.scope.stop] = cue.first
+            negations.cue_lengths[cue.first] = cue.stop - cue.first
+            negations.is_focus[_foci(clauses, cue)] = True
+    return negations
 
 
 def _foci(clauses: Clauses, cue: Cue) -> list[int]:
-    """The word of each item of a scope that is nearest to the cue. A stop word will do."""
-    words, bits = clauses
+    """For each item of the list in a cue's scope, the content word that is nearest to the cue.
+
+    If the scope has no content word, its first stop word is the focus.
+    """
+    words, token_flags = clauses
     scope = cue.scope
     content = set(clauses.content_in(scope))
-    found = []
+    foci = []
     is_wanted = True
     for place in reversed(scope) if scope.start < cue.first else scope:
         if words[place] == "," or words[place] in CONJUNCTIONS:
             is_wanted = True
         elif is_wanted and place in content:
-            found.append(place)
+            foci.append(place)
             is_wanted = False
-    return found or [place for place in scope if not bits[place] & flags.PUNCTUATION][:1]
+    return foci or [place for place in scope if not token_flags[place] & flags.PUNCTUATION][:1]

@@ -1,4 +1,7 @@
-"""Making one token of each number that is written as several."""
+"""Making one token of each number that is written as several, such as `twenty five`.
+
+This module finds the runs of tokens that may hold one, and `numerals.py` works out its value.
+"""
 
 from collections.abc import Iterator
 
@@ -18,12 +21,15 @@ def join_numerals(tokens: Tokens) -> None:
 
 def _runs_of_number_words(tokens: Tokens) -> Iterator[tuple[int, int]]:
     """The first and the last token of each run that may hold such a number."""
-    bits = tokens.flags.data
+    token_flags = tokens.flags.data
     types = tokens.types.data
     norms = tokens.vocabulary.norms
 
     def may_lead(place: int) -> bool:
-        return bits[place] & (flags.NUMBER | flags.NUMBER_WORD) > 0 or norms[types[place]] in _LINKS
+        return (
+            token_flags[place] & (flags.NUMBER | flags.NUMBER_WORD) > 0
+            or norms[types[place]] in _LINKS
+        )
 
     run = None
     # Most number words stand alone, and are digits already.
@@ -33,7 +39,7 @@ def _runs_of_number_words(tokens: Tokens) -> Iterator[tuple[int, int]]:
         first = last - 1
         if may_lead(first - 1) or norms[types[first - 1]] in CURRENCIES:
             first -= 1
-        if run and first <= run[1] + 1:
+        if run and first <= run[1] + 1:  # It goes on from the run before.
             first = run[0]
         elif run:
             yield run
@@ -43,6 +49,7 @@ def _runs_of_number_words(tokens: Tokens) -> Iterator[tuple[int, int]]:
 
 
 def _numerals_in(vocabulary: Vocabulary, rows: list[int], marks: list[int]) -> list[Respelling]:
+    """A rule for `Tokens.respell`, which puts digits in the place of each number of a run."""
     words = []
     for row in rows:
         # The norm of `twenty` is 20 already, but only the word can start `twenty five`.

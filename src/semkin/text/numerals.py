@@ -1,4 +1,8 @@
-"""English numbers in words, and Roman numerals."""
+"""Reading English numbers in words, such as `two hundred and five`, and Roman numerals.
+
+A number is read from the left. Units and tens add to an open *group*, and a scale such as
+`thousand` multiplies the group and moves it to the total.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -55,7 +59,8 @@ def _longest(words: Sequence[str], first: int) -> tuple[int, Decimal]:
     if scale and _BEFORE_A_SUFFIX.fullmatch(words[first]):
         return first + 2, Decimal(words[first]) * scale
     # In `two million three hundred five`, the total is two million and the open group is 305.
-    total = group = Decimal(0)
+    total = Decimal(0)
+    group = Decimal(0)
     room = 100  # A word may add less than this to the group.
     ceiling = 10**12  # A later scale must be under this.
     stop = first
@@ -64,7 +69,7 @@ def _longest(words: Sequence[str], first: int) -> tuple[int, Decimal]:
         is_first = place == first
         if word in _VALUES and _VALUES[word] < room and (is_first or _VALUES[word]):
             group += _VALUES[word]
-            room = 10 if _VALUES[word] >= 20 else 0
+            room = 10 if _VALUES[word] >= 20 else 0  # Only the tens take a unit after them.
         elif word == "hundred" and group < 100 and (is_first or group):
             group = (group or Decimal(1)) * 100
             room = 100

@@ -35,7 +35,7 @@ def _lengths(vocabulary: Vocabulary, rows: slice) -> Array:
 
 
 def _edges(vocabulary: Vocabulary, rows: slice) -> Array:
-    """The first character of each spelling, above its last."""
+    """The first and the last character of each spelling, packed into one integer."""
     spellings = (spelling or "\0" for spelling in vocabulary.spellings[rows])
     return np.array([ord(s[0]) << _CHARACTER_BITS | ord(s[-1]) for s in spellings], np.int64)
 
@@ -44,22 +44,27 @@ def _edges(vocabulary: Vocabulary, rows: slice) -> Array:
 def _seek(
     characters: In, sizes: In, types: In, lengths: In, edges: In, starts: Out, ends: Out
 ) -> None:
+    """Write where each token starts and ends in its text.
+
+    `characters` has the code points of all texts end to end, and `sizes` the length of each text.
+    `lengths` and `edges` have a value for each row of the vocabulary.
+    """
     text = 0
-    origin = 0
+    text_start = 0
     place = 0
     for token in range(len(types)):
         row = types[token]
         length = lengths[row]
         first = edges[row] >> _CHARACTER_BITS
         last = edges[row] & _CHARACTER
-        while row and place + length < origin + sizes[text]:
+        while row and place + length < text_start + sizes[text]:
             if characters[place] == first and characters[place + length - 1] == last:
                 break
             place += 1
-        starts[token] = place - origin
+        starts[token] = place - text_start
         place += length
-        ends[token] = place - origin
+        ends[token] = place - text_start
         if not row:  # The end of a text
-            origin += sizes[text]
-            place = origin
+            text_start += sizes[text]
+            place = text_start
             text += 1

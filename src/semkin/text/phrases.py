@@ -1,7 +1,8 @@
 """Finding the phrases of a taxonomy's lexicon, such as `heart attack`, among tokens.
 
-The phrases lie in a trie over their lemmas, which is walked from each token. From the left, the
-longest phrase wins.
+The lemmas that occur in phrases are numbered, and are called *parts*. The phrases lie in a trie
+over their parts, which is walked from each token. From the left, the longest phrase wins. An
+*entry* is the position of a word or a phrase in the lexicon.
 """
 
 from collections.abc import Mapping, Sequence
@@ -44,10 +45,11 @@ def phrase_tables(knowledge: KnowledgeBase, is_literal: bool = False) -> Mapping
 
 
 class _Trie(NamedTuple):
-    """A trie over the lemmas of each phrase's words, which are numbered as its *parts*.
+    """A trie whose edges lie in one sorted array, and are found by binary search.
 
-    Node `p` is the path of part `p` alone. Edge `e`, which is `node << 32 | part`, leads to node
-    `part_count + e`, where the lexicon's word `entries[e]` ends unless that is -1.
+    Node `p` is the path of part `p` alone. An edge is the integer `node << 32 | part`. The edge at
+    position `e` leads to node `part_count + e`, where the phrase `entries[e]` ends unless that is
+    -1.
     """
 
     edges: Array
@@ -58,11 +60,14 @@ class _Trie(NamedTuple):
 
 
 class Phrases:
+    """The phrases of one lexicon."""
+
     def __init__(self, knowledge: KnowledgeBase, is_literal: bool) -> None:
         arrays = phrase_tables(knowledge, is_literal)
         self._keys = knowledge.lexicon().keys
         self._parts = StringIndex(Section(arrays, "parts"))
         self._singles = np.append(arrays["singles"], -1)
+        """For each part, and then for -1: the entry that is this lemma alone, or -1."""
         edges = arrays["edges"]
         openings = edges[: edges.searchsorted(len(self._parts) << 32)]
         may_open = np.zeros(_FILTER_SIZE, bool)
@@ -77,19 +82,21 @@ class Phrases:
         return entries
 
     def _parts_of_rows(self, vocabulary: Vocabulary, rows: slice) -> Array:
+        """The column of each row's part, or -1 if its lemma is in no phrase."""
         return self._parts.find_all(vocabulary.lemmas[rows], 1)
 
     def find(self, tokens: "Tokens") -> PhraseSpans:
         parts = tokens.vocabulary.column(self._parts_of_rows)
         firsts, lasts = np.empty((2, len(tokens) // 2), np.int64)
-        found = PhraseSpans(firsts, lasts, np.empty(len(firsts), np.int32))
-        count = _find_phrases(self._trie, parts, tokens.types, found, steps=4 * len(tokens))
-        return PhraseSpans(*(column[:count].copy() for column in found))
+        spans = PhraseSpans(firsts, lasts, np.empty(len(firsts), np.int32))
+        count = _find_phrases(self._trie, parts, tokens.types, spans, steps=4 * len(tokens))
+        return PhraseSpans(*(column[:count].copy() for column in spans))
 
 
 @inlined
 def _slot(first: Any, second: Any) -> Any:
     """Where the Bloom filter has its bit for two parts. It takes numbers or arrays."""
+    # Knuth's multiplier for 16 bits, which is near 2**16 over the golden ratio
     return (first * 40_503 + second) & (_FILTER_SIZE - 1)
 
 
@@ -109,10 +116,13 @@ def _edge(edges: In, node: int, part: int) -> int:
 
 
 @Kernel
-def _find_phrases(trie: _Trie, part_of_row: In, types: In, found: Written[PhraseSpans]) -> int:
-    """List the phrases among some tokens, and count them. The last token must be no part."""
+def _find_phrases(trie: _Trie, part_of_row: In, types: In, spans: Written[PhraseSpans]) -> int:
+    """Write the phrases among some tokens to `spans`, and count them.
+
+    The last token must be no part, so that every walk ends.
+    """
     edges, entries, may_open, part_count = trie
-    firsts, lasts, found_entries = found
+    firsts, lasts, span_entries = spans
     count = 0
     first = 0
     while first + 1 < len(types):
@@ -125,7 +135,7 @@ def _find_phrases(trie: _Trie, part_of_row: In, types: In, found: Written[Phrase
             while edge >= 0:
                 if entries[edge] >= 0:
                     last = place
-                    found_entries[count] = entries[edge]
+                    span_entries[count] = entries[edge]
                 place += 1
                 edge = _edge(edges, part_count + edge, part_of_row[types[place]])
         if last > first:
@@ -138,68 +148,85 @@ def _find_phrases(trie: _Trie, part_of_row: In, types: In, found: Written[Phrase
 
 def _trie_arrays(knowledge: KnowledgeBase, is_literal: bool) -> dict[str, Array]:
     """The arrays of `Phrases`, from the lexicon's names as the reader cuts them."""
+    # Late, since the reader imports this module. Reading the names asks for no phrases.
     from semkin.text.reader import Reader
 
     lexicon = knowledge.lexicon()
     keys = list(lexicon.keys)
-    # A wordnet's single words are lemmas as they stand.
+    # A wordnet's single words are lemmas as they stand, and need not be read.
     is_lemma = knowledge.is_wordnet or is_literal
-    words = np.flatnonzero([not (is_lemma and key.isalnum() and key.isascii()) for key in keys])
-    names = picked(keys if is_literal else list(lexicon.spellings), words)
+    entries = np.flatnonzero([not (is_lemma and key.isalnum() and key.isascii()) for key in keys])
+    names = picked(keys if is_literal else list(lexicon.spellings), entries)
     tokens = Reader(knowledge, is_literal=is_literal).read(names)
+    firsts = tokens.starts[:-1]
+    sizes = np.diff(tokens.starts) - 1
+
+    # Number the parts, and give each token its own.
     vocabulary = tokens.vocabulary
-    rows, types = distinct(tokens.types)
+    rows, place_in_rows = distinct(tokens.types)
     norms = picked(vocabulary.norms, rows)
     lemmas = picked(vocabulary.lemmas, rows)
     part_names = sorted(set(lemmas) - {""})
     number_of = dict(zip(part_names, range(len(part_names)), strict=True))
-    parts = np.array([number_of.get(lemma, -1) for lemma in lemmas], np.int64)[types]
+    parts = np.array([number_of.get(lemma, -1) for lemma in lemmas], np.int64)[place_in_rows]
 
-    def per_name(of_rows: list[bool] | Array) -> Array:
-        """How many of each name's tokens have this property."""
-        return np.bincount(tokens.texts, np.array(of_rows, bool)[types], len(words))
+    def count_in_names(row_counts: list[bool] | Array) -> Array:
+        """How many of each name's tokens count, given a mask of `rows`."""
+        return np.bincount(tokens.texts, np.array(row_counts, bool)[place_in_rows], len(names))
 
-    firsts = tokens.starts[:-1]
-    sizes = np.diff(tokens.starts) - 1
-    stopped = default_stop_words(knowledge)
-    is_mark = vocabulary.flags[rows] & flags.PUNCTUATION > 0
-    content = per_name(~is_mark & ~np.array([norm in stopped for norm in norms], bool))
-    inflected = per_name([norm != lemma for norm, lemma in zip(norms, lemmas, strict=True)])
+    stop_words = default_stop_words(knowledge)
+    is_stop_word = np.array([norm in stop_words for norm in norms], bool)
+    is_punctuation = vocabulary.flags[rows] & flags.PUNCTUATION > 0
+    content_counts = count_in_names(~is_punctuation & ~is_stop_word)
     # WordNet lists `the man` and `in time`, which texts seldom mean as terms.
-    is_term = content >= 1 + knowledge.is_wordnet
+    is_term = content_counts >= (2 if knowledge.is_wordnet else 1)
     if not is_literal:
-        is_term |= (content > 0) & _have_a_stop_word_as_noun(tokens, sizes)
-    # Of names with the same lemmas, the least inflected takes the node.
-    order = np.argsort(inflected, kind="stable")
-    singles = np.full(len(part_names), -1, np.int32)
-    lone = order[sizes[order] == 1][::-1]
-    singles[parts[firsts[lone]]] = words[lone]
+        is_term |= (content_counts > 0) & _have_a_stop_word_as_noun(tokens, sizes)
+    is_phrase = is_term & (sizes > 1) & (sizes <= _MOST_PARTS)
 
-    # Build a level at a time. `live` has the names that are longer than the levels so far.
-    live = order[(is_term & (sizes > 1) & (sizes <= _MOST_PARTS))[order]]
-    edges = [np.zeros(0, np.int64)]
-    entries = [np.zeros(0, np.int32)]
-    nodes = parts[firsts[live]]
-    next_node = len(part_names)
-    length = 2
-    while len(live):
-        steps = nodes << 32 | parts[firsts[live] + length - 1]
-        level, places = np.unique(steps, return_inverse=True)
-        ended = sizes[live] == length
-        end_nodes, first_names = np.unique(places[ended], return_index=True)
-        edges.append(level)
-        entries.append(np.full(len(level), -1, np.int32))
-        entries[-1][end_nodes] = words[live[ended][first_names]]
-        live = live[~ended]
-        nodes = next_node + places[~ended]
-        next_node += len(level)
-        length += 1
+    # Of names with the same lemmas, the least inflected wins.
+    is_inflected = [norm != lemma for norm, lemma in zip(norms, lemmas, strict=True)]
+    order = np.argsort(count_in_names(is_inflected), kind="stable")
+    singles = np.full(len(part_names), -1, np.int32)
+    of_one_word = order[sizes[order] == 1][::-1]
+    singles[parts[firsts[of_one_word]]] = entries[of_one_word]
+    phrases = order[is_phrase[order]]
     return {
         **section("parts", pack_strings(part_names, searchable=True)),
-        "edges": np.concatenate(edges),
-        "entries": np.concatenate(entries),
+        **_edge_arrays(parts, len(part_names), firsts[phrases], sizes[phrases], entries[phrases]),
         "singles": singles,
     }
+
+
+def _edge_arrays(
+    parts: Array, part_count: int, firsts: Array, sizes: Array, entries: Array
+) -> dict[str, Array]:
+    """The `edges` and the `entries` of a `_Trie`, which is built a level at a time.
+
+    Phrase `i` is `entries[i]`, and has `sizes[i]` of `parts` from `firsts[i]` on. Of two phrases
+    with the same parts, the first wins.
+    """
+    edges = [np.zeros(0, np.int64)]
+    entries_of_edges = [np.zeros(0, np.int32)]
+    unfinished = np.arange(len(entries))
+    nodes = parts[firsts]  # Where the path of each unfinished phrase has got to
+    next_node = part_count
+    length = 2
+    while len(unfinished):
+        next_parts = parts[firsts[unfinished] + length - 1]
+        level, edge_of_phrase = np.unique(nodes << 32 | next_parts, return_inverse=True)
+        ends_here = sizes[unfinished] == length
+        last_edges, winners = np.unique(edge_of_phrase[ends_here], return_index=True)
+        entries_of_level = np.full(len(level), -1, np.int32)
+        entries_of_level[last_edges] = entries[unfinished[ends_here][winners]]
+        edges.append(level)
+        entries_of_edges.append(entries_of_level)
+
+        unfinished = unfinished[~ends_here]
+        nodes = next_node + edge_of_phrase[~ends_here]
+        next_node += len(level)
+        length += 1
+    return {"edges": np.concatenate(edges), "entries": np.concatenate(entries_of_edges)}
 
 
 def _have_a_stop_word_as_noun(tokens: "Tokens", sizes: Array) -> Array:
@@ -209,9 +236,9 @@ def _have_a_stop_word_as_noun(tokens: "Tokens", sizes: Array) -> Array:
     lasts = tokens.norms(tokens.starts[pairs] + 1)
     # The others are pronouns and articles there: `a lot`, `make it`, `who is`.
     closing = english.ALSO_NOUNS - {"it", "us"}
-    found = np.zeros(len(sizes), bool)
-    found[pairs] = [
+    has_one = np.zeros(len(sizes), bool)
+    has_one[pairs] = [
         first in ("can", "may", "will") or last in closing
         for first, last in zip(firsts, lasts, strict=True)
     ]
-    return found
+    return has_one

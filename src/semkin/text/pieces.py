@@ -1,4 +1,7 @@
-"""The tokens of each distinct piece of text, so that no piece is cut twice."""
+"""A memory of the tokens of each distinct piece of text, so that no piece is cut twice.
+
+A piece is what stands between spaces: `(KX-TS108W),` is one piece, with several tokens.
+"""
 
 from collections.abc import Sequence
 
@@ -53,16 +56,17 @@ class Pieces:
         self._starts.extend(stops)
 
     def tokens(self, numbers: Array, first_marks: Array) -> tuple[Array, Array]:
-        """The types and the marks of the tokens of these pieces, end to end.
+        """The types and the marks of the tokens of the pieces with these numbers, end to end.
 
-        `first_marks` has those of each piece's first token, or is empty.
+        `first_marks` has the marks of each piece's first token, or is empty if there are none.
         """
-        table = self._starts.values, self._types.values, self._marks.values
-        room = 2 * len(numbers) + 16
+        starts = self._starts.values
+        table = starts, self._types.values, self._marks.values
+        room = 2 * len(numbers) + 16  # A guess. If it is too low, the tokens are counted.
         while True:
             types = np.empty(room, np.int32)
             marks = np.empty(room, np.uint8)
             size = copy_runs(numbers, first_marks, *table, types, marks, steps=3 * len(numbers))
             if size >= 0:
                 return types[:size], marks[:size]
-            room = int((table[0][numbers + 1] - table[0][numbers]).sum(dtype=np.int64))
+            room = int((starts[numbers + 1] - starts[numbers]).sum(dtype=np.int64))

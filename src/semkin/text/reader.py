@@ -8,6 +8,9 @@ tokens. A feature only picks among them. The steps, in order:
 3. `capitals.py` tells `US` from `us`.
 4. `numbers.py` makes one token of `twenty five`.
 5. `compounds.py` gives each compound one spelling.
+
+Each thread remembers the pieces of text that it has cut, and the vocabulary that they made, so a
+word is analysed only the first time that it comes.
 """
 
 import threading
@@ -96,28 +99,32 @@ class Reader:
 
     def batches(self, texts: Sequence[str], workers: int | None = 1) -> Iterator[Tokens]:
         """The tokens of any number of texts, a part at a time. All parts share a vocabulary."""
-        costs = starts_of(np.fromiter(map(len, texts), np.int64, len(texts)) + 1)
-        size = int(costs[-1])
+        text_starts = starts_of(np.fromiter(map(len, texts), np.int64, len(texts)) + 1)
+        size = int(text_starts[-1])
         if not self._cuts_in_kernel(size):
             yield self.read(texts)
             return
         threads = thread_count(workers)
-        share = max(size // threads + size // len(texts), _FEWEST_CHARACTERS_FOR_A_THREAD)
-        parts = split_by_cost(costs, min(share, _CHARACTERS_IN_A_BATCH))
+        characters_for_a_thread = max(
+            size // threads + size // len(texts), _FEWEST_CHARACTERS_FOR_A_THREAD
+        )
+        parts = split_by_cost(text_starts, min(characters_for_a_thread, _CHARACTERS_IN_A_BATCH))
         known = self._known_pieces(size)
 
         def cut(part: slice) -> tuple[Sequence[str], NumberedPieces]:
-            some = texts[part]
-            return some, numbered_pieces(some)
+            batch = texts[part]
+            return batch, numbered_pieces(batch)
 
-        for some, pieces in in_order(cut, parts, threads):
-            yield self._tokens(known, some, pieces)
+        for batch, pieces in in_order(cut, parts, threads):
+            yield self._tokens(known, batch, pieces)
 
     @staticmethod
     def _cuts_in_kernel(size: int) -> bool:
+        """Whether texts of `size` characters in all are cut by the compiled kernel."""
         return size >= _FEWEST_CHARACTERS_FOR_KERNEL and number_pieces.compiles(size // 4)
 
     def _known_pieces(self, size: int) -> Pieces:
+        """This thread's memory of pieces, or a new one if it is full or `size` is large."""
         known: Pieces | None = getattr(self._local, "pieces", None)
         is_large = size > _MOST_CHARACTERS_REMEMBERED
         if known is None or is_large or len(known) > _MOST_REMEMBERED_PIECES:
@@ -129,6 +136,7 @@ class Reader:
     def _tokens(
         self, known: Pieces, texts: Sequence[str], pieces: list[str] | NumberedPieces
     ) -> Tokens:
+        """Turn the pieces of some texts into their finished tokens."""
         try:
             if isinstance(pieces, list):
                 columns = known.tokens(known.numbers(pieces), _NO_MARKS)
@@ -144,9 +152,10 @@ class Reader:
         return tokens
 
     def _finish(self, tokens: Tokens) -> None:
+        """Run the steps after the first. One is skipped if no token has a flag that it needs."""
         present = int(np.bitwise_or.reduce(tokens.flags))
         if present & flags.BREAK:
-            _drop_breaks(tokens, every=self.is_literal)
+            _drop_breaks(tokens, drops_all=self.is_literal)
         if self.is_literal:
             return
         if present & flags.SEVERAL_WORDS:
@@ -161,10 +170,13 @@ class Reader:
             close_affixes(tokens)
 
 
-def _drop_breaks(tokens: Tokens, every: bool) -> None:
-    """Drop the line breaks inside sentences. One stays where a list or a paragraph goes on."""
+def _drop_breaks(tokens: Tokens, drops_all: bool) -> None:
+    """Drop the line breaks that only wrap a sentence or, with `drops_all`, every break.
+
+    A sentence goes on if its line ends in a stop word, or if the next line starts with no capital.
+    """
     places = tokens.having(flags.BREAK)
-    if not every:
+    if not drops_all:
         places = places[tokens.types[places] == tokens.vocabulary.rows(["\n"])[0]]
         before = tokens.flags[places - 1]
         after = tokens.flags[places + 1]

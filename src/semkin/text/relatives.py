@@ -24,14 +24,18 @@ KIND = "kind of"
 RELATED = "related"
 
 LEAST_STRENGTH = 0.1
-"""A synonym's strength is the cosine of two words' senses, each weighted by how common it is."""
+"""Weaker relatives are not kept."""
 MOST_RELATIVES = 12
 _STRENGTHS = {SYNONYM: 1.0, FAMILY: 0.8, RELATED: 0.4}
-"""The last is that of a synonym's derived word: `repayment` for `refund`, but also `newbie` for
-`start`."""
+"""What a cosine is multiplied by, for each kind of link.
+
+`RELATED` leads to a synonym's derived word: `repayment` for `refund`, but also `newbie` for
+`start`.
+"""
 LINKS = tuple(_STRENGTHS)
 _FAMILY_RELATIONS = ("derivation", "pertainym")
 _LEVELS = 255
+"""A strength is stored as a whole number up to this, its *level*."""
 
 
 def sense_weights(knowledge: KnowledgeBase, entries: Array) -> Sparse:
@@ -45,26 +49,34 @@ def sense_weights(knowledge: KnowledgeBase, entries: Array) -> Sparse:
     return sparse(lexicon.weights(senses), lexicon.concepts[senses], starts_of(sizes), width)
 
 
-class Found(NamedTuple):
+class WordRelatives(NamedTuple):
     """The relatives of some words, word by word and the strongest first."""
 
     places: Array
     """Which of the words each is a relative of."""
     entries: Array
+    """Each relative's position in the lexicon."""
     strengths: Array
     links: Array
     """Positions in `LINKS`."""
 
 
-def relatives_of(knowledge: KnowledgeBase, entries: Array, least: Array | float = 0.0) -> Found:
-    """For words of the lexicon, or -1. `least` is the lowest strength to keep, for all or each."""
+def relatives_of(
+    knowledge: KnowledgeBase, entries: Array, least: Array | float = 0.0
+) -> WordRelatives:
+    """The relatives of the words at these positions in the lexicon. The word -1 has none.
+
+    `least` is the lowest strength to keep, as one number or as one for each word.
+    """
     tables = knowledge.remembered(relative_tables, lambda: dict(relative_tables(knowledge)))
     cells, counts = run_positions(tables["starts"], entries)
     places = owners(counts)
     strengths = tables["strengths"][cells] / _LEVELS
     kept = strengths >= (least[places] if isinstance(least, np.ndarray) else least)
     cells = cells[kept]
-    return Found(places[kept], tables["relatives"][cells], strengths[kept], tables["links"][cells])
+    return WordRelatives(
+        places[kept], tables["relatives"][cells], strengths[kept], tables["links"][cells]
+    )
 
 
 def relative_tables(knowledge: KnowledgeBase) -> Mapping[str, Array]:
@@ -72,16 +84,16 @@ def relative_tables(knowledge: KnowledgeBase) -> Mapping[str, Array]:
 
 
 def restatements(knowledge: KnowledgeBase) -> Sparse:
-    """A 1 from a concept to another that is the same thing in everyday use.
+    """A matrix with a 1 from each concept to any other that is the same thing in everyday use.
 
-    The only other name of a `fridge` is `electric refrigerator`, which ends in the name of a
-    parent with hardly another child. And a condition is seldom told from a part of it:
-    `heart attack`, `myocardial infarction`.
+    There are two cases. A concept may restate a parent that has hardly another child: the only
+    other name of a `fridge` is `electric refrigerator`, which ends in its parent's name. And a
+    medical condition is seldom told from its part: `heart attack`, `myocardial infarction`.
     """
     from scipy.sparse import coo_array
 
     count = knowledge.graph.concept_count
-    starts = ends = np.zeros(0, np.int32)
+    sources = targets = np.zeros(0, np.int32)
     if knowledge.is_wordnet and knowledge.labels and knowledge.lexnames:
         names = [label.split(", ") for label in knowledge.labels]
         children, parents = knowledge.graph.links()
@@ -99,48 +111,33 @@ def restatements(knowledge: KnowledgeBase) -> Sparse:
         is_condition &= np.bincount(parts, minlength=count)[parts] == 1
         wholes = wholes[is_condition]
         parts = parts[is_condition]
-        starts = np.concatenate([children[restates], wholes, parts])
-        ends = np.concatenate([parents[restates], parts, wholes])
-    return coo_array((np.ones(len(starts)), (starts, ends)), (count, count)).tocsr().sign()
+        sources = np.concatenate([children[restates], wholes, parts])
+        targets = np.concatenate([parents[restates], parts, wholes])
+    return coo_array((np.ones(len(sources)), (sources, targets)), (count, count)).tocsr().sign()
 
 
 def _tables(knowledge: KnowledgeBase) -> dict[str, Array]:
     """The strongest relatives of every word, as sparse rows."""
-    # A query has no need of these.
+    # Late, since a query only reads the stored table.
     from scipy.sparse import coo_array
 
     from semkin.taxonomy.offensive import offensive_senses
 
     lexicon = knowledge.lexicon()
-    count = knowledge.graph.concept_count
     sense_count = len(lexicon.concepts)
 
     def unit_rows(starts: Array, senses: Array) -> Sparse:
-        """Each word as a vector of senses."""
+        """Each word as a vector of senses, of length 1."""
         words = owners(np.diff(starts))
         weights = lexicon.weights(senses)
         shares = weights / np.sqrt(np.bincount(words, weights**2))[words]
         return coo_array((shares, (words, senses)), (len(lexicon), sense_count)).tocsr()
 
-    def derivations(links: Callable[[str], tuple[Array, Array]], size: int) -> Sparse:
-        starts, ends = map(np.concatenate, zip(*map(links, _FAMILY_RELATIONS), strict=True))
-        one_way = coo_array((np.ones(len(starts)), (starts, ends)), (size, size))
-        return (one_way + one_way.T).sign()
-
-    senses = np.arange(sense_count)
-    as_listed = unit_rows(lexicon.sense_starts, senses)
+    as_listed = unit_rows(lexicon.sense_starts, np.arange(sense_count))
     # In a query, `stopping` is a form of `stop` more often than it is WordNet's `stopping`.
     with_base_forms = unit_rows(*lexicon.readings)
     offered = as_listed.multiply(~offensive_senses(knowledge)).T.tocsr()
-    concept_of_sense = coo_array(
-        (np.ones(sense_count), (senses, lexicon.concepts)), (sense_count, count)
-    )
-    between_senses = {
-        SYNONYM: concept_of_sense
-        @ (concept_of_sense.T + _STRENGTHS[FAMILY] * restatements(knowledge) @ concept_of_sense.T),
-        FAMILY: derivations(lexicon.links, sense_count),
-        RELATED: concept_of_sense @ derivations(knowledge.links, count) @ concept_of_sense.T,
-    }
+    between_senses = _links_between_senses(knowledge)
     # Each cell holds its level above its kind of link, so that a maximum keeps both.
     table = coo_array((len(lexicon), len(lexicon)), dtype=np.int64).tocsr()
     for link, name in enumerate(LINKS):
@@ -149,7 +146,38 @@ def _tables(knowledge: KnowledgeBase) -> dict[str, Array]:
             levels = (_LEVELS * _STRENGTHS[name] * cosines.data).round().astype(np.int64)
             cosines.data = levels * len(LINKS) + link
             table = table.maximum(cosines)
+    return _strongest(table)
 
+
+def _links_between_senses(knowledge: KnowledgeBase) -> dict[str, Sparse]:
+    """For each kind of link, a matrix from senses to senses."""
+    from scipy.sparse import coo_array
+
+    lexicon = knowledge.lexicon()
+    concept_count = knowledge.graph.concept_count
+    sense_count = len(lexicon.concepts)
+
+    def derivations(links: Callable[[str], tuple[Array, Array]], size: int) -> Sparse:
+        """A 1 both ways between the two ends of each link of a word family."""
+        sources, targets = map(np.concatenate, zip(*map(links, _FAMILY_RELATIONS), strict=True))
+        one_way = coo_array((np.ones(len(sources)), (sources, targets)), (size, size))
+        return (one_way + one_way.T).sign()
+
+    to_concepts = coo_array(
+        (np.ones(sense_count), (np.arange(sense_count), lexicon.concepts)),
+        (sense_count, concept_count),
+    )
+    to_senses = to_concepts.T
+    to_restated_senses = _STRENGTHS[FAMILY] * restatements(knowledge) @ to_senses
+    return {
+        SYNONYM: to_concepts @ (to_senses + to_restated_senses),
+        FAMILY: derivations(lexicon.links, sense_count),
+        RELATED: to_concepts @ derivations(knowledge.links, concept_count) @ to_senses,
+    }
+
+
+def _strongest(table: Sparse) -> dict[str, Array]:
+    """Keep the strongest cells of each row of a table from words to words, other than its own."""
     cells = table.tocoo()
     levels, links = divmod(cells.data, len(LINKS))
     kept = np.flatnonzero((levels >= _LEVELS * LEAST_STRENGTH) & (cells.row != cells.col))
@@ -158,7 +186,7 @@ def _tables(knowledge: KnowledgeBase) -> dict[str, Array]:
     ranks = np.arange(len(words)) - words.searchsorted(words)
     kept = kept[ranks < MOST_RELATIVES]
     return {
-        "starts": cells.row[kept].searchsorted(np.arange(len(lexicon) + 1)).astype(np.int32),
+        "starts": cells.row[kept].searchsorted(np.arange(table.shape[0] + 1)).astype(np.int32),
         "relatives": cells.col[kept].astype(np.int32),
         "strengths": levels[kept].astype(np.uint8),
         "links": links[kept].astype(np.uint8),

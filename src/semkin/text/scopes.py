@@ -1,20 +1,27 @@
-"""Finding cues in a text, and the words that each one governs.
+"""Finding *cues* such as `no` and `possible` in a text, and the *scope* that each one governs.
 
 This follows NegEx (Chapman et al. 2001) and ConText (Harkema et al. 2009). A cue governs the words
-after it, or those before it, as far as the end of its clause or its list.
+after it, or those before it, as far as the end of its clause or its list. In
+`no fever or cough, but a rash`, the scope of `no` is `fever or cough`.
+
+`cues.py` lists the cues. The caller finds their *key words*, which are rare, and `Clauses.cues`
+works outwards from each: first to the whole cue, and then to its scope. There is no parser. A
+clause ends at punctuation, at one of the words listed here, or at a verb that follows a noun.
 """
 
 from collections.abc import Iterator
 from itertools import product, takewhile
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from semkin.engine.arrays import Array
 from semkin.text import flags
 from semkin.text.cues import BACKWARD, CLOSING, FALSE, FORWARD, KIN, PATTERNS, Status
-from semkin.text.tokens import Tokens
 from semkin.text.vocabulary import Vocabulary
+
+if TYPE_CHECKING:
+    from semkin.text.tokens import Tokens
 
 
 def _words(listed: str) -> frozenset[str]:
@@ -29,23 +36,28 @@ _OPEN_A_CLAUSE = _words("""
 he she they it we i you there patient child has had have is was are were with also now only just
 so no then shows showed reports reported develops developed complains complained
 """)
-"""After a comma or `and`."""
+"""After a comma or `and`, these start a new clause and not the next item of a list."""
 CONJUNCTIONS = _words("and or nor")
 _AUXILIARIES = _words("is are was were has have had do does did can could will would should")
 _INSIDE_A_SCOPE = _words(', ( ) [ ] " “ ” : /')
+"""The punctuation that a scope may cross."""
 _BRACKETS = {"(": 1, "[": 1, ")": -1, "]": -1}
+"""What each adds to the depth of brackets."""
 _END_A_SUBJECT = _END_A_CLAUSE | _AUXILIARIES
 _END_A_SCOPE = frozenset(
     [("other", "than"), *product(("cause", "etiology", "reason", "explanation"), ("of", "for"))]
 )
 """`No cause of the fever was found` denies no fever."""
 _END_A_DOUBT = _words("with given in on")
+"""`Possible pneumonia with fever` doubts no fever."""
 _LIST_CUES = _words("deny denies denied denying negative neg rule r evaluate screen monitor watch")
 """These take a list even if it has no conjunction: `denies fever, cough`."""
 _MOST_WORDS_IN_AN_ITEM = 8
-_MOST_WORDS_BEFORE = 5
+_MOST_WORDS_BEFORE = 7
+"""In an item of a scope that stands before its cue."""
 _LONGEST_SCOPE = 60
 _WORDS_IN_A_FULL_LINE = 5
+"""A line with fewer is an item of a list, and was not wrapped."""
 _LONGEST_LEAD = 4
 """The most tokens of a cue before its key word."""
 
@@ -53,10 +65,12 @@ _BEFORE_KIN = _words("""
 the a an his her their my our both one two three patient proband child maternal paternal older
 younger elder twin half great first second healthy affected biological
 """)
+"""The words of a phrase that names a relative: `his older brother`."""
 _HAVE = _words("""
 has have had with who is are was were died suffers suffer suffered developed diagnosed affected
 do does did shows showed carries also both too : - (
 """)
+"""After a relative, these lead to what the relative has."""
 _TELL = _words("""
 notice notices noticed note notes noted observed report reports reported say says said state states
 stated seen told concern concerns concerned worried worries bring brings brought describe describes
@@ -67,14 +81,17 @@ BACK_TO_THE_PATIENT = _TELL | _words("""
 he she i patient patients proband exam examination presents presented presenting referred
 admitted whereas while however
 """)
+"""These end what is said of a relative."""
 
 
 def _norms(vocabulary: Vocabulary, rows: slice) -> Array:
-    """An array gives each token's norm several times quicker than a list does."""
+    """The norms as a column of objects, which is several times quicker to index than a list."""
     return np.fromiter(vocabulary.norms[rows], object)
 
 
 class Cue(NamedTuple):
+    """A cue in a text. Its tokens run from `first` up to `stop`, and it governs `scope`."""
+
     first: int
     stop: int
     key: int
@@ -84,39 +101,49 @@ class Cue(NamedTuple):
 
 
 class Clauses(NamedTuple):
-    """The norm and the flags of each token."""
+    """The norm and the flags of each token of some texts, and the rules that find scopes.
+
+    The methods take places of tokens. `first` and `stop` are those of a cue.
+    """
 
     words: list[str]
-    bits: memoryview
+    token_flags: memoryview
 
     @classmethod
-    def of(cls, tokens: Tokens) -> "Clauses":
+    def of(cls, tokens: "Tokens") -> "Clauses":
         return cls(tokens.vocabulary.column(_norms).take(tokens.types).tolist(), tokens.flags.data)
 
     def cues(self, keys: list[int], is_english: bool) -> Iterator[Cue]:
-        """The cues that govern something, given the rising places of some key words."""
-        done = 0
+        """The cues that govern something, given the places of some key words in order."""
+        stop = 0
         for key in keys:
-            if key < done:
+            if key < stop:  # It is part of the cue before.
                 continue
             status: Status
-            if is_english and not self.bits[key] & flags.UNSPACED:
-                first, done, status, direction = self._cue_around(key, done)
-            else:
-                first, done, status, direction = key, key + 1, "negated", FORWARD
-            if direction != FALSE and (scope := self._scope(first, done, status, direction)):
-                yield Cue(first, done, key, status, scope)
+            if is_english and not self.token_flags[key] & flags.UNSPACED:
+                first, stop, status, direction = self._cue_around(key, stop)
+            else:  # In other languages, a cue is one word that negates what follows.
+                first = key
+                stop = key + 1
+                status = "negated"
+                direction = FORWARD
+            if direction != FALSE and (scope := self._scope(first, stop, status, direction)):
+                yield Cue(first, stop, key, status, scope)
 
     def _cue_around(self, key: int, earliest: int) -> tuple[int, int, Status, int]:
-        """The first token, the stop, the status and the direction of a key word's cue."""
+        """The first token, the stop, the status and the direction of a key word's cue.
+
+        The cue that starts first wins, though none starts before `earliest`, and then the longest.
+        The direction is `FALSE` if there is none.
+        """
         words = self.words
         for first in range(max(key - _LONGEST_LEAD, earliest), key + 1):
             longest = None
             written = words[first]
             stop = first + 1
             while written in PATTERNS:
-                for status, direction in PATTERNS[written] if stop > key else ():
-                    if self._holds(first, stop, direction):
+                for status, direction in PATTERNS[written]:
+                    if stop > key and self._is_cue_here(first, stop, direction):
                         longest = first, stop, status, direction
                 written += " " + words[stop]
                 stop += 1
@@ -124,42 +151,50 @@ class Clauses(NamedTuple):
                 return longest
         return key, key + 1, "affirmed", FALSE
 
-    def _holds(self, first: int, stop: int, direction: int) -> bool:
-        words, bits = self
-        ends_here = bool(bits[stop] & (flags.PUNCTUATION | flags.STARTS_LINE))
-        follows_a_word = not bits[first - 1] & (flags.PUNCTUATION | flags.STOP_WORD)
+    def _is_cue_here(self, first: int, stop: int, direction: int) -> bool:
+        """Whether some words that are listed as a cue have the neighbours that it needs."""
+        words, token_flags = self
+        ends_here = bool(token_flags[stop] & (flags.PUNCTUATION | flags.STARTS_LINE))
+        follows_a_word = not token_flags[first - 1] & (flags.PUNCTUATION | flags.STOP_WORD)
         if direction == CLOSING:
             # In `Seizures? He has none`, the question mark closes. In `, ?seizures` it opens.
             if words[first:stop] == ["?"]:
-                return follows_a_word and (ends_here or bits[stop] & flags.CAPITALISED > 0)
-            return ends_here and (follows_a_word or bits[first] & flags.PUNCTUATION > 0)
+                return follows_a_word and (ends_here or token_flags[stop] & flags.CAPITALISED > 0)
+            return ends_here and (follows_a_word or token_flags[first] & flags.PUNCTUATION > 0)
         if words[first:stop] == ["free"]:  # `sugar-free` and `sugar free`, but not `feel free to`
-            is_joined = bits[first] & (flags.AFTER_HYPHEN | flags.SAME_WORD) > 0
-            is_after_noun = follows_a_word and not bits[first - 1] & (flags.MODIFIER | flags.NUMBER)
+            is_joined = token_flags[first] & (flags.AFTER_HYPHEN | flags.SAME_WORD) > 0
+            is_after_noun = follows_a_word and not token_flags[first - 1] & (
+                flags.MODIFIER | flags.NUMBER
+            )
             return is_joined or (is_after_noun and words[stop] not in ("to", "of", "from"))
-        if words[first] in ("w", "r"):
-            return bits[stop - 1] & flags.AFTER_SLASH > 0
+        if words[first] in ("w", "r"):  # `w/o` is `without`, and `r/o` is `rule out`.
+            return token_flags[stop - 1] & flags.AFTER_SLASH > 0
         if words[first] == "no" and words[stop] == ".":  # No. 5
-            return not bits[stop + 1] & flags.NUMBER
+            return not token_flags[stop + 1] & flags.NUMBER
         return True
 
     def _scope(self, first: int, stop: int, status: Status, direction: int) -> range:
+        """The tokens that a cue governs."""
         if direction in (BACKWARD, CLOSING):
             return self._scope_before(first)
         if status == "relative":
             if self.words[first] in KIN:
                 return self._scope_of_kin(first)
             # `Family history` governs itself too, since HPO has a term of that name.
-            return range(first, self._about_others(stop, (".",)).stop)
+            return range(first, self._scope_about_relatives(stop, (".",)).stop)
         scope = self._scope_after(first, stop, status)
         if status == "negated" and not self.content_in(scope):  # `The card does not.`
-            before = range(first - (self.bits[first - 1] & flags.STOP_WORD > 0), first)
-            return self._subject_of(first) or scope or before
+            follows_stop_word = self.token_flags[first - 1] & flags.STOP_WORD > 0
+            stop_word_before = range(first - follows_stop_word, first)
+            return self._subject_of(first) or scope or stop_word_before
         return scope
 
     def _scope_of_kin(self, kin: int) -> range:
-        """What is said of a relative. It is empty if they only bring the patient, or tell."""
-        words, bits = self
+        """The tokens that say something of the relative at the place `kin`.
+
+        There are none if the relative only brings the patient, or tells of the patient.
+        """
+        words, token_flags = self
         start = kin
         while words[start - 1] in _BEFORE_KIN:
             start -= 1
@@ -168,7 +203,7 @@ class Clauses(NamedTuple):
         nothing = range(0)
         if before == "in" and words[start - 2] != "as":  # seizures in his father
             return self._scope_before(start - 1)
-        if before == "(" and after == ")":
+        if before == "(" and after == ")":  # asthma (mother)
             return self._scope_before(start - 1)
         is_described = after in ("with", "who") and before != "by"
         if before in ("by", "per", "to", "of", "with", "from", "like") and not is_described:
@@ -182,12 +217,17 @@ class Clauses(NamedTuple):
         if not _TELL.isdisjoint(following):
             return nothing
         is_adjective = words[kin] == "relative" and after not in _HAVE
-        if is_adjective or (bits[kin + 1] & flags.FINITE_VERB and after not in _HAVE):
+        if is_adjective or (token_flags[kin + 1] & flags.FINITE_VERB and after not in _HAVE):
             return nothing
-        return self._about_others(kin + 1, (".", ";"), is_described)
+        return self._scope_about_relatives(kin + 1, (".", ";"), is_described)
 
-    def _about_others(self, start: int, ends: tuple[str, ...], is_aside: bool = False) -> range:
-        """From `start` to one of the punctuation marks `ends`, or to a return to the patient."""
+    def _scope_about_relatives(
+        self, start: int, ends: tuple[str, ...], is_aside: bool = False
+    ) -> range:
+        """From `start` to one of the punctuation marks `ends`, or to a return to the patient.
+
+        With `is_aside`, a comma before a new clause ends the scope too.
+        """
         words = self.words
         depth = 0
         for place in range(start, start + _LONGEST_SCOPE):
@@ -203,33 +243,33 @@ class Clauses(NamedTuple):
         return range(start, place)
 
     def _scope_after(self, first: int, stop: int, status: Status) -> range:
-        """The rest of a cue's clause, or of its list."""
-        words, bits = self
+        """The tokens after a cue, as far as the end of its clause or of its list."""
+        words, token_flags = self
         # In `no patient had seizures`, the cue is in the subject and denies the whole clause.
         is_subject = words[first] in ("no", "none", "neither") and (
-            bits[first - 1] & flags.PUNCTUATION > 0
+            token_flags[first - 1] & flags.PUNCTUATION > 0
         )
         commas = []
         depth = 0
         has_conjunction = False
-        is_complete = False
+        clause_is_complete = False
         item_start = stop
         place = stop
         while place < stop + _LONGEST_SCOPE and place - item_start < _MOST_WORDS_IN_AN_ITEM:
             word = words[place]
-            if word in _END_A_CLAUSE or self._opens_a_line(place):
-                break
             depth += _BRACKETS.get(word, 0)
-            if depth < 0 or (bits[place] & flags.PUNCTUATION and word not in _INSIDE_A_SCOPE):
+            if (
+                word in _END_A_CLAUSE
+                or self._opens_a_line(place)
+                or depth < 0  # The cue stood in brackets, which close here.
+                or (token_flags[place] & flags.PUNCTUATION and word not in _INSIDE_A_SCOPE)
+                or (status == "uncertain" and word in _END_A_DOUBT)
+                or (words[place - 1], word) in _END_A_SCOPE
+                or (word == ":" and place > stop)
+            ):
                 break
-            if status == "uncertain" and word in _END_A_DOUBT:
-                break
-            if (words[place - 1], word) in _END_A_SCOPE:
-                break
-            if word == ":" and place > stop:
-                break
-            if word == "," or word in CONJUNCTIONS:
-                if word != "or" and (is_complete or self._opens_a_clause(place + 1)):
+            if word == "," or word in CONJUNCTIONS:  # The list may go on.
+                if word != "or" and (clause_is_complete or self._opens_a_clause(place + 1)):
                     break
                 # `no seizures, a short neck and small hands`
                 if word != "or" and words[place + 1] in ("a", "an") and words[first] == "no":
@@ -241,7 +281,12 @@ class Clauses(NamedTuple):
             elif place > item_start and self._is_main_verb(place):
                 if not is_subject:
                     break
-                is_complete = word in ("is", "are", "was", "were")  # `No fever was seen, and`
+                clause_is_complete = word in (
+                    "is",
+                    "are",
+                    "was",
+                    "were",
+                )  # `No fever was seen, and`
             place += 1
         # `no fever, cough or rash` is a list, but `no ataxia, brisk reflexes` is two findings.
         is_list = status == "negated" and (has_conjunction or len(commas) > 1)
@@ -251,48 +296,51 @@ class Clauses(NamedTuple):
 
     def _opens_a_line(self, place: int) -> bool:
         """Whether a line break before this token follows a short line, as in a list."""
-        bits = self.bits
-        if not bits[place] & flags.STARTS_LINE:
+        token_flags = self.token_flags
+        if not token_flags[place] & flags.STARTS_LINE:
             return False
-        if bits[place - 1] & (flags.STOP_WORD | flags.NEGATION | flags.PUNCTUATION):
+        if token_flags[place - 1] & (flags.STOP_WORD | flags.NEGATION | flags.PUNCTUATION):
             return False
-        line = range(place - 1, max(place - _WORDS_IN_A_FULL_LINE, -1) - 1, -1)
-        opens = flags.STARTS_LINE | flags.BREAK
-        return any(bits[at] & opens or not self.words[at] for at in line)
+        tokens_before = range(place - 1, max(place - _WORDS_IN_A_FULL_LINE, -1) - 1, -1)
+        line_start = flags.STARTS_LINE | flags.BREAK
+        return any(token_flags[at] & line_start or not self.words[at] for at in tokens_before)
 
     def _opens_a_clause(self, place: int) -> bool:
-        """For the token after a comma or a conjunction."""
-        words, bits = self
+        """Whether the token after a comma or a conjunction starts a new clause."""
+        words, token_flags = self
         if words[place] in _OPEN_A_CLAUSE:
             return True
-        if bits[place] & flags.FINITE_VERB:  # `referred for`, but not `enlarged liver`
-            return words[place + 1] not in CONJUNCTIONS and bits[place + 1] & flags.STOP_WORD > 0
-        if bits[place] & flags.DETERMINER:  # `and the mechanic changed`
+        if token_flags[place] & flags.FINITE_VERB:  # `referred for`, but not `enlarged liver`
+            return (
+                words[place + 1] not in CONJUNCTIONS
+                and token_flags[place + 1] & flags.STOP_WORD > 0
+            )
+        if token_flags[place] & flags.DETERMINER:  # `and the mechanic changed`
             return self._is_main_verb(place + 2) or self._is_main_verb(place + 3)
         return False
 
     def _is_main_verb(self, place: int) -> bool:
         """Whether a token is the verb of the noun before it."""
-        words, bits = self
+        words, token_flags = self
         if place >= len(words) or not words[place - 2]:
             return False
-        is_verb = words[place] in _AUXILIARIES or bits[place] & flags.FINITE_VERB > 0
+        is_verb = words[place] in _AUXILIARIES or token_flags[place] & flags.FINITE_VERB > 0
         is_no_noun = flags.STOP_WORD | flags.MODIFIER | flags.PUNCTUATION | flags.FINITE_VERB
-        is_hyphenated = bits[place] & flags.ATTACHED > 0
-        return is_verb and not is_hyphenated and not bits[place - 1] & is_no_noun
+        is_hyphenated = token_flags[place] & flags.ATTACHED > 0
+        return is_verb and not is_hyphenated and not token_flags[place - 1] & is_no_noun
 
     def _scope_before(self, first: int) -> range:
-        """The phrase before a cue or, if the cue has a verb, the list that is its subject."""
-        words, bits = self
-        if words[first] == "free":
+        """The phrase before a cue or, after a verb such as `are`, the list that is its subject."""
+        words, token_flags = self
+        if words[first] == "free":  # sugar-free
             start = first - 1
-            while bits[start] & flags.ATTACHED:
+            while token_flags[start] & flags.ATTACHED:
                 start -= 1
             return range(start, first)
         takes_a_list = words[first] in ("are", "were", "have", "had")
         depth = 0
         start = item_stop = first
-        while first - start < _LONGEST_SCOPE and item_stop - start < _MOST_WORDS_BEFORE + 2:
+        while first - start < _LONGEST_SCOPE and item_stop - start < _MOST_WORDS_BEFORE:
             word = words[start - 1]
             depth -= _BRACKETS.get(word, 0)
             is_aside = word in _BRACKETS and depth >= 0  # `septal defect (ASD) was ruled out`
@@ -300,9 +348,11 @@ class Clauses(NamedTuple):
                 if not takes_a_list:
                     break
                 item_stop = start - 1
-            elif word in _END_A_SUBJECT or (bits[start - 1] & flags.PUNCTUATION and not is_aside):
+            elif word in _END_A_SUBJECT or (
+                token_flags[start - 1] & flags.PUNCTUATION and not is_aside
+            ):
                 # In `he has ataxia and reflexes are normal`, the list is no subject.
-                if not bits[start - 1] & flags.PUNCTUATION and item_stop < first:
+                if not token_flags[start - 1] & flags.PUNCTUATION and item_stop < first:
                     start = item_stop + 1
                 break
             start -= 1
@@ -313,11 +363,14 @@ class Clauses(NamedTuple):
     def _subject_of(self, first: int) -> range:
         """The last word that is no stop word, in the clause before a cue."""
         place = first - 1
-        while self.bits[place] & flags.STOP_WORD and self.words[place] not in _END_A_CLAUSE:
+        while self.token_flags[place] & flags.STOP_WORD and self.words[place] not in _END_A_CLAUSE:
             place -= 1
-        is_word = not self.bits[place] & (flags.PUNCTUATION | flags.STOP_WORD | flags.NEGATION)
+        is_word = not self.token_flags[place] & (
+            flags.PUNCTUATION | flags.STOP_WORD | flags.NEGATION
+        )
         return range(place, place + is_word)
 
     def content_in(self, scope: range) -> list[int]:
+        """The places in a scope that hold no stop word, punctuation or negation."""
         no_content = flags.STOP_WORD | flags.PUNCTUATION | flags.NEGATION | flags.IGNORED
-        return [place for place in scope if not self.bits[place] & no_content]
+        return [place for place in scope if not self.token_flags[place] & no_content]

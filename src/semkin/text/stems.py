@@ -1,4 +1,4 @@
-"""Snowball's stems, for the languages that it has."""
+"""Cutting the endings off words, with Snowball's stemmers for the languages that it has."""
 
 from functools import cache
 
@@ -25,11 +25,18 @@ def has_stemmer(language: str) -> bool:
 
 
 def stems(words: list[str], language: str) -> list[str]:
+    """The stem of each word. In a language with no stemmer, a word is its own."""
     if not has_stemmer(language):
         return list(words)
     # A stemmer has state, so threads cannot share one.
-    found: list[str] = Stemmer(library_code(language), 0).stemWords(words)
-    return found
+    stemmed: list[str] = Stemmer(library_code(language), 0).stemWords(words)
+    return stemmed
+
+
+def guessed_singular(word: str) -> str:
+    """The singular of an English word that the dictionary lacks: `iphone` for `iphones`."""
+    is_plural = len(word) > 4 and word.endswith("s") and not word.endswith(("ss", "us", "is"))
+    return word[:-1] if is_plural else word
 
 
 @cache

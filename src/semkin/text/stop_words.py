@@ -10,7 +10,7 @@ from semkin.text import english
 from semkin.text.cutting import token_spans
 from semkin.text.stems import library_code
 
-# The library's lists hold these too.
+# Stopwords ISO lists these too, but a negation is no stop word here.
 _NEGATIONS = {
     "ar": "لا لم لن ليس", "ca": "no mai sense", "da": "ikke aldrig uden",
     "de": "nicht kein keine keinen keinem keiner nie ohne", "el": "δεν μην",
@@ -53,12 +53,17 @@ def negations(language: str) -> frozenset[str]:
 def unspaced_stop_words() -> frozenset[str]:
     """The stop words of Chinese, Japanese and Thai, and the pairs of tokens inside them."""
     words = frozenset[str]().union(*map(_listed, _UNSPACED_LANGUAGES))
-    pairs = {word[a[0] : b[1]] for word in _listed("th") for a, b in pairwise(token_spans(word))}
+    pairs = {
+        word[start:end]
+        for word in _listed("th")
+        for (start, _), (_, end) in pairwise(token_spans(word))
+    }
     return words | pairs
 
 
 @cache
 def _listed(code: str) -> frozenset[str]:
+    """The words that Stopwords ISO lists for a language, without its numbers and negations."""
     from stopwordsiso import stopwords
 
     listed = {word_key(word) for word in stopwords(code) if not word.isdigit()}

@@ -1,4 +1,9 @@
-"""The tokens of a batch of texts, as arrays."""
+"""The tokens of a batch of texts, as arrays with a value for each token.
+
+A token's *type* is its row in the vocabulary, and its *place* is its position in the batch. The
+reader's steps edit the tokens, as when `twenty five` becomes `25`. The edits are kept, so that each
+token can be traced back to its characters.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
@@ -22,13 +27,13 @@ if TYPE_CHECKING:
 
 
 Respelling = tuple[int, int, list[str]]
-"""The first and the last of some tokens of a run, and the words to put in their place."""
+"""An edit within a run of tokens: the first and last token to replace, and the words to put in."""
 Rule = Callable[[Vocabulary, list[int], list[int]], list[Respelling]]
 """Gives the respellings within a run of tokens, from their types and their marks."""
 
 
 class _Edit(NamedTuple):
-    """Runs of tokens, and how many tokens took the place of each."""
+    """Replacements: the tokens from `firsts[i]` to `lasts[i]` gave way to `counts[i]` others."""
 
     firsts: Array
     lasts: Array
@@ -37,7 +42,7 @@ class _Edit(NamedTuple):
     """How many tokens there are afterwards."""
 
     def applied(self, old: Array, new: Array) -> Array:
-        """The values `old` of the tokens before the edit, with `new` for those that it put in."""
+        """Edit `old`, which has a value for each token. `new` has those of the tokens put in."""
         firsts, lasts, counts, size = self
         out = np.empty(size, old.dtype)
         splice(old, firsts, lasts, counts, new, out, steps=5 * len(firsts) + size // 50)
@@ -71,14 +76,15 @@ class Tokens:
         self.flags: Array = vocabulary.flags.take(types) | marks
         """All of each token's flags."""
         self._written = types
+        """The types before any edit."""
         self._edits: list[_Edit] = []
 
     def __len__(self) -> int:
         return len(self.types)
 
-    def having(self, bits: int) -> Array:
+    def having(self, wanted: int) -> Array:
         """The places of the tokens with any of these flags."""
-        return places_of(self.flags & bits)
+        return places_of(self.flags & wanted)
 
     def norms(self, places: Array | slice) -> list[str]:
         return list(map(self.vocabulary.norms.__getitem__, self.types[places].tolist()))
@@ -119,7 +125,7 @@ class Tokens:
 
     @cached_property
     def headings(self) -> list["Heading"]:
-        """Those such as `EYES:`, each with its section."""
+        """The headings, such as `EYES:`, each with its section."""
         from semkin.text.headings import headings_in
 
         return headings_in(self)
@@ -149,9 +155,9 @@ class Tokens:
         self.types[places] = types
         self.flags[places] = self.vocabulary.flags[types] | self.marks[places]
 
-    def mark(self, places: Array, bits: int) -> None:
-        self.marks[places] |= bits
-        self.flags[places] |= bits
+    def mark(self, places: Array, marks: int) -> None:
+        self.marks[places] |= marks
+        self.flags[places] |= marks
 
     def drop(self, places: Array) -> None:
         if len(places):
@@ -159,11 +165,14 @@ class Tokens:
             self._apply(edit, self.types[:0], self.marks[:0])
 
     def respell(self, runs: Iterable[tuple[int, int]], rule: Rule) -> None:
-        """Change some rising runs, each given by its first and last token, as a rule says."""
+        """Apply a rule to some runs of tokens. Each is given by its first and last place, in order.
+
+        The rule is called once for runs that have the same tokens.
+        """
         types = self.types.data
         marks = self.marks.data
         known: dict[bytes, list[Respelling]] = {}
-        changes: list[int] = []
+        changes: list[int] = []  # Three numbers for each: its first, its last and its count
         new_words: list[str] = []
         new_marks: list[int] = []
         size = len(self)
@@ -175,7 +184,8 @@ class Tokens:
             for first, last, words in known[key]:
                 changes += start + first, start + last, len(words)
                 new_words += words
-                new_marks += marks[start + first], *[SAME_WORD] * (len(words) - 1)
+                new_marks.append(marks[start + first])
+                new_marks += [SAME_WORD] * (len(words) - 1)
                 size += len(words) - (last - first + 1)
         if changes:
             firsts, lasts, counts = np.array(changes).reshape(-1, 3).T.copy()

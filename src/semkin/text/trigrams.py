@@ -1,4 +1,4 @@
-"""The runs of three letters in words. They are all that a word unknown to the taxonomy has."""
+"""The runs of three letters in words, by which words that the taxonomy lacks are compared."""
 
 from collections.abc import Sequence
 
@@ -9,10 +9,14 @@ from semkin.engine.arrays import Array, owners
 _SHORTEST = 5
 """Shorter words, which are often acronyms, share their few by chance."""
 _BITS_OF_A_CHARACTER = 21
+_ONE_CHARACTER = (1 << _BITS_OF_A_CHARACTER) - 1
 
 
 def trigrams(words: Sequence[str]) -> tuple[Array, Array]:
-    """The word and the key of each trigram. A space stands before and after each word."""
+    """For each trigram of some words: its word's place, and its three characters as one integer.
+
+    A space stands before and after each word, so a word has a trigram centred on each letter.
+    """
     letters = np.frombuffer(f" {' '.join(words)} ".encode("utf-32-le"), np.uint32).astype(np.int64)
     keys = (letters[:-2] << _BITS_OF_A_CHARACTER | letters[1:-1]) << _BITS_OF_A_CHARACTER
     keys |= letters[2:]
@@ -24,5 +28,5 @@ def trigrams(words: Sequence[str]) -> tuple[Array, Array]:
 
 
 def trigram_spelling(key: int) -> str:
-    codes = (key >> place * _BITS_OF_A_CHARACTER & 0x1FFFFF for place in (2, 1, 0))
+    codes = (key >> place * _BITS_OF_A_CHARACTER & _ONE_CHARACTER for place in (2, 1, 0))
     return "".join(map(chr, codes)).replace(" ", "_")

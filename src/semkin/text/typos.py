@@ -1,4 +1,8 @@
-"""Which word a mistyped one was meant to be. `engine/typos.py` finds the candidates."""
+"""Which word a mistyped one was meant to be.
+
+`engine/typos.py` finds the known words that are an edit or two away. Of those, the one with the
+lowest cost wins, and then the commonest.
+"""
 
 from collections.abc import Callable, Sequence
 from itertools import pairwise
@@ -22,21 +26,24 @@ Cost = Callable[[str, str, int], float]
 
 
 def is_spelt_out(term: str) -> bool:
-    """Whether a term is a word whose letters say something."""
+    """Whether a term is all letters, and of a length at which a typo can be told."""
     return SHORTEST <= len(term) <= LONGEST and term.isalpha()
 
 
 def any_edit(typed: str, meant: str, edits: int) -> float:
-    """For when the candidates are a corpus's own words, and nothing else would match."""
+    """A cost that allows every edit but a plural's ending.
+
+    It suits candidates that are a corpus's own words, where nothing else would match.
+    """
     shorter, longer = sorted((typed, meant), key=len)
     return inf if longer.removeprefix(shorter) in ("s", "es") else edits
 
 
 def likely_edit(typed: str, meant: str, edits: int) -> float:
-    """1 for a letter added, dropped or moved, and 2 for a wrong one.
+    """A cost of 1 for a letter added, dropped or moved, 2 for a wrong one, and else infinity.
 
-    In a short word, a wrong letter more often makes a name or a word that the dictionary lacks.
-    So there it must be a vowel for a vowel, or the next key.
+    In a short word, a wrong letter more often makes a name or a word that the dictionary lacks. So
+    there it must be a vowel for a vowel, or the next key.
     """
     if edits > 1:
         return inf
@@ -57,24 +64,27 @@ def words_meant(
     uses: Callable[[int], float],
     allows_two_edits: bool = False,
 ) -> Array:
-    """For each word, the position of the likeliest known one, or -1.
+    """For each typed word, the position of the likeliest one in `known`, or -1.
 
-    Of two with one cost, that with more `uses` wins. One with none is never chosen.
+    `uses` says how common the known word at a position is, which breaks ties of cost. A word with
+    no uses is never chosen.
     """
     meant = np.full(len(typed), -1)
-    by_edits: dict[int, list[int]] = {}
+    places_by_most_edits: dict[int, list[int]] = {}
     for place, word in enumerate(typed):
         if is_spelt_out(word):
             is_long = allows_two_edits and len(word) >= _SHORTEST_WITH_TWO_EDITS
-            by_edits.setdefault(1 + is_long, []).append(place)
+            places_by_most_edits.setdefault(1 + is_long, []).append(place)
     best: dict[int, tuple[float, float, str]] = {}
-    for most, places in by_edits.items():
-        rows, positions, edits = known.typos_by_initial.pairs([typed[at] for at in places], most)
+    for most_edits, places in places_by_most_edits.items():
+        rows, positions, edits = known.typos_by_initial.pairs(
+            [typed[at] for at in places], most_edits
+        )
         candidates = rows.tolist(), positions.tolist(), known.take(positions), edits.tolist()
-        for row, position, word, count in zip(*candidates, strict=True):
+        for row, position, word, edit_count in zip(*candidates, strict=True):
             place = places[row]
-            if count and word.isalpha() and uses(position):
-                rank = cost(typed[place], word, count), -uses(position), word
+            if edit_count and word.isalpha() and uses(position):
+                rank = cost(typed[place], word, edit_count), -uses(position), word
                 if rank[0] < inf and (place not in best or rank < best[place]):
                     best[place] = rank
                     meant[place] = position

@@ -1,4 +1,8 @@
-"""Tying what is stored to the rules by which its texts were read."""
+"""Marking stored tables and indexes with the version of the reader that made them.
+
+If the rules of reading change, a stored word may no longer match the same word in a new text. So
+whatever another version stored is made again.
+"""
 
 from collections.abc import Callable, Mapping
 

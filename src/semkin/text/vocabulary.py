@@ -1,7 +1,12 @@
 """A row for each distinct spelling that a reader has met, with its facts in columns.
 
 This is spaCy's split between word types and tokens: each spelling is analysed once, and a token is
-only the number of its row. A column is filled when it is first asked for.
+only the number of its row. The row of `Colours` has the norm `colors`, the lemma `color` and flags
+such as `CAPITALISED`. The norm and the flags are worked out when a row is added. Any other column
+is filled when it is first asked for, and any module can define one: see `Column`.
+
+An ambiguous spelling gets a second row too, as `US` does for the country beside the stop word.
+`capitals.py` chooses between the two for each token.
 """
 
 from collections.abc import Callable, Sequence
@@ -30,21 +35,34 @@ from semkin.text.cutting import END, MINUS_IN_BRACKETS
 from semkin.text.dictionary import Dictionary
 from semkin.text.english import STOP_WORDS
 from semkin.text.shapes import UNFLAGGED, flag_spellings, is_plain
-from semkin.text.spelling import folded, guessed_singular, respelt, without_clitic
-from semkin.text.stems import stems
+from semkin.text.spelling import folded, respelt, without_clitic
+from semkin.text.stems import guessed_singular, stems
 from semkin.text.stop_words import unspaced_stop_words
 
 Column = Callable[["Vocabulary", slice], Any]
 """Gives a column's values for some rows: a list, or a flat array."""
 
-_KEPT_AS_IT_IS = flags.STOP_WORD | flags.NUMBER | flags.PUNCTUATION
+_NEVER_INFLECTED = (
+    flags.STOP_WORD
+    | flags.NUMBER
+    | flags.PUNCTUATION
+    | flags.ACRONYM
+    | flags.PHRASE
+    | flags.UNSPACED
+)
 _KINDS_OF_TERM = flags.STOP_WORD | flags.GIVEN_NAME
+"""Two terms of one spelling have different keys if they differ in these flags."""
 
 
 class Vocabulary:
-    """It only grows, and one thread at a time may use it. Row 0 is the end of a text.
+    """The table of rows. It only grows, and one thread at a time may use it.
 
-    With `is_literal`, words keep their spelling and only lose their case, as the papers have it.
+    Row 0 stands for the end of a text.
+
+    Args:
+        dictionary: What is known of each spelling.
+        ignored: The user's stop words, which get the flag `IGNORED`.
+        is_literal: Words keep their spelling and only lose their case, as in the papers' methods.
     """
 
     def __init__(self, dictionary: Dictionary, ignored: frozenset[str], is_literal: bool) -> None:
@@ -61,10 +79,10 @@ class Vocabulary:
         self._row_of_term: dict[tuple[str, int], int] = {}
         self._columns: dict[Column, Any] = {}
         self._doubts = GrowingArray(np.uint8)
-        self._seconds = GrowingArray(np.int32)
+        self._second_rows = GrowingArray(np.int32)
         # `don't` folds to `not`, which only the word itself may stop.
         words = [word for word in ignored if not word.endswith(("n't", "n’t", "nnot"))]
-        self._ignored_norms = frozenset(self._analysed(words)[0] if words else ()) - {END}
+        self._ignored_norms = frozenset(self._analysis(words)[0] if words else ()) - {END}
         # A user's stop word takes its inflections along. Ours do not, since `cans` is no `can`.
         self._ignored_lemmas = self._ignored_norms - STOP_WORDS
         self.rows([END])
@@ -74,6 +92,7 @@ class Vocabulary:
 
     @property
     def flags(self) -> Array:
+        """Each row's bits from `flags.py`."""
         return self._flags.values
 
     @property
@@ -83,13 +102,13 @@ class Vocabulary:
 
     @property
     def doubts(self) -> Array:
-        """What else an ambiguous spelling may be: see `capitals.py`."""
+        """For each row, bits that say what else its spelling may be: see `capitals.py`."""
         return self._doubts.values
 
     @property
-    def seconds(self) -> Array:
+    def second_rows(self) -> Array:
         """The row of an ambiguous spelling's other reading, or else the row itself."""
-        return self._seconds.values
+        return self._second_rows.values
 
     @property
     def encoded_norms(self) -> Utf8Strings:
@@ -102,20 +121,20 @@ class Vocabulary:
     @property
     def lemmas(self) -> list[str]:
         """The commonest base form. Outside English, that of an unlisted word is its stem."""
-        found: list[str] = self.column(_lemmas)
-        return found
+        lemmas: list[str] = self.column(_lemmas)
+        return lemmas
 
     @property
     def stems(self) -> list[str]:
         """Snowball's stem of the norm."""
-        found: list[str] = self.column(_stems)
-        return found
+        stems_of_rows: list[str] = self.column(_stems)
+        return stems_of_rows
 
     @property
     def keys(self) -> Array:
         """A hash of the lemma, in which the stop word `us` differs from the country."""
-        found: Array = self.column(_keys)
-        return found
+        keys: Array = self.column(_keys)
+        return keys
 
     def column(self, compute: Column) -> Any:
         """A value for each row. `compute` is called for the rows that have none yet."""
@@ -137,28 +156,34 @@ class Vocabulary:
         return rows
 
     def rows_of_terms(self, terms: Sequence[tuple[str, int]]) -> Array:
-        """The row of each term that stands for several tokens, given with its flags."""
+        """The row of each term that stands for several tokens, such as `heart attack`.
+
+        Each comes as its spelling and its flags, and is not analysed.
+        """
         row_of = self._row_of_term
         if new := list(dict.fromkeys(filterfalse(row_of.__contains__, terms))):
             first = len(self)
-            norms = [term for term, _ in new]
-            self._append(norms, norms, np.array([bits for _, bits in new]), np.full(len(new), -1))
+            norms = [norm for norm, _ in new]
+            new_flags = np.array([term_flags for _, term_flags in new])
+            self._append(norms, norms, new_flags, forms=np.full(len(new), -1))
             row_of.update(zip(new, count(first)))
         return np.fromiter(map(row_of.__getitem__, terms), np.int32, len(terms))
 
-    def _append(self, spellings: list[str], norms: list[str], bits: Array, forms: Array) -> None:
+    def _append(
+        self, spellings: list[str], norms: list[str], new_flags: Array, forms: Array
+    ) -> None:
         first = len(self)
-        self._flags.extend(bits)
+        self._flags.extend(new_flags)
         self._forms.extend(forms)
         self._doubts.extend(np.zeros(len(norms), np.uint8))
-        self._seconds.extend(np.arange(first, first + len(norms)))
+        self._second_rows.extend(np.arange(first, first + len(norms)))
         self.norms += norms
         self.spellings += spellings
 
     def _add_words(self, spellings: list[str]) -> None:
         first = len(self)
-        norms, bits, forms, notable = self._analysed(spellings)
-        self._append(spellings, norms, bits, forms)
+        norms, new_flags, forms, notable = self._analysis(spellings)
+        self._append(spellings, norms, new_flags, forms)
         if self._ignored_norms:
             is_ignored = [norm in self._ignored_norms for norm in norms]
             self.flags[first:][is_ignored] |= flags.IGNORED
@@ -168,51 +193,59 @@ class Vocabulary:
             self._add_second_readings([first + place for place in notable])
 
     def _add_second_readings(self, candidates: list[int]) -> None:
+        """Give a second row to each of these rows that may be another word too."""
         rows = []
         norms = []
-        bits = []
+        second_flags = []
         for row in candidates:
             traits = int(self.dictionary.traits[self.forms[row]])
-            doubt, norm, own = second_reading(self.norms[row], int(self.flags[row]), traits)
+            doubt, norm, its_flags = second_reading(self.norms[row], int(self.flags[row]), traits)
             if doubt != NO_DOUBT:
                 self.doubts[row] = doubt
                 rows.append(row)
                 norms.append(norm)
-                bits.append(own)
+                second_flags.append(its_flags)
         if rows:
             self.flags[rows] |= flags.AMBIGUOUS
-            self.seconds[rows] = len(self) + np.arange(len(rows))
+            self.second_rows[rows] = len(self) + np.arange(len(rows))
             spellings = [self.spellings[row] for row in rows]
             # No second reading is inflected: `AIDS` is no plural, and `5 am` has no verb.
-            self._append(spellings, norms, np.array(bits), np.full(len(rows), -1))
+            self._append(spellings, norms, np.array(second_flags), np.full(len(rows), -1))
 
-    def _analysed(self, spellings: list[str]) -> tuple[list[str], Array, Array, list[int]]:
-        """The norm, the flags and the dictionary's form of each, and the places of any that may
-        have a second reading."""
+    def _analysis(self, spellings: list[str]) -> tuple[list[str], Array, Array, list[int]]:
+        """Work out the norm, the flags and the dictionary's form of each spelling.
+
+        The fourth result has the places of the spellings that may have a second reading.
+        """
         dictionary = self.dictionary
+        # Most spellings are plain, and only lose their case. The others are taken one by one.
         norms = list(map(str.lower, spellings))
         plain = spellings.copy()
-        bits = np.full(len(spellings), UNFLAGGED, np.int32)
-        for place in compress(count(), map(not_, map(is_plain, spellings))):
-            norms[place], bits[place] = self._unusual(spellings[place])
+        new_flags = np.full(len(spellings), UNFLAGGED, np.int32)
+        not_plain = compress(count(), map(not_, map(is_plain, spellings)))
+        for place in not_plain:
+            norms[place], new_flags[place] = self._norm_and_flags(spellings[place])
             plain[place] = ""
         if self.is_literal and dictionary.is_english and "cannot" in norms:
             norms = ["not" if norm == "cannot" else norm for norm in norms]
+
         forms = dictionary.find(norms)
-        notable = flag_spellings(plain, forms, bits, dictionary, respells=not self.is_literal)
+        notable = flag_spellings(plain, forms, new_flags, dictionary, respells=not self.is_literal)
         for place in notable:
             usual = dictionary.usual.item(forms.item(place))
-            if usual != forms[place]:
+            if usual != forms[place]:  # `color` for `colour`, `percent` for `%`, `20` for `twenty`
                 forms[place] = usual
                 norm = norms[place] = dictionary.forms[usual]
-                bits[place] &= ~flags.SIGN if norm[0].isalpha() else -1
-                bits[place] |= _number_flag(norm)
-            if bits.item(place) & (flags.UNSPACED | flags.ACRONYM):
-                norms[place], bits[place] = _settled(norms[place], bits.item(place))
-        return norms, bits, forms, notable
+                if norm[0].isalpha():
+                    new_flags[place] &= ~flags.SIGN
+                new_flags[place] |= _number_flag(norm)
+            row_flags = new_flags.item(place)
+            if row_flags & (flags.UNSPACED | flags.ACRONYM):
+                norms[place], new_flags[place] = _after_look_up(norms[place], row_flags)
+        return norms, new_flags, forms, notable
 
-    def _unusual(self, token: str) -> tuple[str, int]:
-        """The norm and the first flags of a token that is more than ASCII's letters and digits."""
+    def _norm_and_flags(self, token: str) -> tuple[str, int]:
+        """For a token that is not plain: its norm, and the flags that need no dictionary."""
         if token in PUNCTUATION_MARKS or token == END:
             return token, flags.PUNCTUATION
         if token in BREAK_MARKS:
@@ -223,20 +256,26 @@ class Vocabulary:
         case = _case_flags(without_clitic(token))
         if not norm or is_sign(norm):
             return norm or token, flags.SIGN
-        if norm[1:2] == "." and norm[0].isalpha():
+        if norm[1:2] == "." and norm[0].isalpha():  # U.S.
             return norm, case | flags.ACRONYM
         if " " in norm and not self.is_literal:
             return norm, case | flags.SEVERAL_WORDS
         return norm, case | _number_flag(norm) | flags.UNSPACED * is_unspaced(norm)
 
 
-def _settled(norm: str, bits: int) -> tuple[str, int]:
-    """The norm and the flags of an abbreviation with periods, or of an unspaced character."""
-    if bits & flags.ACRONYM:
-        return norm.replace(".", ""), bits
+def _after_look_up(norm: str, row_flags: int) -> tuple[str, int]:
+    """Finish the norm and the flags of a token that had to be looked up first.
+
+    An abbreviation such as `u.s.` loses its periods. A character of an unspaced script may become a
+    stop word.
+    """
+    if row_flags & flags.ACRONYM:
+        return norm.replace(".", ""), row_flags
     # A syllable alone says little, unless it is a word.
-    says_little = norm in unspaced_stop_words() or not (bits & flags.KNOWN or is_ideograph(norm))
-    return norm, bits | flags.STOP_WORD * says_little
+    says_little = norm in unspaced_stop_words() or not (
+        row_flags & flags.KNOWN or is_ideograph(norm)
+    )
+    return norm, row_flags | flags.STOP_WORD * says_little
 
 
 def _case_flags(token: str) -> int:
@@ -252,23 +291,29 @@ def _number_flag(norm: str) -> int:
 
 
 def _lemmas(vocabulary: Vocabulary, rows: slice) -> list[str]:
+    """The column of lemmas. Each starts as the norm, and changes if that is inflected."""
     dictionary = vocabulary.dictionary
     lemmas = vocabulary.norms[rows]
     forms = vocabulary.forms[rows]
-    bits = vocabulary.flags[rows]
-    inflects = bits & (_KEPT_AS_IT_IS | flags.ACRONYM | flags.PHRASE | flags.UNSPACED) == 0
-    unlisted = places_of(inflects & (forms < 0) & (bits & flags.KNOWN == 0))
+    row_flags = vocabulary.flags[rows]
+    inflects = row_flags & _NEVER_INFLECTED == 0
+
+    # Guess for the words that the dictionary lacks.
+    unlisted = places_of(inflects & (forms < 0) & (row_flags & flags.KNOWN == 0))
     norms = picked(lemmas, unlisted)
     if dictionary.is_english:
         guesses = list(map(guessed_singular, norms))
     elif vocabulary.is_literal:
         guesses = norms
     else:
+        # Outside English, the dictionary leads from a stem to the commonest word that has it.
         guesses = stems(norms, dictionary.language)
         forms = forms.copy()
         forms[unlisted] = dictionary.find(guesses)
     for place, guess in zip(unlisted.tolist(), guesses, strict=True):
         lemmas[place] = guess
+
+    # Look up the others.
     listed = places_of(inflects & (dictionary.lemmas[forms] != forms))
     bases = dictionary.forms.take(dictionary.lemmas[forms[listed]])
     for place, base in zip(listed.tolist(), bases, strict=True):
@@ -277,16 +322,17 @@ def _lemmas(vocabulary: Vocabulary, rows: slice) -> list[str]:
 
 
 def _stems(vocabulary: Vocabulary, rows: slice) -> list[str]:
-    found = stems(vocabulary.norms[rows], vocabulary.dictionary.language)
+    """The column of stems. Stop words and acronyms keep their endings."""
+    stemmed = stems(vocabulary.norms[rows], vocabulary.dictionary.language)
     for place in places_of(vocabulary.flags[rows] & (flags.STOP_WORD | flags.ACRONYM)).tolist():
-        found[place] = vocabulary.norms[rows.start + place]
-    return found
+        stemmed[place] = vocabulary.norms[rows.start + place]
+    return stemmed
 
 
 def _keys(vocabulary: Vocabulary, rows: slice) -> Array:
     return keys_of(vocabulary.lemmas[rows], vocabulary.flags[rows])
 
 
-def keys_of(terms: Sequence[str], bits: Array | int = 0) -> Array:
-    """The keys of terms that have these flags."""
-    return np.asarray(term_keys(terms) ^ (bits & _KINDS_OF_TERM))
+def keys_of(terms: Sequence[str], term_flags: Array | int = 0) -> Array:
+    """A 64-bit hash of each term, which also depends on its flags among `_KINDS_OF_TERM`."""
+    return np.asarray(term_keys(terms) ^ (term_flags & _KINDS_OF_TERM))

@@ -1,8 +1,13 @@
-"""The two words that an unknown word joins: `smartwatch`, `nonstick`, `tshirts`."""
+"""Splitting a word that the dictionary lacks into the words that it joins.
+
+Three rules propose parts: a prefix and a word (`nonstick`), two common words (`smartwatch`), and a
+phrase of the lexicon without its spaces (`tshirts`).
+"""
 
 from semkin.engine.arrays import places_of
 from semkin.text import english, flags
-from semkin.text.dictionary import COMPOUND_PART, RARE_PART, Dictionary
+from semkin.text.dictionary import Dictionary
+from semkin.text.traits import COMPOUND_PART, RARE_PART
 
 _SHORTEST_PART = 3
 _SHORTEST_AFTER_A_PREFIX = 4
@@ -15,7 +20,7 @@ Parts = dict[int, list[str]]
 
 
 def parts_of(words: list[str], dictionary: Dictionary) -> Parts:
-    """The parts of each word that has any. A later rule here overrides an earlier one."""
+    """The parts of each word that has any. Of two rules that split a word, the later one wins."""
     parts = _prefixed(words, dictionary) | _joining_two(words, dictionary)
     for place in list(parts):
         if _has_a_listed_noun(words[place], dictionary):
@@ -24,7 +29,7 @@ def parts_of(words: list[str], dictionary: Dictionary) -> Parts:
 
 
 def _prefixed(words: list[str], dictionary: Dictionary) -> Parts:
-    """Those that put a prefix before a word: `ebike`, `nonstick`. The longest prefix wins."""
+    """Split the words that have a prefix: `ebike`, `nonstick`. The longest prefix wins."""
     parts: Parts = {}
     if not dictionary.is_english:
         return parts
@@ -33,15 +38,15 @@ def _prefixed(words: list[str], dictionary: Dictionary) -> Parts:
             continue
         for prefix in filter(word.startswith, _PREFIXES):
             rest = word.removeprefix(prefix)
-            bits = dictionary.flags.item(dictionary.forms.find(rest))
-            is_word = bits & (flags.KNOWN | flags.STOP_WORD) == flags.KNOWN
+            rest_flags = dictionary.flags.item(dictionary.forms.find(rest))
+            is_word = rest_flags & (flags.KNOWN | flags.STOP_WORD) == flags.KNOWN
             if is_word and len(rest) >= _SHORTEST_AFTER_A_PREFIX:
                 parts[place] = [prefix, rest]
     return parts
 
 
 def _joining_two(words: list[str], dictionary: Dictionary) -> Parts:
-    """Those that join two common words: `chatbot`, but not `Marfan`. The leftmost seam wins."""
+    """Split the words that join two common ones: `chatbot`, not `Marfan`. The leftmost cut wins."""
     traits = dictionary.traits
     parts: Parts = {}
     cuts = set()
@@ -65,7 +70,7 @@ def _joining_two(words: list[str], dictionary: Dictionary) -> Parts:
 
 
 def _has_a_listed_noun(word: str, dictionary: Dictionary) -> bool:
-    """Whether a word is the adjective of one: `hypoplastic` goes with `hypoplasia`."""
+    """Whether a word is the adjective of a listed noun, as `hypoplastic` is of `hypoplasia`."""
     return any(
         word.removesuffix(ending) + noun_ending in dictionary.forms
         for ending, noun_ending in _NOUN_ENDINGS.items()
@@ -74,7 +79,7 @@ def _has_a_listed_noun(word: str, dictionary: Dictionary) -> bool:
 
 
 def _listed_apart(words: list[str], dictionary: Dictionary) -> Parts:
-    """Those that the lexicon writes apart, also in the plural: `tshirts`."""
+    """Split the words that the lexicon writes apart, and their plurals: `tshirts`."""
     lexicon = dictionary.lexicon
     readings = [(place, "s") for place, word in enumerate(words) if word.endswith("s")]
     readings += [(place, "") for place in range(len(words))]

@@ -1,4 +1,7 @@
-"""How each text is worded, as hashes of its tokens in order. A bag of terms forgets that."""
+"""A hash of each text's words in their order, which tells `dog bites man` from `man bites dog`.
+
+A bag of terms forgets the order, so these are kept beside it.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -24,6 +27,7 @@ class Wordings(NamedTuple):
 
     @classmethod
     def of(cls, tokens: Tokens, word_places: Array) -> "Wordings":
+        """The wordings of some texts. `word_places` are the tokens that count as words."""
         keys = tokens.vocabulary.keys.take(tokens.types)
         of_words = sequence_hashes(keys.take(word_places), word_places.searchsorted(tokens.starts))
         return cls(of_words, sequence_hashes(keys, tokens.starts), _compounds(tokens))
@@ -43,8 +47,11 @@ def sequence_hashes(keys: Array, starts: Array) -> Array:
 
 
 def _compounds(tokens: Tokens) -> frozenset[str]:
-    seconds = tokens.having(flags.SAME_WORD)
-    pairs = np.unique(tokens.types[seconds - 1].astype(np.int64) << 32 | tokens.types[seconds])
+    """The closed spelling of each word that the reader opened, with its last part as a lemma."""
+    second_parts = tokens.having(flags.SAME_WORD)
+    pairs = np.unique(
+        tokens.types[second_parts - 1].astype(np.int64) << 32 | tokens.types[second_parts]
+    )
     firsts = picked(tokens.vocabulary.norms, pairs >> 32)
     lasts = picked(tokens.vocabulary.lemmas, pairs & 0xFFFFFFFF)
     return frozenset(map(str.__add__, firsts, lasts))
