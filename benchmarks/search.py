@@ -1,10 +1,15 @@
 """The quality and the speed of search, beside bm25s and Tantivy.
 
-For DATA, see judged_collections.py. --test adds a column for a file of SciFact's test queries, and
---encoder adds rows for a model, whose vectors are kept in the file --cache. Timings are on SciFact
-or, with --texts, on so many texts made from NLTK's Reuters corpus. `build` leaves its indexes in
-the folder --keep, for the other parts to open; it runs `build-one` for each side. The peers are
-bm25s (with PyStemmer and Numba) and tantivy.
+- `quality` prints nDCG@10 on the judged collections of DATA: see judged_collections.py. --test adds
+  a column for a file of SciFact's test queries. --encoder adds rows for a model, whose vectors are
+  kept in the file --cache.
+- `build` times making each side's index, by running `build-one` in a new process for each. It
+  leaves the indexes in the folder --keep, for the other parts to open.
+- `queries` times single queries and batches, `start` a new process up to its first hit, and
+  `interfaces` the command and the server.
+
+Timings are on SciFact or, with --texts, on so many texts made from NLTK's Reuters corpus. The peers
+are bm25s (with PyStemmer and Numba) and tantivy.
 """
 
 import atexit
@@ -30,9 +35,13 @@ from semkin import DocumentSpace
 K = 10
 VECTORS = Path("model-vectors.npy")
 SIDES = ("semkin", "bm25s", "tantivy")
+TARGETS = {"bm25": 2, "default": 1}
+"""For each ranking, how many times as quick as bm25s it is meant to be."""
 
 
 class Bm25s:
+    """An index of `texts`, or else the one saved in `folder`."""
+
     def __init__(self, texts=None, folder=None):
         import bm25s
         import Stemmer
@@ -57,7 +66,7 @@ class Bm25s:
 
 
 class Tantivy:
-    """It keeps positions for phrases, as we do, and no texts."""
+    """An index in `folder`, with any `texts` added. Like semkin's, it can find phrases."""
 
     def __init__(self, texts=None, folder=None):
         import tantivy
@@ -93,36 +102,45 @@ class Tantivy:
 
 
 def quality(data, *, test=None, encoder="", cache=VECTORS):
-    def ours(each, encoder=None, **options):
-        space = DocumentSpace("tfidf", encoder=encoder).fit(each.texts)
-        return space.search_many(each.queries, K, **options)[0]
+    def ours(judged, encoder=None, **options):
+        space = DocumentSpace("tfidf", encoder=encoder).fit(judged.texts)
+        return space.search_many(judged.queries, K, **options)[0]
 
-    def alone(each):
-        texts, queries = map(encode, (each.texts, each.queries))
+    def alone(judged):
+        texts, queries = map(encode, (judged.texts, judged.queries))
         return np.argsort(-queries @ texts.T / np.linalg.norm(texts, axis=1), axis=1)[:, :K]
 
     rows = {
         "The default": ours,
         '`ranking="bm25"`': partial(ours, ranking="bm25"),
-        "bm25s with its stemmer": lambda each: Bm25s(each.texts).many(each.queries),
-        "Tantivy": lambda each: Tantivy(each.texts).many(each.queries),
+        "bm25s with its stemmer": lambda judged: Bm25s(judged.texts).many(judged.queries),
+        "Tantivy": lambda judged: Tantivy(judged.texts).many(judged.queries),
     }
     if encoder:
         encode = cached_encoder(encoder, cache)
-        rows[f"{encoder} alone"] = alone
+        rows[f"{encoder} alone"] = by_cosine_alone
         rows["The default, fused with it"] = partial(ours, encoder=encode)
     tuned = collections(data)
     tested = [collection(data, "scifact", test)] if test else []
-    print(f"| | {' | '.join([*(c.name for c in tuned), 'Mean', *(c.name for c in tested)])} |")
+    headings = [judged.name for judged in tuned] + ["Mean"] + [judged.name for judged in tested]
+    print(f"| | {' | '.join(headings)} |")
     for name, rank in rows.items():
-        scores = [each.ndcg(rank(each)) for each in tuned + tested]
+        scores = [judged.ndcg(rank(judged)) for judged in tuned + tested]
         scores.insert(len(tuned), np.mean(scores[: len(tuned)]))
         print(f"| {name} | {' | '.join(f'{score:.3f}' for score in scores)} |", flush=True)
 
 
+def queries_of(data, count):
+    """The queries of a workload. They do not depend on how many texts are made, so one will do."""
+    return workload(data, min(count, 1))[1]
+
+
 @lru_cache
 def workload(data, count):
-    """Texts and queries. A made text joins two passages of 15 words and a number of its own."""
+    """Texts and queries: SciFact's, or `count` made texts with Reuters' headlines as queries.
+
+    A made text joins two passages of 15 words and a number of its own.
+    """
     if not count:
         found = collection(data, "scifact")
         return found.texts, found.queries
@@ -140,32 +158,36 @@ def workload(data, count):
 
 
 def build_one(data=None, *, texts=0, keep, side: str):
-    """In a process of its own, for the sake of its peak memory and its imports."""
+    """Build one side's index and print its figures. Peak memory needs a process to itself."""
     corpus, queries = workload(data, texts)
     folder = keep / side
     folder.mkdir(parents=True, exist_ok=True)
     for old in folder.iterdir():
         old.unlink()
 
-    def searchable(some):
+    def searchable(documents):
         if side == "semkin":
-            space = DocumentSpace().fit(some)
+            space = DocumentSpace().fit(documents)
             space.search(queries[0])
             return space
-        return Bm25s(some) if side == "bm25s" else Tantivy(some, folder)
+        return Bm25s(documents) if side == "bm25s" else Tantivy(documents, folder)
 
     if side != "tantivy":  # Load or compile the kernels.
         searchable(corpus[:20_000])
-    start, built = time.perf_counter(), searchable(corpus)
-    figures = [time.perf_counter() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss]
-    if side != "tantivy":
-        built.save(folder)
-    figures += time.perf_counter() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    print(json.dumps([*figures, sum(file.stat().st_size for file in folder.iterdir())]))
+    start = time.perf_counter()
+    index = searchable(corpus)
+    ready = time.perf_counter() - start
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    if side != "tantivy":  # It writes its files as it builds.
+        index.save(folder)
+    saved = time.perf_counter() - start
+    last_peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    size_on_disk = sum(file.stat().st_size for file in folder.iterdir())
+    print(json.dumps([ready, peak, saved, last_peak, size_on_disk]))
 
 
 def new_folder():
-    """It is removed when the script ends."""
+    """A temporary folder, which is removed when the script ends."""
     folder = tempfile.mkdtemp()
     atexit.register(shutil.rmtree, folder)
     return Path(folder)
@@ -206,7 +228,7 @@ def built(data, texts, keep):
 
 def queries(data=None, *, texts=0, keep=None):
     ours, theirs, tantivy = built(data, texts, keep)
-    asked = workload(data, texts and 1)[1]
+    asked = queries_of(data, texts)
     peers = {"bm25s": Bm25s(folder=theirs), "Tantivy": Tantivy(folder=tantivy)}
     repeats = 3 if texts else 7
 
@@ -219,65 +241,77 @@ def queries(data=None, *, texts=0, keep=None):
     def opened():
         """A space remembers the words of its queries, and this one has met none of them."""
         space = DocumentSpace.load(ours)
-        for name in rankings:
+        for name in TARGETS:
             space.search("qqqqz", ranking=name)
         return space
 
-    rankings = {"bm25": 2, "default": 1}
+    # Each ranking is asked twice in a round, so its second row has met the words.
+    rows = list(product(TARGETS, ("new words", "words met before")))
     for kind, ask, verb, peer_verb in (
         ("one query", singly, "search", "one"),
         ("a batch, for each query", together, "search_many", "many"),
     ):
-        rows, rounds = list(product(rankings, ("new words", "words met before"))), []
+        rounds = []
         for _ in range(repeats + 1):  # By turns, so that a busy moment falls on every side.
             space = opened()
             works = [ask(getattr(space, verb), ranking=name) for name, _ in rows]
             works += [ask(getattr(peer, peer_verb)) for peer in peers.values()]
             rounds.append([best_time(work, 1, False) for work in works])
-        *own, bm25s, other = np.min(rounds[1:], axis=0) / len(asked)
-        for (name, words), taken in zip(rows, own, strict=True):
-            report(f"{name}, {kind}, {words}", taken, "bm25s", bm25s, rankings[name])
-            report(f"{name}, {kind}, {words}", taken, "Tantivy", other)
+        # The first round only warms up.
+        *our_times, bm25s_time, tantivy_time = np.min(rounds[1:], axis=0) / len(asked)
+        for (name, words), taken in zip(rows, our_times, strict=True):
+            report(f"{name}, {kind}, {words}", taken, "bm25s", bm25s_time, TARGETS[name])
+            report(f"{name}, {kind}, {words}", taken, "Tantivy", tantivy_time)
 
 
 def start(data=None, *, texts=0, keep=None):
     ours, theirs, _ = built(data, texts, keep)
-    asked = workload(data, texts and 1)[1]
+    asked = queries_of(data, texts)
     query = asked[7]
-    own = f"import semkin; assert semkin.DocumentSpace.load({str(ours)!r}).search({query!r})"
-    taken = best_time(partial(run_python, own), 3)
+    our_program = (
+        f"import semkin; assert semkin.DocumentSpace.load({str(ours)!r}).search({query!r})"
+    )
+    taken = best_time(partial(run_python, our_program), 3)
     for backend in ("numpy", "numba"):
-        peer = (
+        their_program = (
             f"import bm25s, Stemmer; model = bm25s.BM25.load({str(theirs)!r}, mmap=True, "
             f"backend={backend!r}); model.retrieve(bm25s.tokenize([{query!r}], stopwords='en', "
             "stemmer=Stemmer.Stemmer('english'), return_ids=False, show_progress=False), "
             f"k={K}, show_progress=False)"
         )
-        theirs_taken = best_time(partial(run_python, peer), 3 if backend == "numpy" else 1, False)
+        theirs_taken = best_time(
+            partial(run_python, their_program), 3 if backend == "numpy" else 1, False
+        )
         report("A new process to its first hit", taken, f"bm25s on {backend}", theirs_taken, 1)
     timed = (
         f"import semkin, timeit; space = semkin.DocumentSpace.load({str(ours)!r}); "
         f"print([timeit.timeit(lambda: space.search(q), number=1) for q in {asked[7:18]!r}])"
     )
-    each = np.min([json.loads(run_python(timed)) for _ in range(5)], axis=0)
-    print(f"| Its first query, and its eleventh | {duration(each[0])} | {duration(each[10])} |")
+    seconds = np.min([json.loads(run_python(timed)) for _ in range(5)], axis=0)
+    print(
+        f"| Its first query, and its eleventh | {duration(seconds[0])} | {duration(seconds[10])} |"
+    )
 
 
 def interfaces(data=None, *, texts=0, keep=None):
     from server import Client
 
-    index, asked = built(data, texts, keep)[0], workload(data, texts and 1)[1]
+    index, _, _ = built(data, texts, keep)
+    asked = queries_of(data, texts)
     queries_file = index.parent / "queries.txt"
     queries_file.write_text("\n".join(asked), "utf-8")
-    command, file = [sys.executable, "-m", "semkin"], ["--queries", queries_file]
-    for name, rest in {"one query": [asked[7]], f"{len(asked)} queries": file}.items():
+    command = [sys.executable, "-m", "semkin"]
+    arguments = {"one query": [asked[7]], f"{len(asked)} queries": ["--queries", queries_file]}
+    for name, rest in arguments.items():
         whole = [*command, "docs", "search", index, *rest, "--format", "csv"]
         search = partial(subprocess.run, whole, check=True, capture_output=True)
         print(f"| The command, {name} | {duration(best_time(search, 3))} |", flush=True)
     serve = [*command, "serve", "--port", "0", "--index", index]
     with subprocess.Popen(serve, stdout=subprocess.PIPE) as server:
         try:
-            client = Client(int(server.stdout.readline().split(b":")[2].split(b"/")[0]))
+            line_with_url = server.stdout.readline()
+            port = int(line_with_url.split(b":")[2].split(b"/")[0])
+            client = Client(port)
             client.ask("texts/search_many", {"queries": asked})
             batch = min(client.ask("texts/search_many", {"queries": asked})[0] for _ in range(3))
             print(f"| HTTP, {len(asked)} queries | {duration(batch)} |")

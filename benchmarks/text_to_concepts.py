@@ -1,10 +1,14 @@
-"""Score and time `match`, and `tag` on HPO.
+"""The quality and the speed of `match`, beside scikit-learn, and of `tag`, beside FastHPOCR.
 
-FOLDER holds esco.tsv and wands.tsv, which are taxonomies; esco-queries.tsv and wands-queries.tsv,
-with the columns text and concept; and gsc.jsonl, each line a text with its mentions as start, end
-and HPO id. FastHPOCR runs in the Python of --peer-python, on the index that `peer-index` writes
-into the folder --peer; --shortcut mends the slowest loop of that. --hpo is hp.obo. --peer-share is
-how many titles scikit-learn is timed on.
+FOLDER holds:
+
+- esco.tsv and wands.tsv, which are taxonomies of occupations and of products;
+- esco-queries.tsv and wands-queries.tsv, with the columns text and concept;
+- gsc.jsonl, the GSC+ abstracts: each line is a text, with its mentions as start, end and HPO id.
+
+--hpo is the Human Phenotype Ontology's hp.obo. FastHPOCR runs in the Python of --peer-python, on
+the index that `peer-index` writes into the folder --peer; --shortcut mends the slowest loop of
+that. --peer-share is how many titles scikit-learn is timed on.
 """
 
 import csv
@@ -69,16 +73,21 @@ class Labelled:
         self.right = find_concepts(self.knowledge, [row["concept"] for row in rows])
 
     def hits(self, parameters):
+        """A mask with a row for each text: which of its five best matches is the right concept."""
         found, scores = Ranker(Matcher(self.knowledge, parameters)).best(self.texts, 5, None)
         return (found == self.right[:, None]) & (scores > 0)
 
 
 def shares(hits):
+    """The share of the texts whose first match is right, and of those with any right match."""
     return f"{hits[:, 0].mean():.3f}; {hits.any(axis=1).mean():.3f}"
 
 
 def character_ngrams(knowledge, texts, k=5):
-    """scikit-learn's TF-IDF of 3- and 4-grams, with each concept's best name."""
+    """The baseline: each text's `k` best concepts by scikit-learn's TF-IDF of 3- and 4-grams.
+
+    A concept scores as its best name does.
+    """
     from sklearn.feature_extraction.text import TfidfVectorizer
 
     names = names_of(knowledge)
@@ -102,20 +111,23 @@ def score_match(folder, *, encoder=""):
         row = [name, shares(baseline), shares(labelled.hits(DEFAULT))]
         if encoder:
             found = labelled.taxonomy.match(labelled.texts, encoder=encoder)
-            right = map(labelled.knowledge.name, labelled.right)
-            ranked = ([concept for concept, _ in matches] + [""] * 5 for matches in found)
-            row.append(shares(np.array([r[:5] for r in ranked]) == np.array([*right])[:, None]))
+            right = np.array(list(map(labelled.knowledge.name, labelled.right)))
+            padded = ([concept for concept, _ in matches] + [""] * 5 for matches in found)
+            five_best = np.array([concepts[:5] for concepts in padded])
+            row.append(shares(five_best == right[:, None]))
         print("|", " | ".join(row), "|")
 
 
 def time_match(folder, *, peer_share=10_000):
     """In CPU time. To be distinct, each title joins a query to another word and a number."""
-    esco, pick = Labelled(folder, "esco"), random.Random(0).choice
+    esco = Labelled(folder, "esco")
+    pick = random.Random(0).choice
     words = " ".join(esco.texts + Labelled(folder, "wands").texts).split()
     titles = [f"{pick(words)} {pick(esco.texts)} {n}" for n in range(100_000)]
     start = time.process_time()
     esco.taxonomy.match(titles)
-    ours, peak = time.process_time() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    ours = time.process_time() - start
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     start = time.process_time()
     character_ngrams(esco.knowledge, titles[:peer_share])
     theirs = (time.process_time() - start) * len(titles) / peer_share
@@ -126,7 +138,8 @@ def time_match(folder, *, peer_share=10_000):
 def time_start(folder, *, hpo):
     """One text from a new process, with the command."""
     with tempfile.TemporaryDirectory() as scratch:
-        command, stored = [sys.executable, "-m", "semkin"], f"{scratch}/stored.semkin"
+        command = [sys.executable, "-m", "semkin"]
+        stored = f"{scratch}/stored.semkin"
 
         def seconds(*words):
             match = partial(subprocess.run, [*command, *words], capture_output=True, check=True)
@@ -140,8 +153,11 @@ def time_start(folder, *, hpo):
 
 
 def run_peer(python, code, *arguments, given=None):
+    """Run a program in the peer's Python with `given` as JSON, and parse its last line."""
     command = [python, "-c", code, *map(str, arguments)]
-    done = subprocess.run(command, input=json.dumps(given), text=True, stdout=-1, check=True)
+    done = subprocess.run(
+        command, input=json.dumps(given), text=True, stdout=subprocess.PIPE, check=True
+    )
     return json.loads(done.stdout.splitlines()[-1])
 
 
@@ -156,29 +172,34 @@ def compare_sets(ontology, texts, right_ids, our_ids, peer, peer_python):
 
     def cells(lists):
         numbered = (find_concepts(knowledge, ids).tolist() for ids in lists)
-        return {(text, c) for text, found in enumerate(numbered) for c in phenotypes & {*found}}
+        return {
+            (text, concept)
+            for text, found in enumerate(numbered)
+            for concept in phenotypes & {*found}
+        }
 
-    right = cells(right_ids)
+    right = pairs_of_text_and_phenotype(right_ids)
     systems = {"semkin": our_ids}
     if peer:
         systems["FastHPOCR"] = run_peer(peer_python, PEER_TAG, peer / "hp.index", given=texts)[1]
     for name, lists in systems.items():
-        found = cells(lists)
+        found = pairs_of_text_and_phenotype(lists)
         shared = len(found & right)
-        figures = shared / len(found), shared / len(right), 2 * shared / (len(found) + len(right))
-        print(f"| {name} |", " | ".join(f"{figure:.3f}" for figure in figures), "|")
+        precision = shared / len(found)
+        recall = shared / len(right)
+        f1 = 2 * shared / (len(found) + len(right))
+        print(f"| {name} | {precision:.3f} | {recall:.3f} | {f1:.3f} |")
 
 
 def score_tag(folder, *, hpo, peer=None, peer_python=sys.executable):
-    """GSC+ marks nested mentions, and negated ones."""
+    """Score `tag` on GSC+, which marks nested mentions and negated ones too."""
     ontology = semkin.load(hpo)
     labelled = abstracts(folder)
     texts = [abstract["text"] for abstract in labelled]
     right = [[mention[2] for mention in abstract["mentions"]] for abstract in labelled]
     found = ontology.tag_many(texts, ABNORMALITY, nested=True)
-    compare_sets(
-        ontology, texts, right, [[m.concept for m in row] for row in found], peer, peer_python
-    )
+    ours = [[mention.concept for mention in mentions] for mentions in found]
+    compare_sets(ontology, texts, right, ours, peer, peer_python)
 
 
 def score_findings(folder, *, hpo, peer=None, peer_python=sys.executable):
@@ -190,7 +211,7 @@ def score_findings(folder, *, hpo, peer=None, peer_python=sys.executable):
             is_finding = row["Term"] != "NA" and row["Negated"] != "X"
             right.setdefault(row["Text"], []).extend([row["Term"]] * is_finding)
     found = ontology.tag_many(list(right), ABNORMALITY)
-    ours = [[m.concept for m in row if not m.negated] for row in found]
+    ours = [[mention.concept for mention in row if not mention.negated] for row in found]
     compare_sets(ontology, list(right), right.values(), ours, peer, peer_python)
 
 
@@ -202,7 +223,7 @@ def time_tag(folder, *, hpo, peer, peer_python=sys.executable):
     texts = (texts * 100)[:10_000]
 
     def seconds(work):
-        """On a taxonomy that has met none of the words."""
+        """The time to load an ontology, and then that of `work` on it, to which all words are new."""
         start = time.process_time()
         ontology = semkin.load(hpo)
         ontology.tag("seizures")
