@@ -106,7 +106,7 @@ def quality(data, *, test=None, encoder="", cache=VECTORS):
         space = DocumentSpace("tfidf", encoder=encoder).fit(judged.texts)
         return space.search_many(judged.queries, K, **options)[0]
 
-    def alone(judged):
+    def by_cosine_alone(judged):
         texts, queries = map(encode, (judged.texts, judged.queries))
         return np.argsort(-queries @ texts.T / np.linalg.norm(texts, axis=1), axis=1)[:, :K]
 

@@ -170,7 +170,7 @@ def compare_sets(ontology, texts, right_ids, our_ids, peer, peer_python):
     knowledge = ontology._knowledge
     phenotypes = set(find_concepts(knowledge, ontology.concepts.descendants(ABNORMALITY)).tolist())
 
-    def cells(lists):
+    def pairs_of_text_and_phenotype(lists):
         numbered = (find_concepts(knowledge, ids).tolist() for ids in lists)
         return {
             (text, concept)
@@ -223,7 +223,7 @@ def time_tag(folder, *, hpo, peer, peer_python=sys.executable):
     texts = (texts * 100)[:10_000]
 
     def seconds(work):
-        """The time to load an ontology, and then that of `work` on it, to which all words are new."""
+        """The time to load the ontology, and then that of `work`, which meets only new words."""
         start = time.process_time()
         ontology = semkin.load(hpo)
         ontology.tag("seizures")
