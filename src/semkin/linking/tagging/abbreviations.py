@@ -19,7 +19,7 @@ from semkin.linking.tagging.words import PUNCTUATION, Word
 from semkin.text.tokens import Tokens
 from semkin.text.vocabulary import Vocabulary
 
-_LONGEST = 10
+_LONGEST_SHORT_FORM = 10
 _CLOSERS = (")", ",", ";")
 
 
@@ -30,9 +30,9 @@ class _Definition(NamedTuple):
     """The names that the long form matches, if any."""
 
 
-def with_abbreviations(tokens: Tokens, text: Surroundings, finds: list[Find]) -> list[Find]:
+def with_abbreviations(tokens: Tokens, surroundings: Surroundings, finds: list[Find]) -> list[Find]:
     """The finds, with each defined abbreviation in the meaning that its text last gave it."""
-    words = text.words
+    words = surroundings.words
     is_short = tokens.vocabulary.column(_are_short_forms).take(tokens.types)
     relevant = list(_beside_finds(finds, words, is_short.data))
     if not relevant:
@@ -43,10 +43,14 @@ def with_abbreviations(tokens: Tokens, text: Surroundings, finds: list[Find]) ->
 
     meanings: dict[int, list[Reading]] = {}
     for uses in _uses(tokens, words, is_short, relevant):
-        definitions = [found for use in uses if (found := _definition(words, use, ending_at))]
+        definitions = list(filter(None, (_definition(words, use, ending_at) for use in uses)))
+        if not definitions:
+            continue
         defined_at = [definition.place for definition in definitions]
-        for use in uses if definitions else ():
-            meanings[use] = definitions[max(bisect_right(defined_at, use) - 1, 0)].readings
+        for use in uses:
+            # A use before the first definition takes that one.
+            latest = max(bisect_right(defined_at, use) - 1, 0)
+            meanings[use] = definitions[latest].readings
     kept = [find for find in finds if len(find.places) > 1 or find.places[0] not in meanings]
     return kept + [
         Find([use], readings[0], readings) for use, readings in meanings.items() if readings
@@ -57,19 +61,19 @@ def _uses(
     tokens: Tokens, words: list[Word], is_short: Array, relevant: list[int]
 ) -> Iterator[list[int]]:
     """For each short form at a relevant place, all its places in the same text."""
-    is_wanted = np.zeros(len(tokens.starts), bool)
-    is_wanted[tokens.starts.searchsorted(relevant, "right")] = True
+    text_is_wanted = np.zeros(len(tokens.starts), bool)
+    text_is_wanted[tokens.starts.searchsorted(relevant, "right")] = True
     places = places_of(is_short)
-    numbers = tokens.starts.searchsorted(places, "right")
-    kept = is_wanted[numbers]
+    text_numbers = tokens.starts.searchsorted(places, "right")
+    kept = text_is_wanted[text_numbers]
     uses_of: dict[tuple[int, str], list[int]] = {}
-    for number, place in zip(numbers[kept].tolist(), places[kept].tolist(), strict=True):
-        uses_of.setdefault((number, _singular(words[place])), []).append(place)
+    for text, place in zip(text_numbers[kept].tolist(), places[kept].tolist(), strict=True):
+        uses_of.setdefault((text, _singular(words[place])), []).append(place)
     return filterfalse(set(relevant).isdisjoint, uses_of.values())
 
 
 def _beside_finds(finds: list[Find], words: list[Word], is_short: memoryview) -> Iterator[int]:
-    """The short forms that are a name, or that only a bracket parts from one."""
+    """The places of the short forms that are a find, or that only a bracket parts from one."""
     for find in finds:
         first = find.places[0]
         last = find.places[-1]
@@ -86,7 +90,8 @@ def _are_short_forms(vocabulary: Vocabulary, rows: slice) -> Array:
 
 
 def _is_short_form(spelling: str) -> bool:
-    if spelling.islower() or len(spelling) > _LONGEST:
+    """Whether a word is short and has two capitals or more, as `ASD` and `mRNA` do."""
+    if spelling.islower() or len(spelling) > _LONGEST_SHORT_FORM:
         return False
     return sum(map(str.isupper, spelling)) > 1
 
@@ -98,38 +103,42 @@ def _singular(word: Word) -> str:
 def _definition(
     words: list[Word], place: int, ending_at: dict[int, list[Find]]
 ) -> _Definition | None:
-    """If the short form at this place stands beside its long form, with either in brackets."""
+    """The definition that the short form at `place` has there, or None.
+
+    It must stand beside its long form, with either in brackets. `ending_at` has the finds by their
+    last token.
+    """
     short = _singular(words[place]).lower()
-    most = min(len(short) + 5, 2 * len(short))
+    most_words = min(len(short) + 5, 2 * len(short))  # Schwartz and Hearst's limit
     if words[place - 1].norm == "(" and words[place + 1].norm in _CLOSERS:
         stop = place - 1
     elif words[place + 1].norm == "(":
         stop = place + 2
-        while stop - place < most + 2 and words[stop].role != PUNCTUATION:
+        while stop - place < most_words + 2 and words[stop].role != PUNCTUATION:
             stop += 1
     else:
         return None
-    first = _long_form(words, stop, short, most)
+    first = _long_form(words, stop, short, most_words)
     if first is None:
         return None
-    whole = [find for find in ending_at.get(stop - 1, []) if find.places[0] <= first]
-    if not whole:
+    covering = [find for find in ending_at.get(stop - 1, []) if find.places[0] <= first]
+    if not covering:
         return _Definition(place, [])
-    best = max(whole, key=lambda find: (find.places[0], find.best.score)).best
+    best = max(covering, key=lambda find: (find.places[0], find.best.score)).best
     return _Definition(place, [best._replace(differences=[*best.differences, ABBREVIATION])])
 
 
-def _long_form(words: list[Word], stop: int, short: str, most: int) -> int | None:
-    """The first of the fewest words before `stop` that spell out a short form."""
+def _long_form(words: list[Word], stop: int, short: str, most_words: int) -> int | None:
+    """The first of the fewest words before `stop` that spell out a short form, or None."""
     letters = [letter for letter in short if letter.isalnum()]
-    for place in range(stop - 1, stop - 1 - most, -1):
+    for place in range(stop - 1, stop - 1 - most_words, -1):
         if words[place].role == PUNCTUATION:
             break
         spelling = words[place].spelling.lower()
         end = len(spelling)
-        while len(letters) > 1 and (found := spelling.rfind(letters[-1], 0, end)) >= 0:
+        while len(letters) > 1 and (position := spelling.rfind(letters[-1], 0, end)) >= 0:
             letters.pop()
-            end = found
+            end = position
         if len(letters) == 1 and end and spelling.startswith(letters[0]):
             return place
     return None

@@ -1,7 +1,9 @@
-"""Finding the runs of words that may be a name, so that Python looks only at those.
+"""Finding the runs of words that may be a taxonomy's name, so that Python looks only at those.
 
-A run may skip a few words, and grows while its first word shares some name with the next one. That
-test and the test for a whole name ask a Bloom filter with one hash, so a few others get through.
+Each word has a *code*, and the *key* of a run is the sum of its words' codes: see `name_table.py`.
+From each word, a depth-first search extends a run, which may skip a few words. It takes a word only
+if some name has both that word and the run's first. A run is reported if its key is that of a name.
+Both tests ask a Bloom filter with one hash, so a few runs get through that are no names.
 """
 
 from collections.abc import Collection
@@ -18,40 +20,48 @@ MOST_SKIPPED = 3
 CODE_BITS = 56
 """So that the sum of a name's codes fits a signed integer."""
 _FIELDS = 4
+"""A row of the stack, and one of the results, is so many numbers in a flat array."""
 _STACK_SIZE = MOST_WORDS * (MOST_SKIPPED + 1)
 _BITS_FOR_A_KEY = 256
+"""So a filter passes one wrong key in 256 at most."""
 
 
 class Section(NamedTuple):
-    """Some words, and the code of a word that their heading lends to each run, or 0."""
+    """The words from `start` to `stop`, in which to look for runs."""
 
     start: int
     stop: int
-    lent: int
+    heading_code: int
+    """The code of a word of their heading, which counts as part of every run, or 0."""
 
 
 def key_filter(keys: Collection[int]) -> Array:
-    bits = np.zeros(1 << (len(keys) * _BITS_FOR_A_KEY // 8).bit_length(), np.uint8)
+    """A Bloom filter of some keys, as bytes. Keys are random, so each is its own hash."""
+    bloom = np.zeros(1 << (len(keys) * _BITS_FOR_A_KEY // 8).bit_length(), np.uint8)
     listed = np.fromiter(keys, np.int64, len(keys))
-    np.bitwise_or.at(bits, listed >> 3 & len(bits) - 1, (1 << (listed & 7)).astype(np.uint8))
-    return bits
+    byte_of_key = (listed >> 3) & (len(bloom) - 1)
+    bit_of_key = (1 << (listed & 7)).astype(np.uint8)
+    np.bitwise_or.at(bloom, byte_of_key, bit_of_key)
+    return bloom
 
 
 def runs_in(
     codes: Array, roles: Array, sections: list[Section], names: Array, pairs: Array
 ) -> list[list[int]]:
-    """For each run: its section, its first word, a bit for each word that it takes, and its key.
+    """Find the runs that may be names. Each is its section, its first word, a mask and its key.
+
+    Bit `i` of the mask is set if the run takes the word that stands `i` after its first.
 
     Args:
-        codes: Those of a text's words. The last must be 0.
-        roles: Those of the same words.
+        codes: The code of each word of some texts, or 0 if no name has it. The last must be 0.
+        roles: The role of each of those words.
         sections: Where to look.
         names: The filter of the keys of names.
         pairs: The filter of the keys of each two words that some name has.
     """
     bounds = np.array(sections, np.int64).ravel()
     stack = np.empty(_STACK_SIZE * _FIELDS, np.int64)
-    room = len(codes) // 8 + 64
+    room = len(codes) // 8 + 64  # A guess. If there are more runs, the search is made again.
     while True:
         out = np.empty(room * _FIELDS, np.int64)
         count = _find_runs(codes, roles, bounds, names, pairs, stack, out, steps=8 * len(codes))
@@ -62,13 +72,15 @@ def runs_in(
 
 
 @inlined
-def _holds(bits: In, key: int) -> bool:
-    return bool(bits[key >> 3 & len(bits) - 1] >> (key & 7) & 1)
+def _holds(bloom: In, key: int) -> bool:
+    """Whether a `key_filter` may have a key."""
+    byte = bloom[(key >> 3) & (len(bloom) - 1)]
+    return bool((byte >> (key & 7)) & 1)
 
 
 @inlined
 def _push(rows: Out, count: int, a: int, b: int, c: int, d: int) -> int:
-    """Write a row, if there is room, and count it."""
+    """Write four numbers as row `count` of `rows`, if there is room, and return `count + 1`."""
     at = count * _FIELDS
     if at < len(rows):
         rows[at] = a
@@ -80,7 +92,10 @@ def _push(rows: Out, count: int, a: int, b: int, c: int, d: int) -> int:
 
 @inlined
 def _may_skip(roles: In, place: int) -> bool:
-    """A noun is skipped only beside a conjunction: `hypoplasia of nails and teeth`."""
+    """Whether a run may skip a word. A noun must stand beside a conjunction.
+
+    So `hypoplasia of nails and teeth` has the run `hypoplasia teeth`.
+    """
     return bool(roles[place] >= MODIFIER or CONJUNCTION in (roles[place - 1], roles[place + 1]))
 
 
@@ -88,16 +103,20 @@ def _may_skip(roles: In, place: int) -> bool:
 def _find_runs(
     codes: In, roles: In, sections: In, names: In, pairs: In, stack: Out, out: Out
 ) -> int:
+    """The loop of `runs_in`. It counts all runs, and writes to `out` as many as fit.
+
+    `sections` has the three fields of each `Section`, end to end.
+    """
     count = 0
     for section in range(len(sections) // 3):
         stop = sections[3 * section + 1]
-        lent = sections[3 * section + 2]
+        heading_code = sections[3 * section + 2]
         for first in range(sections[3 * section], stop):
             code = codes[first]
-            if not code or (lent and not _holds(pairs, lent + code)):
+            if not code or (heading_code and not _holds(pairs, heading_code + code)):
                 continue
-            # Depth first. A row has a run's last word, its words, its key and how many it skipped.
-            depth = _push(stack, 0, first, 1, lent + code, 0)
+            # A row of the stack has a run's last word, its mask, its key and how many it skipped.
+            depth = _push(stack, 0, first, 1, heading_code + code, 0)
             while depth:
                 depth -= 1
                 last = stack[depth * _FIELDS]

@@ -1,4 +1,8 @@
-"""The places where a batch of texts has a taxonomy's names."""
+"""Finding every place where a batch of texts has one of a taxonomy's names. Each is a *find*.
+
+`candidates.py` proposes runs of words that have the bag of words of a name. `wording.py` compares
+each run with those names, and `surroundings.py` checks its neighbours. Finds may still overlap.
+"""
 
 from collections.abc import Iterator
 from math import prod
@@ -29,28 +33,29 @@ class Reading(NamedTuple):
 
 class Find(NamedTuple):
     places: list[int]
-    """The tokens that are the name's words, other than one that a heading lends."""
+    """The tokens that are the name's words, other than any in a heading above them."""
     best: Reading
     readings: list[Reading]
-    """All of them, the best first."""
+    """Every name that they may stand for, the best first."""
 
 
 class Finder:
-    """It finds the names of the `allowed` concepts."""
+    """Finds the names of the concepts in the mask `allowed`, or of all if that is None."""
 
     def __init__(self, table: NameTable, allowed: Array | None) -> None:
         self._table = table
         self._allowed = allowed
         self._known: WeakKeyDictionary[Vocabulary, dict[_Wording, list[Reading]]]
         self._known = WeakKeyDictionary()
+        """For each vocabulary, the readings of the runs that have been met."""
 
-    def finds(self, tokens: Tokens, text: Surroundings) -> Iterator[Find]:
+    def finds(self, tokens: Tokens, surroundings: Surroundings) -> Iterator[Find]:
         table = self._table
         roles = tokens.vocabulary.column(table.roles).take(tokens.types)
         # The ends of texts stay among the words, so that no run crosses one.
         word_places = places_of((roles >= NOUN) | (tokens.types == 0))
         codes = tokens.vocabulary.column(table.codes).take(tokens.types[word_places])
-        sections, lenders = self._sections(tokens, text, word_places)
+        sections, heading_places = self._sections(tokens, surroundings, word_places)
         runs = runs_in(codes, roles[word_places], sections, table.name_filter, table.pair_filter)
 
         place_of = word_places.data
@@ -58,53 +63,60 @@ class Finder:
         known = self._known.setdefault(tokens.vocabulary, {})
         if len(known) > _MOST_REMEMBERED:
             known.clear()
-        in_names: set[int] = set()
+        names_before_colons: set[int] = set()
         for section, first, taken, key in runs:
             if taken == 1:
                 places = [place_of[first]]
             else:
-                chosen = (at for at in range(taken.bit_length()) if taken >> at & 1)
-                places = [place_of[first + at] for at in chosen]
-            lender = lenders[section]
-            if lender in in_names:  # `EMG: myotonic discharges` is a name, and no heading.
+                offsets = (offset for offset in range(taken.bit_length()) if taken >> offset & 1)
+                places = [place_of[first + offset] for offset in offsets]
+            heading_place = heading_places[section]
+            if (
+                heading_place in names_before_colons
+            ):  # `EMG: myotonic discharges` is a name, and no heading.
                 continue
-            lent = None if lender is None else text.words[lender]
-            wording = types[places[0] : places[-1] + 1].tobytes(), taken, lent
+            heading_word = None if heading_place is None else surroundings.words[heading_place]
+            wording = types[places[0] : places[-1] + 1].tobytes(), taken, heading_word
             readings = known.get(wording)
             if readings is None:
-                readings = known[wording] = self._readings(text.words, places, lent, key)
-            if readings and text.allow(places, readings[0].differences, lent):
-                if len(places) > 1 and text.words[places[0] + 1].norm == ":":
-                    in_names.add(places[0])
+                readings = known[wording] = self._readings(
+                    surroundings.words, places, heading_word, key
+                )
+            if readings and surroundings.allow(places, readings[0].differences, heading_word):
+                if len(places) > 1 and surroundings.words[places[0] + 1].norm == ":":
+                    names_before_colons.add(places[0])
                 yield Find(places, readings[0], readings)
 
     def _sections(
-        self, tokens: Tokens, text: Surroundings, word_places: Array
+        self, tokens: Tokens, surroundings: Surroundings, word_places: Array
     ) -> tuple[list[Section], list[int | None]]:
-        """All the words, then a section for each word of each heading; and those words' places."""
+        """The sections to search: all the words, and then one for each word of each heading.
+
+        The second list has the place of each section's heading word, which the first section lacks.
+        """
         code_of = self._table.code_of
         sections = [Section(0, len(word_places), 0)]
-        lenders: list[int | None] = [None]
+        heading_places: list[int | None] = [None]
         for first, colon, stop in tokens.headings:
-            for place, word in enumerate(text.words[first:colon], first):
+            for place, word in enumerate(surroundings.words[first:colon], first):
                 if word.role >= NOUN and word.family in code_of:
                     start, end = word_places.searchsorted([colon, stop]).tolist()
                     sections.append(Section(start, end, code_of[word.family]))
-                    lenders.append(place)
-        return sections, lenders
+                    heading_places.append(place)
+        return sections, heading_places
 
     def _readings(
-        self, every: list[Word], places: list[int], lent: Word | None, key: int
+        self, all_words: list[Word], places: list[int], heading_word: Word | None, key: int
     ) -> list[Reading]:
         """The names with this key that the words at these places stand for, the best first."""
-        words = [every[place] for place in places]
-        stretch = every[places[0] : places[-1] + 1]
+        words = [all_words[place] for place in places]
+        stretch = all_words[places[0] : places[-1] + 1]
         readings = []
         for name in self._table.names.get(key, ()):
             is_allowed = self._allowed is None or self._allowed[name.concept]
-            if is_allowed and (found := differences(words, stretch, lent, name)) is not None:
-                score = round(prod(map(FACTORS.__getitem__, found), start=1.0), 4)
-                readings.append(Reading(score, name, found))
+            if is_allowed and (ways := differences(words, stretch, heading_word, name)) is not None:
+                score = round(prod(map(FACTORS.__getitem__, ways), start=1.0), 4)
+                readings.append(Reading(score, name, ways))
         if not readings:
             return []
         norms = [token.norm for token in stretch]
@@ -113,13 +125,23 @@ class Finder:
             return [token.norm for token in reading.name.tokens] == norms
 
         if len(readings) > 1:
-            readings.sort(key=lambda one: (-one.score, not is_verbatim(one), not one.name.is_label))
+            readings.sort(
+                key=lambda reading: (
+                    -reading.score,
+                    not is_verbatim(reading),
+                    not reading.name.is_label,
+                )
+            )
         best = readings[0]
         is_reworded = bool(best.differences) or len(stretch) != len(best.name.tokens)
         return [] if is_reworded and self._denies_a_name(words, key) else readings
 
     def _denies_a_name(self, words: list[Word], key: int) -> bool:
-        """`No speech` is absent speech, but `no seizure` is no absence seizure."""
+        """Whether some words have `no` or `absent`, and the others are a name by themselves.
+
+        They then deny that name. So `no seizure` is no `Absence seizure`, though `no speech` is
+        `Absent speech`.
+        """
         table = self._table
         rests = (key - table.code_of[word.family] for word in words if says_absent(word))
         return any(rest in table.names for rest in rests)

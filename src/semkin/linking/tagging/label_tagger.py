@@ -1,7 +1,9 @@
-"""Finding a taxonomy's labels and synonyms in running text.
+"""Finding a taxonomy's labels and synonyms in running text, as for the phenotypes in a note.
 
-`finds.py` gives every place where the words of a name stand. This chooses among those that overlap,
-and asks what the text asserts of each.
+1. `finds.py` gives every place where the words of a name stand, in any order.
+2. `abbreviations.py` adds the abbreviations that the text defines.
+3. `overlaps.py` chooses among the finds that share words.
+4. `text/assertions.py` says whether the text affirms each, denies it or doubts it.
 """
 
 from collections.abc import Sequence
@@ -21,7 +23,11 @@ from semkin.text.tokens import Tokens
 
 
 class LabelTagger:
-    """It finds only the `allowed` concepts. With `nested`, a phrase gives its ancestors too."""
+    """Tags texts with the concepts in the mask `allowed`, or with any if that is None.
+
+    With `nested`, a name inside a longer one counts too if its concept is an ancestor of that
+    one's.
+    """
 
     def __init__(self, knowledge: KnowledgeBase, allowed: Array | None, nested: bool) -> None:
         self._knowledge = knowledge
@@ -31,35 +37,42 @@ class LabelTagger:
 
     def tag(self, texts: Sequence[str], explain: bool) -> list[list[Mention]]:
         tokens = self._table.reader.read(texts)
-        text = Surroundings(tokens, self._table)
-        found: list[list[Mention]] = [[] for _ in texts]
-        finds = list(self._finder.finds(tokens, text))
+        surroundings = Surroundings(tokens, self._table)
+        mentions_of_text: list[list[Mention]] = [[] for _ in texts]
+        finds = list(self._finder.finds(tokens, surroundings))
         if not finds:
-            return found
-        finds = with_abbreviations(tokens, text, finds)
-        chosen = without_overlaps(finds, text, self._is_above, self._nested)
+            return mentions_of_text
+        finds = with_abbreviations(tokens, surroundings, finds)
+        chosen = without_overlaps(finds, surroundings, self._is_above, self._nested)
         finds = [find for find, _ in chosen]
-        numbers = tokens.starts.searchsorted([find.places[0] for find in finds], "right") - 1
-        mentions = self._mentions(tokens, finds, numbers.tolist(), explain)
-        for number, mention, (_, is_inner) in zip(numbers.tolist(), mentions, chosen, strict=True):
+        text_numbers = tokens.starts.searchsorted([find.places[0] for find in finds], "right") - 1
+        mentions = self._mentions(tokens, finds, text_numbers.tolist(), explain)
+        for number, mention, (_, is_inner) in zip(
+            text_numbers.tolist(), mentions, chosen, strict=True
+        ):
             if not (is_inner and mention.negated):  # Who has no chest pain may yet have pain.
-                found[number].append(mention)
-        return found
+                mentions_of_text[number].append(mention)
+        return mentions_of_text
 
     def _mentions(
-        self, tokens: Tokens, finds: list[Find], numbers: list[int], explain: bool
+        self, tokens: Tokens, finds: list[Find], text_numbers: list[int], explain: bool
     ) -> list[Mention]:
-        """`numbers` gives the text of each find."""
+        """The mention of each find. `text_numbers` says which text each is in."""
         firsts = [find.places[0] for find in finds]
         lasts = [find.places[-1] for find in finds]
         with_gaps = (find.places for find in finds if GAP in find.best.differences)
-        skipped = {at for own in with_gaps for at in range(own[0], own[-1]) if at not in own}
+        skipped = {
+            place
+            for places in with_gaps
+            for place in range(places[0], places[-1])
+            if place not in places
+        }
         asserted = assertions(tokens, firsts, lasts, skipped)
 
         starts = tokens.offsets[0][firsts].tolist()
         ends = tokens.offsets[1][lasts].tolist()
-        spans = zip(numbers, starts, ends, strict=True)
-        fields: list[list[Any]] = [
+        spans = zip(text_numbers, starts, ends, strict=True)
+        fields: list[list[Any]] = [  # In the order of those of `Mention`
             starts,
             ends,
             [tokens.sources[number][start:end] for number, start, end in spans],
@@ -79,6 +92,7 @@ class LabelTagger:
         return bool(hops.get(ancestor.best.name.concept))
 
     def _rivals(self, find: Find) -> tuple[tuple[str, float], ...]:
+        """The next best concepts that a find may stand for, each with its score."""
         scores: dict[int, float] = {}
         for reading in find.readings:
             scores.setdefault(reading.name.concept, reading.score)

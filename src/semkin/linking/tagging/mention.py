@@ -51,12 +51,13 @@ def mentions_of(*columns: list[Any]) -> list[Mention]:
     mentions = list(map(object.__new__, repeat(Mention, len(columns[0]))))
     for place, declared in enumerate(fields(Mention)):
         values = columns[place] if place < len(columns) else repeat(declared.default)
-        deque(map(getattr(Mention, declared.name).__set__, mentions, values), maxlen=0)
+        set_field = getattr(Mention, declared.name).__set__
+        deque(map(set_field, mentions, values), maxlen=0)  # Runs the calls, and keeps nothing.
     return mentions
 
 
 def status_fields(asserted: dict[int, "Assertion"], count: int) -> tuple[list[bool], list[Status]]:
-    """`negated` and `status` for so many mentions, of which the others are affirmed."""
+    """The fields `negated` and `status` of `count` mentions. One not in `asserted` is affirmed."""
     negated = [False] * count
     statuses: list[Status] = ["affirmed"] * count
     for index, assertion in asserted.items():

@@ -1,6 +1,8 @@
-"""A taxonomy's names, found by the bag of their words' families.
+"""A table of a taxonomy's labels and synonyms, its *names*, that ignores word order.
 
-Each family has a random code, and the key of a bag is the sum of its codes, which no order changes.
+`Renal cyst` and `cysts of the kidney` have the same bag of word families. Each family gets a random
+integer, its *code*, and the *key* of a bag is the sum of its codes, which no order changes. So a
+run of words in a text is looked up by adding their codes.
 """
 
 import random
@@ -40,7 +42,11 @@ class Name(NamedTuple):
 
 
 class NameTable:
-    """`words`, `codes` and `roles` are columns of the vocabulary of `reader`."""
+    """The names by their keys, and the reader with which to read the texts that are tagged.
+
+    The methods `words`, `codes` and `roles` define columns of that reader's vocabulary: see
+    `Vocabulary.column`.
+    """
 
     def __init__(self, knowledge: KnowledgeBase) -> None:
         self.reader = Reader(knowledge)
@@ -48,55 +54,64 @@ class NameTable:
         names = _read_names(knowledge)
         swaps = _swaps(names)
         names += _with_compounds_opened(names, self.reader)
+
         uses = Counter(word for name in names for word in name.words)
         families = sorted({word.family for word in uses})
-        draw = random.Random(0).getrandbits
-        codes = {family: 1 + draw(CODE_BITS) for family in families}
+        random_bits = random.Random(0).getrandbits
+        codes = {family: 1 + random_bits(CODE_BITS) for family in families}
         self.code_of = {family: codes[swaps.get(family, family)] for family in families}
+        """The code of each family. Families that stand for each other share one."""
+
         self.names: dict[int, list[Name]] = {}
         """The names with each key."""
-        pairs: set[int] = set()
+        pair_keys: set[int] = set()
         for name in names:
-            own = [self.code_of[word.family] for word in name.words]
-            self.names.setdefault(sum(own), []).append(name)
-            pairs.update(map(sum, combinations(own, 2)))
-        self._add_no_for_absent(names, pairs, codes.get("no") or 1 + draw(CODE_BITS))
+            name_codes = [self.code_of[word.family] for word in name.words]
+            self.names.setdefault(sum(name_codes), []).append(name)
+            pair_keys.update(map(sum, combinations(name_codes, 2)))
+        self.code_of.setdefault("no", 1 + random_bits(CODE_BITS))
+        self._add_no_for_absent(names, pair_keys)
         self.name_filter = key_filter(self.names)
-        self.pair_filter = key_filter(pairs)
-        """It holds the key of each two words that some name has."""
-        self._spelt = list({word.norm: word for word, _ in uses.most_common()}.values())
-        """The words that a typo may stand for, the commonest first."""
-        self._norms = Strings(pack_strings(word.norm for word in self._spelt))
+        """A Bloom filter of the keys of the names."""
+        self.pair_filter = key_filter(pair_keys)
+        """A Bloom filter of the key of each two words that some name has."""
 
-    def _add_no_for_absent(self, names: list[Name], pairs: set[int], code: int) -> None:
-        """So that `no speech` finds `Absent speech`."""
-        code = self.code_of.setdefault("no", code)
+        self._known_words = list({word.norm: word for word, _ in uses.most_common()}.values())
+        """The words that a typo may stand for, the commonest first."""
+        self._known_norms = Strings(pack_strings(word.norm for word in self._known_words))
+
+    def _add_no_for_absent(self, names: list[Name], pair_keys: set[int]) -> None:
+        """List each name such as `Absent speech` under the key of `no speech` too."""
+        code_of_no = self.code_of["no"]
         for name in names:
             rest = [self.code_of[word.family] for word in name.words if word.norm not in ABSENCE]
             if 0 < len(rest) == len(name.words) - 1:
-                self.names.setdefault(code + sum(rest), []).append(name)
-                pairs.update(code + other for other in rest)
+                self.names.setdefault(code_of_no + sum(rest), []).append(name)
+                pair_keys.update(code_of_no + code for code in rest)
 
     def words(self, vocabulary: Vocabulary, rows: slice) -> Array:
+        """The `Word` of each row. A typo has that of the word that was meant."""
         words = words_of(vocabulary, rows)
         if vocabulary.dictionary.is_english:  # Elsewhere too few words are known to tell a typo.
             self._mend_typos(words, vocabulary.flags[rows])
         return np.fromiter(words, object)
 
-    def _mend_typos(self, words: list[Word], bits: Array) -> None:
-        """A long word that nothing knows is read as a name's word, if it is one edit from that."""
+    def _mend_typos(self, words: list[Word], row_flags: Array) -> None:
+        """Replace each long unknown word that is one edit from a word of a name."""
         places = [
             place
-            for place in places_of(bits & _NO_TYPO == 0).tolist()
+            for place in places_of(row_flags & _NO_TYPO == 0).tolist()
             if len(words[place].norm) >= _SHORTEST_TYPO and words[place].family not in self.code_of
         ]
-        if places:
-            typed = [words[place].norm for place in places]
-            meant = words_meant(typed, self._norms, likely_edit, lambda at: len(self._spelt) - at)
-            for place, position in zip(places, meant.tolist(), strict=True):
-                if position >= 0:
-                    spelling = words[place].spelling
-                    words[place] = self._spelt[position]._replace(spelling=spelling, is_typo=True)
+        if not places:
+            return
+        known = self._known_words
+        typed = [words[place].norm for place in places]
+        meant = words_meant(typed, self._known_norms, likely_edit, lambda rank: len(known) - rank)
+        for place, position in zip(places, meant.tolist(), strict=True):
+            if position >= 0:
+                spelling = words[place].spelling
+                words[place] = known[position]._replace(spelling=spelling, is_typo=True)
 
     def codes(self, vocabulary: Vocabulary, rows: slice) -> Array:
         """The code of each row's family, or 0 if no name has that."""
@@ -108,13 +123,15 @@ class NameTable:
 
 
 def _read(texts: list[str], reader: Reader) -> list[list[Word]]:
+    """The tokens of each text."""
     tokens = reader.read(texts)
     words = words_of(tokens.vocabulary, slice(0, len(tokens.vocabulary)))
-    every = picked(words, tokens.types)
-    return [every[first : stop - 1] for first, stop in pairwise(tokens.starts.tolist())]
+    all_tokens = picked(words, tokens.types)
+    return [all_tokens[first : stop - 1] for first, stop in pairwise(tokens.starts.tolist())]
 
 
 def _read_names(knowledge: KnowledgeBase) -> list[Name]:
+    """The taxonomy's labels and synonyms, other than those that are empty or too long."""
     texts, concepts, is_label = names_of(knowledge)
     readings = _read(texts, Reader(knowledge))
     words = ([word for word in tokens if word.role >= NOUN] for tokens in readings)
@@ -123,7 +140,10 @@ def _read_names(knowledge: KnowledgeBase) -> list[Name]:
 
 
 def _with_compounds_opened(names: list[Name], reader: Reader) -> list[Name]:
-    """`Long eye lashes` for `Long eyelashes`, whose parts may stand apart: `EYES: long lashes`."""
+    """A copy of each name that has a compound, with that in two words: `Long eye lashes`.
+
+    In a text the parts may stand apart, as in `EYES: long lashes`.
+    """
     dictionary = reader.dictionary
     words = list({word for name in names for word in name.words})
     seams = dictionary.seams[dictionary.find([word.norm for word in words])].tolist()
@@ -134,34 +154,42 @@ def _with_compounds_opened(names: list[Name], reader: Reader) -> list[Name]:
         word: [part for part in tokens if part.norm != ","]
         for word, tokens in zip(compounds, _read(opened, reader), strict=True)
     }
-    found = []
+    copies = []
     for name in names:
         if not parts.keys().isdisjoint(name.words):
             tokens = [part for token in name.tokens for part in parts.get(token, [token])]
-            own = [word for word in tokens if word.role >= NOUN]
-            found.append(name._replace(tokens=tokens, words=own))
-    return found
+            opened_words = [word for word in tokens if word.role >= NOUN]
+            copies.append(name._replace(tokens=tokens, words=opened_words))
+    return copies
 
 
 def _swaps(names: list[Name]) -> dict[str, str]:
     """For some families, a commoner one that the taxonomy uses in their place."""
-    bags = defaultdict(set)
+    bags_of_concept = defaultdict(set)
     for name in names:
-        bags[name.concept].add(frozenset(word.family for word in name.words))
-    uses = Counter[str]()
-    swapped = Counter[tuple[str, str]]()
-    for own in bags.values():
-        uses.update(frozenset().union(*own))
-        fillers = defaultdict(list)
-        for bag in own if len(own) > 1 else ():
-            for family in bag if len(bag) > 1 else ():
-                fillers[bag - {family}].append(family)
-        swapped.update(
-            {pair for rest in fillers.values() for pair in combinations(sorted(rest), 2)}
-        )
+        bags_of_concept[name.concept].add(frozenset(word.family for word in name.words))
+    concepts_with_family = Counter[str]()
+    concepts_with_swap = Counter[tuple[str, str]]()
+    for bags in bags_of_concept.values():
+        concepts_with_family.update(frozenset().union(*bags))
+        if len(bags) > 1:
+            concepts_with_swap.update(_swapped_pairs(bags))
+
     swaps: dict[str, str] = {}
-    for pair, count in sorted(swapped.items(), key=lambda entry: (-entry[1], entry[0])):
-        rarer, commoner = sorted(pair, key=uses.__getitem__)
-        if count >= max(LEAST_SWAPS, LEAST_SWAP_SHARE * uses[rarer]):
+    commonest_first = sorted(concepts_with_swap.items(), key=lambda item: (-item[1], item[0]))
+    for pair, count in commonest_first:
+        rarer, commoner = sorted(pair, key=concepts_with_family.__getitem__)
+        if count >= max(LEAST_SWAPS, LEAST_SWAP_SHARE * concepts_with_family[rarer]):
             swaps.setdefault(rarer, commoner)
+    # The commoner family may itself be swapped for a third.
     return {rarer: swaps.get(commoner, commoner) for rarer, commoner in swaps.items()}
+
+
+def _swapped_pairs(bags: set[frozenset[str]]) -> set[tuple[str, str]]:
+    """The pairs of families in which alone two of a concept's names differ."""
+    completing = defaultdict(list)
+    for bag in bags:
+        if len(bag) > 1:
+            for family in bag:
+                completing[bag - {family}].append(family)
+    return {pair for families in completing.values() for pair in combinations(sorted(families), 2)}

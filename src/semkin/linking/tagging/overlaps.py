@@ -1,4 +1,8 @@
-"""Choosing among the finds that share words."""
+"""Choosing among the *finds*, the places where a text has a taxonomy's name, that share words.
+
+Finds are taken greedily: those with no help from a heading and no gap first, then the longest, then
+the best. Each stays unless one that was taken before displaces it.
+"""
 
 from collections.abc import Callable, Iterator
 
@@ -11,19 +15,19 @@ IsAbove = Callable[[Find, Find], bool]
 
 
 def without_overlaps(
-    finds: list[Find], text: Surroundings, is_above: IsAbove, nested: bool
+    finds: list[Find], surroundings: Surroundings, is_above: IsAbove, nested: bool
 ) -> list[tuple[Find, bool]]:
     """The finds that stay, in the order of the text, and whether each is an ancestor of another.
 
     Such an ancestor stays only with `nested`: a `renal cyst` is a `cyst`. Any other find inside a
     longer one goes, since `hearing loss` is no `hearing`.
     """
-    finds = _within_compounds(_within_lines(finds, text), text)
+    finds = _within_compounds(_within_lines(finds, surroundings), surroundings)
     finds.sort(key=lambda find: find.places[0])
-    found = []
+    chosen = []
     for group in _groups(finds):
-        found += _chosen(group, is_above, nested) if len(group) > 1 else [(group[0], False)]
-    return found
+        chosen += _chosen(group, is_above, nested) if len(group) > 1 else [(group[0], False)]
+    return chosen
 
 
 def _groups(finds: list[Find]) -> Iterator[list[Find]]:
@@ -41,27 +45,29 @@ def _groups(finds: list[Find]) -> Iterator[list[Find]]:
 
 
 def _chosen(finds: list[Find], is_above: IsAbove, nested: bool) -> list[tuple[Find, bool]]:
+    """`without_overlaps`, for one group of finds."""
     finds.sort(key=_precedence)
-    using: dict[int, list[Find]] = {}
+    kept_at: dict[int, list[Find]] = {}
     kept = []
     for find in finds:
-        others = [other for place in find.places for other in using.get(place, ())]
+        others = [other for place in find.places for other in kept_at.get(place, ())]
         if not any(_displaces(other, find, is_above) for other in others):
             kept.append(find)
             for place in find.places:
-                using.setdefault(place, []).append(find)
+                kept_at.setdefault(place, []).append(find)
 
     kept.sort(key=lambda find: (find.places[0], -find.places[-1], -find.best.score))
-    found = []
+    chosen = []
     for find in kept:
-        others = [other for place in find.places for other in using[place] if other is not find]
+        others = [other for place in find.places for other in kept_at[place] if other is not find]
         is_inner = any(is_above(find, other) for other in others)
         if not is_inner or (nested and GAP not in find.best.differences):
-            found.append((find, is_inner))
-    return found
+            chosen.append((find, is_inner))
+    return chosen
 
 
 def _precedence(find: Find) -> tuple[bool, bool, int, float]:
+    """A key by which the finds that should win sort first."""
     has_gap = GAP in find.best.differences
     return _needs_heading(find), has_gap, -len(find.places), -find.best.score
 
@@ -71,37 +77,46 @@ def _needs_heading(find: Find) -> bool:
 
 
 def _displaces(earlier: Find, find: Find, is_above: IsAbove) -> bool:
-    """For two that share a word."""
+    """Whether a find that was kept rules out another, with which it shares a word."""
     if is_above(find, earlier):
         return False
-    if earlier.best.name.concept == find.best.name.concept or set(find.places) < set(
-        earlier.places
-    ):
+    if earlier.best.name.concept == find.best.name.concept:
+        return True
+    if set(find.places) < set(earlier.places):
         return True
     # A heading may only make a find more specific.
     return _needs_heading(find) and not _needs_heading(earlier) and not is_above(earlier, find)
 
 
-def _within_lines(finds: list[Find], text: Surroundings) -> list[Find]:
-    """A line that is one name is an item of a list, and no name runs on from it."""
-    if not text.is_wrapped:
+def _within_lines(finds: list[Find], surroundings: Surroundings) -> list[Find]:
+    """Drop the finds that run on from a line that is one name, and so an item of a list."""
+    if not surroundings.is_wrapped:
         return finds
-    breaks = [text.line_starts(find.places[0], find.places[-1]) for find in finds]
+    breaks = [surroundings.line_starts(find.places[0], find.places[-1]) for find in finds]
     after_items = {
         find.places[-1] + 1
-        for find, own in zip(finds, breaks, strict=True)
-        if not own and text.opens_line(find.places[0])
+        for find, its_breaks in zip(finds, breaks, strict=True)
+        if not its_breaks and surroundings.opens_line(find.places[0])
     }
-    return [find for find, own in zip(finds, breaks, strict=True) if after_items.isdisjoint(own)]
+    return [
+        find
+        for find, its_breaks in zip(finds, breaks, strict=True)
+        if after_items.isdisjoint(its_breaks)
+    ]
 
 
-def _within_compounds(finds: list[Find], text: Surroundings) -> list[Find]:
-    """One word of a compound counts only if the rest are names too: `ataxia-telangiectasia`."""
+def _within_compounds(finds: list[Find], surroundings: Surroundings) -> list[Find]:
+    """Drop each find that is one word of a compound, unless the words beside it are finds too.
+
+    So both parts of `ataxia-telangiectasia` stay.
+    """
     singles = {find.places[0] for find in finds if len(find.places) == 1}
     parts = {
         place
         for place in singles
-        if text.splits_compound([place])
-        and text.splits_compound([at for at in (place - 1, place, place + 1) if at in singles])
+        if surroundings.splits_compound([place])
+        and surroundings.splits_compound(
+            [at for at in (place - 1, place, place + 1) if at in singles]
+        )
     }
     return [find for find in finds if len(find.places) > 1 or find.places[0] not in parts]

@@ -1,8 +1,12 @@
-"""Whether the neighbours of some words let them be read as one name.
+"""Checking that the neighbours of some words let them be read as a taxonomy's name.
 
-There is no parser: each rule looks a few tokens to either side, at roles and flags. `places` are
-the tokens that matched a name's words. A heading may supply one more word, which is `lent`: in
-`EYES: small`, the name `Small eyes` takes `eyes` from the heading.
+`small nose with a broad tip` has the words of `Small tip`, and does not mean it. There is no
+parser: each rule looks a few tokens to either side, at their flags and their roles, which
+`words.py` defines. The further the words are from the name's own wording, the more rules they must
+pass.
+
+Throughout, `places` are the tokens that matched the name's words, and `first` and `last` are the
+outermost. One more word may come from a heading: `EYES: small` has the name `Small eyes`.
 """
 
 from itertools import pairwise
@@ -25,6 +29,7 @@ _IN_A_COMPOUND = flags.AFTER_HYPHEN | flags.SAME_WORD
 _NO_NOUN = flags.STOP_WORD | flags.NEGATION | flags.NUMBER | flags.FINITE_VERB
 _COPULAS = frozenset(["is", "are", "was", "were"])
 _REACH = 8
+"""How many tokens a rule looks through."""
 
 
 class Surroundings:
@@ -32,15 +37,16 @@ class Surroundings:
 
     def __init__(self, tokens: Tokens, table: NameTable) -> None:
         self.words: list[Word] = tokens.vocabulary.column(table.words).take(tokens.types).tolist()
-        self.bits = tokens.flags.data
+        self.token_flags = tokens.flags.data
         self.is_wrapped = len(tokens.having(flags.STARTS_LINE)) > 0
+        """Whether any sentence goes on in a new line."""
 
-    def allow(self, places: list[int], differences: list[str], lent: Word | None) -> bool:
-        """Whether the words at `places` may stand for a name, from which they differ so."""
+    def allow(self, places: list[int], differences: list[str], heading_word: Word | None) -> bool:
+        """Whether the words at `places` may stand for a name, given how they differ from it."""
         words = self.words
         first = places[0]
         last = places[-1]
-        if first == last and not lent:
+        if first == last and not heading_word:
             return True
         if first < last and self.splits_compound(places):
             return False
@@ -50,18 +56,24 @@ class Surroundings:
         if (ORDER in differences or GAP in differences) and self.line_starts(first, last):
             return False
         if any(words[place].norm == "no" for place in places):
+            # `No speech` stands for `Absent speech` only in just that form.
             is_plain = words[first].norm == "no" and first < last and GAP not in differences
             return is_plain and self._ends_list(last)
         # A `small sacral dimple` is no small sacrum.
-        is_open = words[last].role == MODIFIER or (ORDER in differences and GAP in differences)
-        if is_open and not self._ends_phrase(last):
+        may_modify_next_word = words[last].role == MODIFIER or (
+            ORDER in differences and GAP in differences
+        )
+        if may_modify_next_word and not self._ends_phrase(last):
             return False
-        if lent and not self._is_about_heading(places, lent):
+        if heading_word and not self._is_about_heading(places, heading_word):
             return False
         return all(self._allows_gap(places, *pair) for pair in pairwise(places))
 
     def splits_compound(self, places: list[int]) -> bool:
-        """Whether these take a part of a compound: `neck deformity`, of `swan-neck deformity`."""
+        """Whether these tokens take only part of a compound.
+
+        `neck deformity` does so in `swan-neck deformity`.
+        """
         first = places[0]
         last = places[-1]
         if self._is_seam(first):
@@ -70,7 +82,7 @@ class Surroundings:
         following = self.words[last + 1].norm
         if self._is_seam(last + 1) and following != "free" and not following.endswith("ed"):
             return True
-        if last - first < len(places):
+        if last - first < len(places):  # Nothing is skipped.
             return False
         skipped = (at for at in range(first, last) if at not in places)
         return any(
@@ -81,23 +93,24 @@ class Surroundings:
 
     def line_starts(self, first: int, last: int) -> list[int]:
         """The tokens after `first`, up to `last`, at which the text goes on in a new line."""
-        return [at for at in range(first + 1, last + 1) if self.bits[at] & flags.STARTS_LINE]
+        return [at for at in range(first + 1, last + 1) if self.token_flags[at] & flags.STARTS_LINE]
 
     def opens_line(self, place: int) -> bool:
-        is_after_break = self.bits[place - 1] & flags.BREAK or not self.words[place - 1].norm
-        return bool(is_after_break or self.bits[place] & flags.STARTS_LINE)
+        """Whether a token is the first of its line, its text or an item of a list."""
+        is_after_break = self.token_flags[place - 1] & flags.BREAK or not self.words[place - 1].norm
+        return bool(is_after_break or self.token_flags[place] & flags.STARTS_LINE)
 
     def _is_seam(self, place: int) -> bool:
         """Whether a token is in one compound with the token before it."""
-        if not self.bits[place] & _IN_A_COMPOUND:
+        if not self.token_flags[place] & _IN_A_COMPOUND:
             return False
-        return not (self.bits[place - 1] | self.bits[place]) & flags.NEGATION  # isn't
+        return not (self.token_flags[place - 1] | self.token_flags[place]) & flags.NEGATION  # isn't
 
     def _is_noun(self, place: int) -> bool:
-        return self.words[place].role == NOUN and not self.bits[place] & _NO_NOUN
+        return self.words[place].role == NOUN and not self.token_flags[place] & _NO_NOUN
 
     def _allows_gap(self, places: list[int], before: int, after: int) -> bool:
-        """Whether the tokens between two of a name's words may be skipped."""
+        """Whether the tokens between `before` and `after`, two of `places`, may be skipped."""
         words = self.words
         between = words[before + 1 : after]
         roles = [word.role for word in between if word.role != LINK]
@@ -109,12 +122,16 @@ class Surroundings:
             if NOUN in roles or (has_with and words[places[0]].role == MODIFIER):
                 return False
             # In `malformations restricted to the limbs`, the word between is a verb.
-            return not any(a.role == MODIFIER and b.role == LINK for a, b in pairwise(between))
+            return not any(
+                word.role == MODIFIER and following.role == LINK
+                for word, following in pairwise(between)
+            )
         if roles[-1] == CONJUNCTION:
             # `hypoplasia of the nails and teeth`, but not `short stature and neck pain`
             return len(roles) > 1 and self._ends_phrase(places[-1])
         # `palmar and plantar pits`, but not `the neck is short, broad thumbs`
-        if len(roles) < len(between) or (NOUN in roles and roles[-2:] != [CONJUNCTION, NOUN]):
+        has_link = len(roles) < len(between)
+        if has_link or (NOUN in roles and roles[-2:] != [CONJUNCTION, NOUN]):
             return False
         return words[before].role == MODIFIER and not self._is_predicate(places[0])
 
@@ -126,21 +143,27 @@ class Surroundings:
                 break
             if before.norm in _COPULAS:
                 return True
-            is_joint = before.role == CONJUNCTION or before.norm == ","
-            if is_joint and self.words[start - 2].role not in (MODIFIER, PUNCTUATION):
+            parts_items = before.role == CONJUNCTION or before.norm == ","
+            if parts_items and self.words[start - 2].role not in (MODIFIER, PUNCTUATION):
                 break
-            if not is_joint and before.role not in (MODIFIER, FILLER):
+            if not parts_items and before.role not in (MODIFIER, FILLER):
                 return self._is_noun(start - 1)
         return False
 
     def _ends_phrase(self, last: int) -> bool:
+        """Whether a noun phrase ends at `last`, in that no noun or adjective of it follows."""
         following = self.words[last + 1]
         if following.role not in (NOUN, MODIFIER) or following.norm.endswith("ly"):
             return True
-        return bool(self.bits[last + 1] & (flags.STOP_WORD | flags.STARTS_LINE | flags.FINITE_VERB))
+        return bool(
+            self.token_flags[last + 1] & (flags.STOP_WORD | flags.STARTS_LINE | flags.FINITE_VERB)
+        )
 
-    def _is_about_heading(self, places: list[int], lent: Word) -> bool:
-        """`EYES: small` speaks of the eyes. `Small cyst` and `pupils are small` do not."""
+    def _is_about_heading(self, places: list[int], heading_word: Word) -> bool:
+        """Whether some words describe what their heading names.
+
+        `EYES: small` speaks of the eyes. `EYES: small cyst` and `EYES: pupils are small` do not.
+        """
         words = self.words
         first = places[0]
         last = places[-1]
@@ -151,11 +174,11 @@ class Surroundings:
         if MODIFIER not in roles and words[first - 1].role == MODIFIER:  # scrotal edema
             return False
         if NOUN not in roles:
-            is_shared = words[last + 2].role == MODIFIER if following.role == CONJUNCTION else False
+            is_shared = following.role == CONJUNCTION and words[last + 2].role == MODIFIER
             if is_shared and self._is_noun(last + 3):  # small and round pupils
                 return False
             subject = self._noun_before(first)
-            return subject is None or subject.family == lent.family
+            return subject is None or subject.family == heading_word.family
         return self._ends_phrase(last) and not self._is_predicate(first)
 
     def _noun_before(self, place: int) -> Word | None:
@@ -169,7 +192,10 @@ class Surroundings:
         return None
 
     def _ends_list(self, last: int) -> bool:
-        """`No speech` ends here, but `no hand or foot anomalies` goes on."""
+        """Whether a negated list ends at `last`.
+
+        It does in `no speech`, but not after `hand` in `no hand or foot anomalies`.
+        """
         if not self._ends_phrase(last):
             return False
         if self.words[last + 1].norm == "and":

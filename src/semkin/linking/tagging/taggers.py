@@ -29,7 +29,10 @@ class Tagger(Protocol):
 
 
 def tagger_of(knowledge: KnowledgeBase, within: Any, nested: bool = False) -> Tagger:
-    """With `within`, it finds only the concepts at or below that one, or any of a list."""
+    """The tagger for a taxonomy: of senses on a wordnet, and of labels elsewhere.
+
+    With `within`, it finds only the concepts at or below that one, or any of a list.
+    """
     if knowledge.is_wordnet:
         from semkin.linking.tagging.sense_tagger import SenseTagger
 
@@ -65,20 +68,22 @@ def tag_many(
         # Finding labels holds the interpreter's lock, and each thread would analyse the same words.
         run = Run(1, progress=run.progress)
     size = sum(map(len, listed)) + len(listed)
-    step = _CHARACTERS_IN_A_SLICE * len(listed) // (size + 1) + 1
+    texts_in_a_slice = _CHARACTERS_IN_A_SLICE * len(listed) // (size + 1) + 1
     expect(size)
-    found: list[list[Mention]] = [[]] * len(listed)
+    mentions: list[list[Mention]] = [[]] * len(listed)
     make_task = partial(_task, knowledge, options)
-    run.map(make_task, len(listed), step, found.__setitem__, listed.__getitem__)
-    return found
+    run.map(make_task, len(listed), texts_in_a_slice, mentions.__setitem__, listed.__getitem__)
+    return mentions
 
 
 def _names_of(knowledge: KnowledgeBase, within: Any) -> tuple[str, ...] | None:
+    """The concepts of `within` by name, so that they can key a cache or go to another process."""
     return None if within is None else tuple(map(knowledge.name, top_concepts(knowledge, within)))
 
 
 def _task(
     knowledge: KnowledgeBase, options: TagOptions
 ) -> Callable[[Sequence[str]], list[list[Mention]]]:
+    """A function that tags a slice of texts."""
     tagger = tagger_of(knowledge, options.within, options.nested)
     return partial(tagger.tag, explain=options.explain)

@@ -1,4 +1,8 @@
-"""How some words of a text differ from a name that has the same bag of words."""
+"""How some words of a text differ from a name that has the same bag of words.
+
+`hands are small` differs from the name `Small hands` in its word order. Each difference lowers a
+mention's score, and is quoted in its reason. Some differences rule the name out.
+"""
 
 from semkin.linking.tagging.name_table import ABSENCE, Name
 from semkin.linking.tagging.words import MODIFIER, NOUN, PUNCTUATION, Word
@@ -17,79 +21,83 @@ _LONGEST_ACRONYM = 5
 
 
 def differences(
-    words: list[Word], stretch: list[Word], lent: Word | None, name: Name
+    words: list[Word], stretch: list[Word], heading_word: Word | None, name: Name
 ) -> list[str] | None:
-    """None if they are not that name.
+    """The ways in which some words differ from a name, or None if they do not mean that name.
 
     Args:
-        words: Those of the text that make the bag.
+        words: The words of the text that make the bag.
         stretch: All tokens from the first of them to the last.
-        lent: One more word of the bag, from a heading.
+        heading_word: One more word of the bag, from the heading above them.
         name: The name.
     """
-    if len(words) + bool(lent) != len(name.words):
+    if len(words) + bool(heading_word) != len(name.words):
         return None
     if len(name.words) == 1:
-        found = _of_one_word(words[0], name.words[0], name.is_label)
+        ways = _of_one_word(words[0], name.words[0], name.is_label)
     elif [token.norm for token in stretch] == [token.norm for token in name.tokens]:
-        found = []
+        ways = []
     else:
-        found = _of_a_phrase(words, stretch, lent, name)
-    if found is not None and any(word.is_typo for word in words):
-        found.append(TYPO)
-    return found
+        ways = _of_a_phrase(words, stretch, heading_word, name)
+    if ways is not None and any(word.is_typo for word in words):
+        ways.append(TYPO)
+    return ways
 
 
-def _of_one_word(word: Word, own: Word, is_label: bool) -> list[str] | None:
-    if own.spelling.isupper() and len(own.spelling) <= _LONGEST_ACRONYM:
-        return [] if word.spelling.removesuffix("s") == own.spelling else None
-    if word.singular == own.singular:
+def _of_one_word(word: Word, named: Word, is_label: bool) -> list[str] | None:
+    """`differences`, for a name that is the one word `named`."""
+    if named.spelling.isupper() and len(named.spelling) <= _LONGEST_ACRONYM:
+        return [] if word.spelling.removesuffix("s") == named.spelling else None
+    if word.singular == named.singular:
         return []
     # Alone, a word of the same family is too often another thing: `seized` for `seizure`.
-    is_adjective = word.norm.endswith("ic") and word.family == own.family
-    is_its_noun = own.norm.endswith("ing") and word.role == NOUN and word.singular == own.lemma
-    return (
-        [FORM] if is_adjective or (is_its_noun and is_label) else None
-    )  # ataxic; scars, for scarring
+    # Only `ataxic` for `ataxia` will do, and `scars` for the label `Scarring`.
+    is_adjective = word.norm.endswith("ic") and word.family == named.family
+    is_its_noun = named.norm.endswith("ing") and word.role == NOUN and word.singular == named.lemma
+    return [FORM] if is_adjective or (is_its_noun and is_label) else None
 
 
 def _of_a_phrase(
-    words: list[Word], stretch: list[Word], lent: Word | None, name: Name
+    words: list[Word], stretch: list[Word], heading_word: Word | None, name: Name
 ) -> list[str] | None:
-    found = []
+    """`differences`, for a name of several words that the text does not have word for word."""
+    ways = []
     if sum(token.role >= NOUN for token in stretch) > len(words):
-        found.append(GAP)
-    if lent:
+        ways.append(GAP)
+    if heading_word:
         # The heading names the site. `HAIR: cyst on the ear` speaks of no `ear hair`.
-        if lent.family == name.words[-1].family and all(word.role == NOUN for word in words):
+        if heading_word.family == name.words[-1].family and all(
+            word.role == NOUN for word in words
+        ):
             return None
-        found.append(HEADING)
-        words = [lent, *words]
+        ways.append(HEADING)
+        words = [heading_word, *words]
     families = [word.family for word in words]
-    own_families = [word.family for word in name.words]
-    if sorted(families) != sorted(own_families):
-        found.append(SWAP)
+    name_families = [word.family for word in name.words]
+    if sorted(families) != sorted(name_families):
+        ways.append(SWAP)
     elif sorted(word.singular for word in words) != sorted(word.singular for word in name.words):
-        found.append(FORM)
-    pairs = zip(families, own_families, strict=True)
-    is_reordered = any(family != own and family in own_families for family, own in pairs)
+        ways.append(FORM)
+    pairs = zip(families, name_families, strict=True)
+    is_reordered = any(family != in_name and family in name_families for family, in_name in pairs)
 
-    marks = {token.norm for token in stretch if token.role == PUNCTUATION}
-    if marks and not _is_list_of_modifiers(stretch, words[-1]):
-        own_marks = {token.norm for token in name.tokens}
-        if families != own_families or not marks <= own_marks:
+    # Other than in a list of modifiers, the text may only have the name's own punctuation.
+    punctuation = {token.norm for token in stretch if token.role == PUNCTUATION}
+    if punctuation and not _is_list_of_modifiers(stretch, words[-1]):
+        name_punctuation = {token.norm for token in name.tokens}
+        if families != name_families or not punctuation <= name_punctuation:
             return None
-    if is_reordered and not lent:
+    if is_reordered and not heading_word:
         # Milk chocolate is no chocolate milk, but `abdomen distended` is a distended abdomen.
-        is_turned = any(token.role < NOUN for token in (*stretch, *name.tokens))
-        if len(words) == 2 and not (is_turned or found or words[1].role == MODIFIER):
+        has_link = any(token.role < NOUN for token in (*stretch, *name.tokens))
+        if len(words) == 2 and not (has_link or ways or words[1].role == MODIFIER):
             return None
-        found.append(ORDER)
-    return found
+        ways.append(ORDER)
+    return ways
 
 
 def _is_list_of_modifiers(stretch: list[Word], last: Word) -> bool:
-    """As in `long, smooth philtrum`."""
+    """Whether all punctuation is commas after modifiers, as in `long, smooth philtrum`."""
     if last.role != NOUN:
         return False
     return all(
