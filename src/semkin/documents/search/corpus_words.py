@@ -1,8 +1,14 @@
-"""A corpus as runs of numbered words, from which an inverted index is made.
+"""A corpus with a number for each token, from which an inverted index is made.
 
-A *term* is a stem, or a stop word as it stands, and is what counts towards a score. A *norm* is a
-word's standard spelling in lower case. A *form* is a norm with its term, and is what a quoted
-phrase must match: `jams` and `jammed` are two forms of the term `jam`.
+Three things are numbered.
+
+- A *word* is a string, and is a norm or a stem: `jammed`, `jam`.
+- A *term* is what counts towards a score: a stem, or a stop word as it stands. So the stop word
+  `us` and the country are two terms with one word.
+- A *form* is a norm with its term. `jams` and `jammed` are two forms of the term `jam`.
+
+Each token is stored as its form, which gives both the term for ranking and the norm that a quoted
+phrase must match.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -25,14 +31,23 @@ MINOR_WORDS = frozenset(["can", "may", "might", "must", "no", "not", "still", "w
 
 
 class _Forms(NamedTuple):
-    """Some forms, which may repeat."""
+    """Some forms, as strings. They may repeat."""
 
     norms: list[str]
     stems: list[str]
     are_stopped: Array
 
 
+class _Part(NamedTuple):
+    """Some tokens in a numbering of their own, and the form that each of those numbers means."""
+
+    form_of_number: Array
+    tokens: Array
+
+
 class CorpusWords:
+    """The words, terms, forms and tokens of a corpus. Its length is the number of texts."""
+
     def __init__(self, arrays: Mapping[str, Array]) -> None:
         self.arrays = arrays
 
@@ -46,7 +61,7 @@ class CorpusWords:
 
     @cached_property
     def word_of_form(self) -> Array:
-        """The norm's position in `words`. The forms are in this order."""
+        """The position in `words` of each form's norm. The forms are sorted by this."""
         return widened(self.arrays, "word_of_form")
 
     @cached_property
@@ -60,10 +75,12 @@ class CorpusWords:
 
     @cached_property
     def kind_of_term(self) -> Array:
+        """`CONTENT`, `MINOR_STOP_WORD` or `STOP_WORD` for each term."""
         return self.arrays["kind_of_term"]
 
     @cached_property
     def starts(self) -> Array:
+        """Where each text's tokens start, and where the last one's stop."""
         return widened(self.arrays, "starts", np.int64)
 
     @cached_property
@@ -73,6 +90,7 @@ class CorpusWords:
 
     @cached_property
     def texts(self) -> Texts:
+        """The arrays that kernels read."""
         return Texts(self.starts, self.tokens, self.term_of_form, self.kind_of_term)
 
     @cached_property
@@ -85,6 +103,7 @@ class CorpusWords:
         return self._term_of_word(self.kind_of_term != CONTENT)
 
     def _term_of_word(self, is_wanted: Array) -> Array:
+        """For each word, and then for -1: its term among those of the mask `is_wanted`, or -1."""
         table = np.full(len(self.words) + 1, -1, np.int32)
         terms = places_of(is_wanted)
         table[self.word_of_term[terms]] = terms
@@ -107,6 +126,7 @@ class CorpusWords:
     def term_of_norm(self) -> Array:
         """For each word, and then for -1: the first of `terms_of_norm`, or -1."""
         terms = np.full(len(self.words) + 1, -1, np.int32)
+        # Written backwards, so that a norm's first form is the one that stays.
         terms[self.word_of_form[::-1]] = self.term_of_form[::-1]
         return terms
 
@@ -117,46 +137,36 @@ class CorpusWords:
         return _Forms(norms, stems, self.kind_of_term[terms] != CONTENT)
 
     @classmethod
-    def of(cls, forms: _Forms, parts: list[tuple[Array, Array]], sizes: Array) -> Self:
+    def of(cls, forms: _Forms, parts: list[_Part], sizes: Array) -> Self:
         """Number the distinct words, terms and forms, and write the texts in those numbers.
 
-        Each part has a table of positions in `forms`, and tokens that index that table. `sizes`
-        says how many tokens each text has.
+        Args:
+            forms: Every form that the texts have.
+            parts: The tokens of all texts, in order. They lead to positions in `forms`.
+            sizes: How many tokens each text has.
         """
         numbering = Numbering[str]()
         stems, words = numbering.numbers(forms.stems, 0)
         norms, other_words = numbering.numbers(forms.norms, len(words))
         words += other_words
 
-        # A term is a stem and whether it is a stop word, and a form is a norm and a term.
-        term_codes, terms = distinct(stems + len(words) * forms.are_stopped)
-        is_stopped, word_of_term = divmod(term_codes, max(len(words), 1))
-        form_codes, renumbered = np.unique(
+        # A term's key is its stem, plus the number of words if it is a stop word.
+        term_keys, terms = distinct(stems + len(words) * forms.are_stopped)
+        is_stopped, word_of_term = divmod(term_keys, max(len(words), 1))
+        # A form's key has its norm in the high half, and its term in the low one.
+        form_keys, distinct_form = np.unique(
             norms.astype(np.int64) << 32 | terms, return_inverse=True
         )
-
         starts = starts_of(sizes)
-        tokens = np.empty(starts[-1], np.int32)
-        done = 0
-        for table, run in parts:
-            if len(run):
-                new_forms = renumbered.astype(np.int32).take(table, mode="clip")
-                new_forms.take(run, out=tokens[done : done + len(run)], mode="clip")
-                done += len(run)
-
-        kinds = np.where(is_stopped, STOP_WORD, CONTENT).astype(np.uint8)
-        stopped = places_of(is_stopped)
-        is_minor = [word in MINOR_WORDS for word in picked(words, word_of_term[stopped])]
-        kinds[stopped[np.array(is_minor, bool)]] = MINOR_STOP_WORD
         return cls(
             {
                 **section("words", pack_strings(words, searchable=True)),
-                "word_of_form": (form_codes >> 32).astype(np.int32),
-                "term_of_form": form_codes.astype(np.int32),
+                "word_of_form": (form_keys >> 32).astype(np.int32),
+                "term_of_form": form_keys.astype(np.int32),
                 "word_of_term": word_of_term.astype(np.int32),
-                "kind_of_term": kinds,
+                "kind_of_term": _kinds_of_terms(words, word_of_term, is_stopped),
                 "starts": starts,
-                "tokens": tokens,
+                "tokens": _renumbered(parts, distinct_form.astype(np.int32), starts[-1]),
             }
         )
 
@@ -167,33 +177,54 @@ class CorpusWords:
     def extended(
         self, reader: Reader, stopped: int, texts: Sequence[str], workers: int | None
     ) -> Self:
-        """With more texts. Stop words are those with the flag `stopped`."""
+        """This corpus with more texts. Stop words are those with the flag `stopped`."""
         old = self._forms(np.arange(len(self.word_of_form)))
-        runs = []
+        rows_of_batches = []
         sizes = [np.diff(self.starts)]
         for tokens in reader.batches(texts, workers):
             is_word = tokens.flags & flags.PUNCTUATION == 0
-            runs.append(np.compress(is_word, tokens.types))
+            rows_of_batches.append(np.compress(is_word, tokens.types))
             sizes.append(np.add.reduceat(is_word, tokens.starts[:-1], dtype=np.int64))
+
+        # The batches share a vocabulary. Each row that they use becomes a form, after the old ones.
         vocabulary = tokens.vocabulary
         is_used = np.zeros(len(vocabulary), bool)
-        for run in runs:
-            is_used.put(run, True)
-        rows = places_of(is_used)
-        place_of_row = (is_used.cumsum() + (len(old.norms) - 1)).astype(np.int32)
+        for rows in rows_of_batches:
+            is_used.put(rows, True)
+        used_rows = places_of(is_used)
+        form_of_row = (is_used.cumsum() + (len(old.norms) - 1)).astype(np.int32)
         forms = _Forms(
-            old.norms + picked(vocabulary.norms, rows),
-            old.stems + picked(vocabulary.stems, rows),
-            np.append(old.are_stopped, vocabulary.flags[rows] & stopped > 0),
+            old.norms + picked(vocabulary.norms, used_rows),
+            old.stems + picked(vocabulary.stems, used_rows),
+            np.append(old.are_stopped, vocabulary.flags[used_rows] & stopped > 0),
         )
-        return self.of(
-            forms,
-            [(np.arange(len(old.norms)), self.tokens), *((place_of_row, run) for run in runs)],
-            np.concatenate(sizes),
-        )
+        parts = [_Part(np.arange(len(old.norms)), self.tokens)]
+        parts += [_Part(form_of_row, rows) for rows in rows_of_batches]
+        return self.of(forms, parts, np.concatenate(sizes))
 
     def rearranged(self, order: Array) -> Self:
         """The texts at these positions. No word of the others is kept."""
         positions, sizes = run_positions(self.starts, order)
         used, tokens = distinct(self.tokens[positions])
-        return self.of(self._forms(used), [(np.arange(len(used)), tokens)], sizes)
+        return self.of(self._forms(used), [_Part(np.arange(len(used)), tokens)], sizes)
+
+
+def _kinds_of_terms(words: list[str], word_of_term: Array, is_stopped: Array) -> Array:
+    kinds = np.where(is_stopped, STOP_WORD, CONTENT).astype(np.uint8)
+    stopped = places_of(is_stopped)
+    is_minor = [word in MINOR_WORDS for word in picked(words, word_of_term[stopped])]
+    kinds[stopped[np.array(is_minor, bool)]] = MINOR_STOP_WORD
+    return kinds
+
+
+def _renumbered(parts: list[_Part], new_of_form: Array, token_count: int) -> Array:
+    """The tokens of all parts end to end, each as the new number of its form."""
+    renumbered = np.empty(token_count, np.int32)
+    done = 0
+    for form_of_number, tokens in parts:
+        if len(tokens):
+            # With `clip`, NumPy writes straight to `out`, and not through a buffer.
+            new_of_number = new_of_form.take(form_of_number, mode="clip")
+            new_of_number.take(tokens, out=renumbered[done : done + len(tokens)], mode="clip")
+            done += len(tokens)
+    return renumbered

@@ -1,4 +1,8 @@
-"""Numbered lists of the terms that queries look for, as arrays that the kernel reads."""
+"""Numbered lists of the terms that queries look for, as arrays that the ranking kernel reads.
+
+The list of the word `couch` has an *entry* for its own term, and a lighter one for `sofa`. A list
+is made once, and a query that has the word then only needs its number.
+"""
 
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
@@ -12,9 +16,10 @@ from semkin.engine.kernels.ranking import Entries
 from semkin.text import relatives
 
 LINKS = (*relative_stems.LINKS, relatives.TYPO, relatives.SPELLING)
-"""What a term may be to the query's word. The word's own has no name."""
+"""How an entry's term is linked to the query's word, as in `synonym`. The word's own has `""`."""
 OWN, TYPO, SPELLING = map(LINKS.index, ("", relatives.TYPO, relatives.SPELLING))
 _DTYPES = np.int32, np.float64, np.int8, np.uint8
+"""Those of the fields of `Entry`."""
 EMPTY = 0
 """The number of a list with no entry."""
 
@@ -25,7 +30,7 @@ class Entry(NamedTuple):
     term: int
     weight: float
     role: int
-    """One of those in `engine/kernels/ranking.py`."""
+    """`TYPED`, `RESPELT`, `RELATED` or `MINOR`: see `engine/kernels/ranking.py`."""
     link: int = OWN
     """A position in `LINKS`."""
 
@@ -37,8 +42,8 @@ class EntryLists:
         self._starts = GrowingArray(np.int64)
         self._columns = [GrowingArray(dtype) for dtype in _DTYPES]
         self.ready_count = 0
-        """How many entries the ranker has seen, and so has the impacts of."""
-        self._append([0, 0], [()] * len(_DTYPES))
+        """The ranker has worked out the impacts of the terms of so many entries."""
+        self._append([0, 0], [()] * len(_DTYPES))  # The list `EMPTY`
 
     def __getitem__(self, number: int) -> list[Entry]:
         start, stop = self._starts.values[number : number + 2].tolist()
@@ -51,10 +56,10 @@ class EntryLists:
         self._append([len(self.entries.terms) + len(entries)], zip(*entries, strict=True))
         return len(self.entries.starts) - 2
 
-    def add_many(self, found: NewEntries) -> range:
+    def add_many(self, new: NewEntries) -> range:
         """Add a list for each word, and give their numbers."""
         first = len(self.entries.starts) - 1
-        ends, *columns = found
+        ends, *columns = new
         size = ends.item(-1)
         self._append(ends + len(self.entries.terms), [column[:size] for column in columns])
         return range(first, first + len(ends))
@@ -70,6 +75,6 @@ class EntryLists:
 
 
 def room_for_entries(word_count: int, most: int) -> NewEntries:
-    """Empty arrays for so many words, each with so many entries at most."""
+    """Unfilled arrays for `word_count` words, each with `most` entries at most."""
     columns = [np.empty(word_count * most, dtype) for dtype in _DTYPES]
     return NewEntries(np.empty(word_count, np.int64), *columns)

@@ -1,8 +1,9 @@
 """Query expansion: the terms that each word of a query looks for, and their weights.
 
-A word looks for its own term, for those of its synonyms and other spellings, or, if it is a typo,
-for that of the word that was meant. Each distinct word is a *row* of the reader's vocabulary, and
-is expanded once into numbered lists of `Entry`. Queries then hold only the lists' numbers.
+A word looks for its own term, and for those of its *relatives*, such as synonyms, and of its other
+spellings. A typo looks for the word that was meant. Each distinct word is a row of the reader's
+vocabulary, and is expanded once into numbered lists of `Entry`. A query's token then has a few
+*slots*, which hold only the numbers of its lists.
 """
 
 import numpy as np
@@ -34,6 +35,7 @@ OF_COMPOUND = 4
 SLOTS = 5
 
 MINOR_WEIGHT = 0.5
+"""The share of its weight that a term has when a stop word stands for it, as `us` for `US`."""
 _NO_SYNONYMS = flags.GIVEN_NAME | flags.SIGN | flags.PUNCTUATION
 _MAY_HAVE_TWO_READINGS = (
     flags.ACRONYM | flags.AMBIGUOUS | flags.STOP_WORD | flags.IGNORED | flags.NEGATION
@@ -61,12 +63,16 @@ class Expansions:
         self._relative_weight = float(runs.parameters.relative_weight)
 
     def slots_of(self, rows: Array) -> Array:
-        """A row of `SLOTS` lists for each of some rows, with those that need no context filled."""
+        """For each of these rows, the numbers of its `SLOTS` lists.
+
+        Only `OF_WORD` and `FURTHER` are filled, since the others depend on the query.
+        """
         if len(self.words) < len(self.vocabulary):
             self._add_rows(slice(len(self.words), len(self.vocabulary)))
         return self._slots.values.reshape(-1, SLOTS).take(rows, axis=0)
 
     def _add_rows(self, rows: slice) -> None:
+        """Expand the words that the vocabulary has gained."""
         words = query_words(self._index, self.vocabulary, rows, not self._is_plain)
         self.words += words
         self.are_content.extend([word.is_content for word in words])
@@ -76,39 +82,50 @@ class Expansions:
             further = self._further_entries(words, rows)
             for place, entries in further.items():
                 slots[place, FURTHER] = self.lists.add(entries)
-            unknown = [word for place, word in enumerate(words) if not further.get(place)]
+            with_no_other_spelling = [
+                word for place, word in enumerate(words) if not further.get(place)
+            ]
             correct_typos(
-                list(filter(_is_unknown, unknown)), self._index, self.vocabulary.dictionary
+                list(filter(_is_unknown, with_no_other_spelling)),
+                self._index,
+                self.vocabulary.dictionary,
             )
 
         terms = np.array([word.term if word.is_content else -1 for word in words], np.int32)
         lexicon_words = [word.lexicon_word for word in words]
-        found = self.expanded(terms, self.runs.weights.take(terms), lexicon_words)
+        new = self.expanded(terms, self.runs.weights.take(terms), lexicon_words)
         for place, word in enumerate(words):
             if word.correction:
                 self.typos.add(rows.start + place)
-                own_entry = found.ends[place - 1] if place else 0
-                found.links[own_entry] = TYPO
-        slots[:, OF_WORD] = self.lists.add_many(found)
+                first_entry = new.ends[place - 1] if place else 0
+                new.links[first_entry] = TYPO
+        slots[:, OF_WORD] = self.lists.add_many(new)
         self._slots.extend(slots.ravel())
 
     def _find_in_lexicon(self, words: list[QueryWord], rows: slice) -> None:
-        found = relative_stems_of(self._index.knowledge).lexicon_words(self.vocabulary, rows)
-        for word, lexicon_word in zip(words, found, strict=True):
+        """Set the `lexicon_word` of each word whose relatives count."""
+        lexicon_words = relative_stems_of(self._index.knowledge).lexicon_words(
+            self.vocabulary, rows
+        )
+        for word, lexicon_word in zip(words, lexicon_words, strict=True):
             if word.is_content and not word.flags & _NO_SYNONYMS:
                 word.lexicon_word = lexicon_word
 
     def expanded(self, terms: Array, most_weights: Array, lexicon_words: list[int]) -> NewEntries:
-        """The entries of words that have these terms and are these words of the lexicon.
+        """The entries of some words: each one's own term, and the terms of its relatives.
 
-        No relative of a word weighs more than its value in `most_weights`, unless that is 0.
+        Args:
+            terms: Each word's term in the corpus, or -1.
+            most_weights: The most that a relative's term may weigh for each word, or 0 for no
+                limit.
+            lexicon_words: Each word's position in the lexicon, or -1.
         """
         relatives = NO_RELATIVES
         if self._relative_weight:
             relatives = relative_stems_of(self._index.knowledge).relatives
         else:
             lexicon_words = [-1] * len(terms)
-        found = room_for_entries(len(terms), relatives.most + 1)
+        new = room_for_entries(len(terms), relatives.most + 1)
         expand_words(
             self._index.words.words.table,
             self._index.words.term_of_stem,
@@ -118,23 +135,25 @@ class Expansions:
             terms,
             most_weights,
             np.array(lexicon_words, np.int32),
-            found,
+            new,
             steps=60 * len(terms),
         )
-        return found
+        return new
 
     def _further_entries(self, words: list[QueryWord], rows: slice) -> dict[int, list[Entry]]:
         """The other readings and the other spellings of some words, by their places."""
         seams = self.vocabulary.dictionary.seams.take(self.vocabulary.forms[rows]).tolist()
         further: dict[int, list[Entry]] = {}
-        closed = []
+        may_be_compounds = []
         for place, word in enumerate(words):
             if word.flags & _MAY_HAVE_TWO_READINGS:
                 further[place] = self._other_readings(word)
             if seams[place] or _is_unknown(word):
-                closed.append(place)
-        for position, terms in self.respellings.of_words([words[place].norm for place in closed]):
-            place = closed[position]
+                may_be_compounds.append(place)
+        for position, terms in self.respellings.of_words(
+            [words[place].norm for place in may_be_compounds]
+        ):
+            place = may_be_compounds[position]
             entries = self.respellings.entries(terms, [words[place].term])
             further.setdefault(place, []).extend(entries)
         return further
@@ -158,7 +177,7 @@ class Expansions:
         return corpus_words.terms_of_norm(corpus_words.words.find(word.norm))
 
     def literal(self, row: int) -> int:
-        """The list that a word looks for if only its own term will do, be that a stop word."""
+        """The number of a new list with only a row's own term, even if that is a stop word."""
         word = self.words[row]
         if word.flags & flags.PUNCTUATION:
             return EMPTY
@@ -169,5 +188,5 @@ class Expansions:
 
 
 def _is_unknown(word: QueryWord) -> bool:
-    """Whether neither the dictionary nor the taxonomy has a word that could make a hit."""
+    """Whether a content word is in neither the dictionary nor the taxonomy."""
     return word.is_content and word.lexicon_word < 0 and not word.flags & _IS_LISTED

@@ -1,4 +1,7 @@
-"""One ranking from that of the words and that of an encoder."""
+"""Mixing the ranking by words with that by a neural encoder's cosines, for hybrid search.
+
+A text's score is a weighted mean of the two. Only the best texts of each ranking take part.
+"""
 
 from typing import NamedTuple
 
@@ -24,9 +27,9 @@ class Fused(NamedTuple):
 def fused(
     positions: Array, scores: Array, cosines: Array, allowed: Array | None, mix: Mix
 ) -> Fused:
-    """A weighted mean of the cosine, and of the words' score as a share of their best.
+    """Rank one query's texts by their cosines, and their scores by words as shares of the best.
 
-    `positions` and `scores` are a row of the words' ranking. `cosines` has one for every text.
+    `positions` and `scores` are the query's hits by words. `cosines` has a value for every text.
     """
     depth = len(positions)
     hits = positions[positions >= 0]

@@ -103,6 +103,7 @@ class SearchExplanation:
 
 
 def described(corrections: dict[str, str], most: int = 10) -> str:
+    """A sentence that tells the user of the first `most` corrected typos, and counts the rest."""
     listed = [f"{meant!r} in place of {typed!r}" for typed, meant in corrections.items()]
     rest = f", and mended {len(listed) - most:,} more typos" if len(listed) > most else ""
     return f"searched for {', '.join(listed[:most])}{rest}"

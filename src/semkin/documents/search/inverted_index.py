@@ -1,7 +1,9 @@
 """The inverted index of a corpus: for each term, the texts that have it, and how often.
 
 Those lists are the term's *postings*. Beside them lie the other facts that BM25 needs (Robertson
-and Zaragoza 2009), such as each text's length.
+and Zaragoza 2009), such as each text's length, and a vector of each text for reranking. The texts'
+tokens are kept too, in `CorpusWords`, so that a phrase is found by reading the texts that have its
+words. Adding or removing texts builds the postings again from those tokens.
 """
 
 from collections.abc import Mapping, Sequence
@@ -36,9 +38,12 @@ _FEWEST_TOKENS_FOR_A_THREAD = 1 << 17
 
 
 class InvertedIndex:
-    """Immutable. It holds no texts or ids: a text is its position.
+    """An index that never changes. It holds no strings or ids of texts: a text is its position.
 
-    `stop_words` are the user's own, in place of the language's.
+    Args:
+        knowledge: The taxonomy whose language and words the reader uses.
+        stop_words: The user's own, in place of the language's.
+        arrays: Those that `_inverted` made.
     """
 
     def __init__(
@@ -52,7 +57,7 @@ class InvertedIndex:
         self.arrays = arrays
         self.words = CorpusWords(Section(arrays, "corpus"))
         self.stopped = flags.STOP_WORD if stop_words is None else flags.IGNORED
-        """The flag of a stop word."""
+        """The flag by which this index knows a stop word."""
 
     def __reduce__(self) -> tuple[Any, ...]:
         return InvertedIndex, (self.knowledge, self.stop_words, dict(self.arrays))
@@ -61,20 +66,21 @@ class InvertedIndex:
         return len(self.words)
 
     def new_reader(self) -> Reader:
-        """Texts and queries are read alike."""
+        """A reader by this index's rules, for texts and for queries alike."""
         return Reader(self.knowledge, self.stop_words or frozenset(), keeps_parts=True)
 
     @classmethod
     def empty(cls, knowledge: KnowledgeBase, stop_words: frozenset[str] | None = None) -> Self:
-        """One to extend."""
+        """An index of no texts, which is only good for extending."""
         return cls(knowledge, stop_words, section("corpus", CorpusWords.empty().arrays))
 
     def of_words(
         self, words: CorpusWords, workers: int | None = None, parameters: Parameters = DEFAULT
     ) -> "InvertedIndex":
-        """The index of other words, read by this one's rules.
+        """The index of another corpus, with this one's taxonomy and stop words.
 
-        Its weights depend on `k1`, `b`, `lead` and `burstiness`, which a reranker must share.
+        The texts' vectors depend on `k1`, `b`, `lead` and `burstiness`, which a reranker must
+        share.
         """
         return InvertedIndex(self.knowledge, self.stop_words, _inverted(words, workers, parameters))
 
@@ -113,15 +119,15 @@ class InvertedIndex:
         return _saturation(self.lengths, parameters)
 
     def term_weights(self, parameters: Parameters) -> Array:
-        """Each term's, and then a 0 for the term -1."""
+        """The weight of each term, and then a 0 for the term -1."""
         uses = widened(self.arrays, "total_uses", np.int64)
         return np.append(term_weights(len(self), self.frequencies, uses, parameters), 0)
 
     def texts_with(self, terms: Sequence[int], norms: Sequence[int] = ()) -> tuple[Array, Array]:
         """The texts that have these terms in a row, and how often each does.
 
-        With `norms`, which are positions in the corpus's words, it is those that must be in a row.
-        `terms` then only lists some that such a text has.
+        For an exact phrase, `norms` has the positions of its words in `CorpusWords.words`. Those
+        must then be in a row, and `terms` only narrows down the texts to read.
         """
         words = self.words
         starts, texts, _, _ = self.postings
@@ -132,7 +138,7 @@ class InvertedIndex:
         next_rarest = postings[min(1, len(postings) - 1)]
         key_of_form = words.word_of_form if norms else words.term_of_form
         keys = np.array(norms or terms, np.int32)
-        found = np.empty(len(rarest), np.int32)
+        matching_texts = np.empty(len(rarest), np.int32)
         counts = np.empty(len(rarest), np.int32)
         size = count_runs(
             words.starts,
@@ -141,11 +147,11 @@ class InvertedIndex:
             keys,
             rarest,
             next_rarest,
-            found,
+            matching_texts,
             counts,
             steps=len(rarest) * self._mean_token_count,
         )
-        return found[:size], counts[:size]
+        return matching_texts[:size], counts[:size]
 
     @cached_property
     def _mean_token_count(self) -> int:
@@ -153,7 +159,10 @@ class InvertedIndex:
 
 
 def term_weights(count: int, frequencies: Array, uses: Array, parameters: Parameters) -> Array:
-    """Lucene's IDF among `count` texts, times the burstiness of each term."""
+    """Each term's IDF among `count` texts, as in Lucene, times a power of its uses per text.
+
+    `frequencies` says how many texts have each term, and `uses` how often they do in all.
+    """
     weights: Array = np.log1p((count + 0.5 - frequencies) / (frequencies + 0.5))
     if parameters.burstiness:
         weights *= ((uses + 1.5) / (frequencies + 1.0)) ** parameters.burstiness
@@ -168,37 +177,50 @@ def _saturation(lengths: Array, parameters: Parameters) -> Saturation:
 
 
 def _inverted(words: CorpusWords, workers: int | None, parameters: Parameters) -> dict[str, Array]:
-    """The arrays of an index, by a counting sort in which each thread takes some of the texts."""
+    """The arrays of an index, by a counting sort in which each thread takes a part of the texts."""
     texts = words.texts
-    width = len(texts.kind_of_term)
-    size = len(texts.tokens)
-    threads = min(thread_count(workers), _MOST_THREADS, size // _FEWEST_TOKENS_FOR_A_THREAD + 1)
-    sizes = np.diff(texts.starts)
-    longest = int(sizes.max())
-    parts = split_by_cost(texts.starts, size // threads + longest)
+    term_count = len(texts.kind_of_term)
+    token_count = len(texts.tokens)
+    useful_threads = token_count // _FEWEST_TOKENS_FOR_A_THREAD + 1
+    threads = min(thread_count(workers), _MOST_THREADS, useful_threads)
+    longest = int(np.diff(texts.starts).max())
+    parts = split_by_cost(texts.starts, token_count // threads + longest)
+
+    # First count each term in each part.
     lengths = np.empty(len(words), np.int32)
 
     def count(part: slice) -> Array:
-        counts = np.zeros((2, width), np.int64)
-        last_text = np.full(width, -1, np.int32)
-        count_terms(texts, part.start, part.stop, last_text, *counts, lengths, steps=4 * size)
+        """Two rows: how many of these texts have each term, and how often."""
+        counts = np.zeros((2, term_count), np.int64)
+        last_text = np.full(term_count, -1, np.int32)
+        steps = 4 * token_count
+        count_terms(texts, part.start, part.stop, last_text, *counts, lengths, steps=steps)
         return counts
 
     part_frequencies, part_uses = np.stack(list(in_order(count, parts, threads)), axis=1)
     frequencies = part_frequencies.sum(axis=0)
     total_uses = part_uses.sum(axis=0)
-    term_starts = starts_of(frequencies * (texts.kind_of_term != STOP_WORD))
-    cursors = term_starts[:-1] + part_frequencies.cumsum(axis=0) - part_frequencies
-
     weights = term_weights(len(words), frequencies, total_uses, parameters)
     weights *= texts.kind_of_term == CONTENT
     saturation = _saturation(lengths, parameters)
-    posted = [np.empty(term_starts[-1], dtype) for dtype in (np.int32, np.uint16, np.uint8)]
-    values = np.empty(size, np.uint8)
-    norms = np.empty(len(words), np.float32)
+
+    # Then each part writes its postings of a term after those of the earlier parts.
+    term_starts = starts_of(frequencies * (texts.kind_of_term != STOP_WORD))
+    part_starts = term_starts[:-1] + part_frequencies.cumsum(axis=0) - part_frequencies
+    posting_count = term_starts[-1]
+    postings = Postings(
+        starts=term_starts,
+        texts=np.empty(posting_count, np.int32),
+        uses=np.empty(posting_count, np.uint16),
+        leads=np.empty(posting_count, np.uint8),
+    )
+    values = np.empty(token_count, np.uint8)
+    vector_lengths = np.empty(len(words), np.float32)
 
     def post(number: int) -> None:
         part = parts[number]
+        tallies = np.zeros(term_count, np.int64)
+        unscaled = np.empty(longest)
         post_terms(
             texts,
             part.start,
@@ -206,26 +228,33 @@ def _inverted(words: CorpusWords, workers: int | None, parameters: Parameters) -
             lengths,
             weights,
             saturation,
-            np.zeros(width, np.int64),
-            np.empty(longest),
-            Postings(cursors[number], *posted),
+            tallies,
+            unscaled,
+            postings._replace(starts=part_starts[number]),
             values,
-            norms,
-            steps=8 * size,
+            vector_lengths,
+            steps=8 * token_count,
         )
 
     list(in_order(post, range(len(parts)), threads))
-    # A text of less than the mean length stays shorter, since a few words are weak evidence.
-    shrinking = np.minimum(norms / max(float(norms.mean(dtype=np.float64)), 1e-30), 1)
     return {
         **section("corpus", words.arrays),
         "term_starts": term_starts,
-        "texts": posted[0],
-        "uses": narrowest(posted[1]),
-        "leads": posted[2],
+        "texts": postings.texts,
+        "uses": narrowest(postings.uses),
+        "leads": postings.leads,
         "frequencies": frequencies,
         "total_uses": total_uses,
         "lengths": lengths,
         "values": values,
-        "shrinking": shrinking.astype(np.float32),
+        "shrinking": _shrinking(vector_lengths),
     }
+
+
+def _shrinking(vector_lengths: Array) -> Array:
+    """Each vector's length as a share of the mean, up to 1.
+
+    A text's cosines are multiplied by this, since a few shared words are weak evidence.
+    """
+    mean_length = max(float(vector_lengths.mean(dtype=np.float64)), 1e-30)
+    return np.asarray(np.minimum(vector_lengths / mean_length, 1), np.float32)

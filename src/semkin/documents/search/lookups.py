@@ -1,6 +1,8 @@
 """Kernels that look for the relatives and the compounds of a query's words in a corpus's words.
 
-They read the hash table of `CorpusWords.words`, so no string is made for a word that is not there.
+A *relative* is a synonym, a derived word or an irregular form, and its *link* says which. The
+kernels read the hash table of `CorpusWords.words`, so no string is made for a word that is not
+there.
 """
 
 import math
@@ -21,9 +23,9 @@ from semkin.text.flags import ATTACHED
 LEVELS = 255
 """A relative's strength is stored as a whole number up to this, its *level*."""
 STRONG = 115
-"""A relative below this level stands in only for a word of which the corpus has no other trace."""
+"""A relative below this level counts only if the corpus has neither the word nor a stronger one."""
 IRREGULAR = 3
-"""The link from `mouse` to `mice`, and that of a word to its own term."""
+"""The link from `mouse` to `mice`, and from a word to its own term: see `relative_stems.LINKS`."""
 _ZERO, _NINE = b"09"
 
 
@@ -62,49 +64,52 @@ def expand_words(
     relatives: Relatives,
     relative_weight: float,
     own_terms: In,
-    own_weights: In,
+    most_weights: In,
     lexicon_words: In,
-    found: Written[NewEntries],
+    new: Written[NewEntries],
 ) -> None:
-    """List the entries of each of some words: its own term, unless that is -1, and its relatives'.
+    """Write to `new` the entries of some words: each one's own term, and its relatives' terms.
 
-    A rare relative is worth no more than `own_weights` says that the typed word is.
+    `words`, `term_of_stem` and `weights` describe the corpus. For each word, `own_terms` has its
+    term or -1, and `lexicon_words` its word in `relatives` or -1. `most_weights` caps the weight of
+    its relatives' terms, unless it is 0, so that a rare synonym is worth no more than the typed
+    word.
     """
     starts, stems, levels, links, stem_starts, stem_text, _ = relatives
-    ends, found_terms, found_weights, found_roles, found_links = found
+    ends, new_terms, new_weights, new_roles, new_links = new
     count = 0
     for place in range(len(own_terms)):
-        own = own_terms[place]
+        own_term = own_terms[place]
         first = count
-        if own >= 0:
-            found_terms[count] = own
-            found_weights[count] = weights[own]
-            found_roles[count] = TYPED
-            found_links[count] = IRREGULAR
+        if own_term >= 0:
+            new_terms[count] = own_term
+            new_weights[count] = weights[own_term]
+            new_roles[count] = TYPED
+            new_links[count] = IRREGULAR
             count += 1
         word = lexicon_words[place]
-        most = own_weights[place] or math.inf
+        most = most_weights[place] or math.inf
         for cell in range(starts[word], starts[word + 1] if word >= 0 else 0):
             if levels[cell] < STRONG and count > first:
                 break
             stem = bytes_of((stem_starts, stem_text), stems[cell])
             term = term_of_stem[find(words, stem)]
-            if term >= 0 and term != own:
+            if term >= 0 and term != own_term:
                 share = relative_weight * levels[cell] / LEVELS
-                found_terms[count] = term
-                found_weights[count] = share * min(weights[term], most)
-                found_roles[count] = RESPELT if links[cell] == IRREGULAR else RELATED
-                found_links[count] = links[cell]
+                new_terms[count] = term
+                new_weights[count] = share * min(weights[term], most)
+                new_roles[count] = RESPELT if links[cell] == IRREGULAR else RELATED
+                new_links[count] = links[cell]
                 count += 1
         ends[place] = count
 
 
 @inlined
 def _has_digit(spelling: In) -> bool:
-    found = False
+    has_digit = False
     for byte in spelling:
-        found |= _ZERO <= byte <= _NINE
-    return found
+        has_digit |= _ZERO <= byte <= _NINE
+    return has_digit
 
 
 @Kernel

@@ -1,4 +1,7 @@
-"""The numbers that the rankings depend on. `benchmarks/fitting/search.py` chooses the default's."""
+"""The parameters of the two rankings: plain BM25, and the default, which adds to it.
+
+`benchmarks/fitting/search.py` chooses those of the default.
+"""
 
 from dataclasses import dataclass
 
@@ -12,9 +15,9 @@ class Parameters:
     b: float = 0.75
     """How far a text's length counts against it, from 0 to 1."""
     lead: float = 0.0
-    """How many uses more a text's first word counts for. That fades to none over 16 words."""
+    """The extra uses that a text's first word counts for. The bonus fades over 16 words."""
     burstiness: float = 0.0
-    """The power of a term's uses per text in its weight. Subjects recur, and other words do not."""
+    """A term's weight is multiplied by its uses per text to this power, since subjects recur."""
     relative_weight: float = 0.0
     """The weight of a synonym or a word of the same family, where the typed word has 1."""
     pair_weight: float = 0.0

@@ -1,4 +1,4 @@
-"""Where in a text the words of a query stand, and which stretch of it has most of them."""
+"""Choosing the passage to show of a hit: the stretch of its text with most of the query."""
 
 import re
 from collections import Counter
@@ -47,7 +47,10 @@ def best_passage(text: str, uses: list[Use], weights: Mapping[int, float]) -> Sp
 
 
 def _widened(text: str, start: int, end: int) -> Span:
-    """A span at the full length, from the start of a sentence if one is near, and between words."""
+    """Widen a span to `PASSAGE_LENGTH`, from the start of a sentence if one is near.
+
+    It is cut between words, and up to two thirds of the added length come before it.
+    """
     if len(text) <= PASSAGE_LENGTH:
         return 0, len(text)
     spare = max(PASSAGE_LENGTH - (end - start), 0)

@@ -1,7 +1,9 @@
 """From queries as typed to the lists of terms that they look for.
 
-`expansions.py` gives each word the lists that it has in any query. This module adds those that
-depend on the query: for quoted words, for compounds of several tokens, and for short queries.
+Each token of a query has a few *slots*, each of which holds the number of a list of weighted terms.
+`expansions.py` fills the slots that a word has in any query, as with its synonyms. This module
+fills those that depend on the query: for quoted words, for compounds of several tokens, and for
+short queries.
 """
 
 from collections.abc import Sequence
@@ -32,6 +34,8 @@ _MOST_LISTS_REMEMBERED = 1 << 18
 
 
 class ExpandedQueries(NamedTuple):
+    """A batch of queries, ready to be ranked."""
+
     tokens: Tokens
     expansions: Expansions
     starts: list[int]
@@ -41,13 +45,13 @@ class ExpandedQueries(NamedTuple):
     last_tokens: dict[tuple[int, int], int]
     """The last token of each phrase and compound, by its first token and its slot."""
     operators: dict[int, Query]
-    """By position, the queries that have any."""
+    """The queries that have a quoted phrase or an excluded word, by their positions."""
     corrections: dict[str, str]
     """Each typo, and the word that it was taken for."""
 
 
 class QueryReader:
-    """For one thread. It remembers what each word that it has met looks for."""
+    """Reads and expands queries, on one thread. It remembers what each word looks for."""
 
     def __init__(self, index: InvertedIndex, parameters: Parameters, weights: Array) -> None:
         self.reader = index.new_reader()
@@ -57,7 +61,10 @@ class QueryReader:
         self._weights = weights
         self._expansions: Expansions | None = None
         self._known_lists: dict[tuple[int, ...], int] = {}
-        """The list for a slot and some rows. A compound's key also says if a space parts them."""
+        """The number of each list made here, by its slot and its tokens' rows.
+
+        A compound's key also says whether its tokens are written without a space.
+        """
 
     def read(self, queries: Sequence[str]) -> ExpandedQueries:
         texts, operators = _without_exclusions(queries)
@@ -68,15 +75,15 @@ class QueryReader:
         expanded = ExpandedQueries(tokens, expansions, starts, slots, {}, operators, {})
 
         is_content = expansions.are_content.values.take(tokens.types).tolist()
-        short: list[range] = []
-        literal: list[int] = []
+        short: list[range] = []  # The places of each short query
+        literal: list[int] = []  # The places of the tokens that look only for their own term
         for position, (first, stop) in enumerate(pairwise(starts)):
-            size = sum(is_content[first:stop])
+            content_words = sum(is_content[first:stop])
             if position in operators and operators[position].phrases:
                 literal += _quoted(tokens, operators[position], range(first, stop), is_content)
-            elif not size:  # Stop words count in full if a query has no other.
+            elif not content_words:  # Stop words count in full if a query has no other.
                 literal += range(first, stop)
-            if 0 < size <= short_queries.MOST_WORDS:
+            if 0 < content_words <= short_queries.MOST_WORDS:
                 short.append(range(first, stop))
         for place in literal:
             slots[place, OF_WORD] = expansions.literal(tokens.types.item(place))
@@ -94,7 +101,7 @@ class QueryReader:
         return expanded
 
     def _take_expansions(self, tokens: Tokens) -> Expansions:
-        """Those of earlier queries, unless they are of another vocabulary or have grown too large.
+        """The expansions of earlier queries, or new ones if those are too large or out of date.
 
         `read` puts them back when it is done, since an interruption would leave them uneven.
         """
@@ -129,7 +136,7 @@ class QueryReader:
     def _add_for_short_queries(
         self, queries: ExpandedQueries, rows: list[int], is_content: list[bool], short: list[range]
     ) -> None:
-        """`short` has the places of each short query's tokens."""
+        """Look for what `short_queries.py` adds. `short` has the places of each short query."""
         expansions = queries.expansions
         known = self._known_lists
         places = {place for query in short for place in query if is_content[place]}
@@ -190,13 +197,13 @@ def _list_of_compound(expansions: Expansions, rows: list[int], is_attached: bool
 
 
 def _quoted(tokens: Tokens, query: Query, places: range, is_content: list[bool]) -> list[int]:
-    """The places of a query's quoted words. Stop words are among them if a phrase has no other."""
+    """The places of a query's quoted words. Stop words count only if a phrase has no other."""
     starts = tokens.offsets[0]
-    found = []
+    literal = []
     for start, end in query.spans:
         quoted = [place for place in places if start <= starts[place] < end]
-        found += [place for place in quoted if is_content[place]] or quoted
-    return found
+        literal += [place for place in quoted if is_content[place]] or quoted
+    return literal
 
 
 def _note_typos(queries: ExpandedQueries, rows: list[int], is_content: list[bool]) -> None:

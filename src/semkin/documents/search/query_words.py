@@ -15,7 +15,7 @@ _LONGEST_ACRONYM = 6
 
 @dataclass(slots=True)
 class QueryWord:
-    """A row of the queries' vocabulary."""
+    """What a search needs to know of one row of the queries' vocabulary."""
 
     spelling: str
     norm: str
@@ -33,25 +33,26 @@ class QueryWord:
 def query_words(
     index: InvertedIndex, vocabulary: Vocabulary, rows: slice, has_minor_words: bool
 ) -> list[QueryWord]:
+    """A `QueryWord` for each row. With `has_minor_words`, `MINOR_WORDS` make no hit."""
     corpus_words = index.words
     no_content = index.stopped | flags.PUNCTUATION
     minor_words = MINOR_WORDS if has_minor_words else ()
     words = []
-    for spelling, norm, bits, stem in zip(
+    for spelling, norm, row_flags, stem in zip(
         vocabulary.spellings[rows],
         vocabulary.norms[rows],
         vocabulary.flags[rows].tolist(),
         corpus_words.words.find_each(vocabulary.stems[rows]),
         strict=True,
     ):
-        term = corpus_words.term_of(stem, bits & index.stopped > 0)
-        is_content = not bits & no_content and norm not in minor_words
-        words.append(QueryWord(spelling, norm, bits, term, is_content))
+        term = corpus_words.term_of(stem, row_flags & index.stopped > 0)
+        is_content = not row_flags & no_content and norm not in minor_words
+        words.append(QueryWord(spelling, norm, row_flags, term, is_content))
     return words
 
 
 def correct_typos(unknown: list[QueryWord], index: InvertedIndex, dictionary: Dictionary) -> None:
-    """Take for a typo each of some words that the corpus lacks, if it has one that is close."""
+    """Correct each `unknown` word that the corpus lacks to a close word that it has, in place."""
     corpus_words = index.words.words
     term_of_norm = index.words.term_of_norm
     suspects = [

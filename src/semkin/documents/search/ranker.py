@@ -33,11 +33,15 @@ _NO_VECTORS = Vectors(
 _POSITION = np.dtype(np.int64)
 _SCORE = np.dtype(np.float64)
 _TEXTS_IN_A_BLOCK = 1 << 14
+"""Their sums take 64 kB, and so stay in the processor's cache."""
 _STEPS_IN_A_TASK = 1 << 21
 _QUERIES_AT_ONCE = 1 << 13
 _SPARE_TERMS = 256
+"""Room in the working arrays for the terms that later queries add: see `runs.py`."""
 _FEW_TERMS = 32
+"""With no more new terms, filling in some twice costs less than finding the repeats."""
 _TERMS_IN_A_QUERY = 8
+"""A guess, by which queries are shared out among threads."""
 
 
 class Ranked(NamedTuple):
@@ -50,12 +54,13 @@ class Ranked(NamedTuple):
 
 
 def no_hits(count: int, k: int) -> Ranked:
+    """Rows of `k` empty places for `count` queries."""
     shape = (count, k)
     remedy = "ask for a smaller k"
-    found = Ranked(allocate(shape, _POSITION, remedy), allocate(shape, _SCORE, remedy), {})
-    found.positions.fill(-1)
-    found.scores.fill(np.nan)
-    return found
+    hits = Ranked(allocate(shape, _POSITION, remedy), allocate(shape, _SCORE, remedy), {})
+    hits.positions.fill(-1)
+    hits.scores.fill(np.nan)
+    return hits
 
 
 class Ranker:
@@ -71,12 +76,12 @@ class Ranker:
     def __init__(self, index: InvertedIndex, parameters: Parameters = DEFAULT) -> None:
         self.index = index
         self.parameters = parameters
-        self._count = len(index)
-        self._width = len(index.frequencies)
+        self._text_count = len(index)
+        self._term_count = len(index.frequencies)
         starts, texts, _, _ = index.postings
         self.postings = Csr(starts, texts, np.empty(len(texts), np.float32))
-        """With BM25's impacts, which are worked out when a query first looks for their term."""
-        self._lacks_impacts = np.ones(self._width + 1, bool)
+        """Each term's texts and impacts. Those are worked out when a query first needs them."""
+        self._lacks_impacts = np.ones(self._term_count + 1, bool)
         self._lacks_impacts[-1] = False
         self._weights = index.term_weights(parameters)
         self._saturation = index.saturation(parameters)
@@ -90,19 +95,22 @@ class Ranker:
             self._vectors = Vectors(*index.words.texts, *weighted)
         self._local = threading.local()
         self._idle: list[tuple[Scratch, Room]] = []
+        """The kernel's working arrays that no thread is using."""
+
+        # The steps are estimates of work, which decide when to compile and how to share it out.
         # Queries draw their terms much as texts do, so common terms set the cost.
         counts = np.diff(starts).astype(np.float64)
         # A dot product would wake BLAS's threads, which then spin on the cores that we need.
         self._steps_of_term = int(np.square(counts).sum() / max(counts.sum(), 1)) + 10
-        self._steps_of_reranking = 2 * depth * len(self._vectors.tokens) // self._count
+        self._steps_of_reranking = 2 * depth * len(self._vectors.tokens) // self._text_count
 
     @property
     def reader(self) -> QueryReader:
         """This thread's reader of queries."""
         if not hasattr(self._local, "reader"):
             self._local.reader = QueryReader(self.index, self.parameters, self._weights)
-        found: QueryReader = self._local.reader
-        return found
+        reader: QueryReader = self._local.reader
+        return reader
 
     def best(
         self,
@@ -113,16 +121,16 @@ class Ranker:
         progress: bool = False,
     ) -> Ranked:
         """The `k` best texts for each query, of those that the mask `allowed` has."""
-        found = no_hits(len(queries), k)
+        hits = no_hits(len(queries), k)
         if len(queries) == 1:
-            self._fill(self.read(queries), allowed, found, 1)
-            return found
+            self._fill_rows(self.read(queries), allowed, hits, 1)
+            return hits
         with progress_bar(len(queries), progress, "queries") as advance:
             for part in slices(len(queries), _QUERIES_AT_ONCE):
-                rows = Ranked(found.positions[part], found.scores[part], found.corrections)
-                self._fill(self.read(queries[part]), allowed, rows, workers)
+                rows = Ranked(hits.positions[part], hits.scores[part], hits.corrections)
+                self._fill_rows(self.read(queries[part]), allowed, rows, workers)
                 advance(part.stop - part.start)
-        return found
+        return hits
 
     def read(self, queries: Sequence[str]) -> ExpandedQueries:
         """Read queries, and see that the terms that they look for have their impacts."""
@@ -134,7 +142,8 @@ class Ranker:
         return expanded
 
     def _fill_impacts(self, terms: Array) -> None:
-        # A run's term lies past the index's own, and is clipped to the last place.
+        """Work out the impacts of those of these terms that have none yet."""
+        # A term from `runs.py` has its impacts. It is clipped to the last place, which is False.
         new = terms[self._lacks_impacts.take(terms, mode="clip")]
         if len(new) > _FEW_TERMS:
             new = np.unique(new)
@@ -155,31 +164,37 @@ class Ranker:
         mask = texts_allowed(query, self.index, self.reader.reader)
         return mask if allowed is None else mask & allowed
 
-    def _fill(
-        self, queries: ExpandedQueries, allowed: Array | None, found: Ranked, workers: int | None
+    def _fill_rows(
+        self, queries: ExpandedQueries, allowed: Array | None, hits: Ranked, workers: int | None
     ) -> None:
-        """Write each query's hits into its row of `found`."""
-        found.corrections.update(queries.corrections)
-        count = len(found.positions)
+        """Write each query's hits into its row of `hits`."""
+        hits.corrections.update(queries.corrections)
+        count = len(hits.positions)
         if count == 1 and not queries.operators:
-            self._rank(queries, slice(0, 1), allowed, found)
+            self._rank(queries, slice(0, 1), allowed, hits)
             return
         steps_of_query = _TERMS_IN_A_QUERY * self._steps_of_term + self._steps_of_reranking
-        step = _STEPS_IN_A_TASK // steps_of_query + 1
+        queries_in_a_task = _STEPS_IN_A_TASK // steps_of_query + 1
         if len(queries.operators) < count:
-            run_slices(lambda part: self._rank(queries, part, allowed, found), count, step, workers)
+            run_slices(
+                lambda part: self._rank(queries, part, allowed, hits),
+                count,
+                queries_in_a_task,
+                workers,
+            )
         for row, query in queries.operators.items():  # Each needs a mask of its own.
-            found.positions[row] = -1
-            found.scores[row] = np.nan
-            self._rank(queries, slice(row, row + 1), self.narrowed(allowed, query), found)
+            hits.positions[row] = -1
+            hits.scores[row] = np.nan
+            self._rank(queries, slice(row, row + 1), self.narrowed(allowed, query), hits)
 
     def _rank(
-        self, queries: ExpandedQueries, part: slice, allowed: Array | None, found: Ranked
+        self, queries: ExpandedQueries, part: slice, allowed: Array | None, hits: Ranked
     ) -> None:
+        """Run the kernel on a `part` of the queries, which share the mask `allowed`."""
         starts = queries.starts[part.start : part.stop + 1]
         runs = queries.expansions.runs
-        size = min(max(found.positions.shape[1], self._reranking.depth), self._count)
-        scratch, room = self._workspace(self._width + len(runs.members), size)
+        heap_size = min(max(hits.positions.shape[1], self._reranking.depth), self._text_count)
+        scratch, room = self._workspace(self._term_count + len(runs.members), heap_size)
         steps = 2 * (starts[-1] - starts[0]) * self._steps_of_term
         steps += (part.stop - part.start) * self._steps_of_reranking
         rank_texts(
@@ -193,8 +208,8 @@ class Ranker:
             _EVERY_TEXT if allowed is None else allowed,
             scratch,
             room,
-            found.positions[part].ravel(),
-            found.scores[part].ravel(),
+            hits.positions[part].ravel(),
+            hits.scores[part].ravel(),
             steps=steps,
         )
         self._idle.append((scratch, room))  # Not after an interruption, which leaves it dirty.
@@ -212,13 +227,20 @@ class Ranker:
         # Memory that is never written costs nothing.
         width += _SPARE_TERMS
         scratch = Scratch(
-            sums=np.zeros(min(self._count, _TEXTS_IN_A_BLOCK), np.float32),
+            sums=np.zeros(min(self._text_count, _TEXTS_IN_A_BLOCK), np.float32),
             weights=np.zeros(width),
             roles=np.zeros(width, np.int8),
             followers=np.zeros(width, np.int32),
             stamps=np.zeros(width, np.int32),
             lanes=np.zeros(width, np.int64),
         )
-        terms, firsts, stops, ends = np.empty((4, width), np.int64)
-        texts = np.empty(size, np.int64)
-        return scratch, Room(terms, firsts, stops, ends, texts, np.empty(size), np.empty(LEADERS))
+        room = Room(
+            terms=np.empty(width, np.int64),
+            firsts=np.empty(width, np.int64),
+            stops=np.empty(width, np.int64),
+            ends=np.empty(width, np.int64),
+            texts=np.empty(size, np.int64),
+            scores=np.empty(size),
+            votes=np.empty(LEADERS),
+        )
+        return scratch, room

@@ -21,7 +21,7 @@ _ROUNDING = 1e-5
 
 
 class Reasons:
-    """For the hits of one query."""
+    """Explains the hits of one query."""
 
     def __init__(self, ranker: Ranker, query: str) -> None:
         self._ranker = ranker
@@ -42,40 +42,46 @@ class Reasons:
             self._askers.setdefault(entry.term, (word, LINKS[entry.link]))
             self._weights[entry.term] = self._weights.get(entry.term, 0) + entry.weight
 
-    def hit(self, corpus: Corpus, position: int, scale: float, words: float, encoder: float) -> Hit:
-        """`words` and `encoder` are the score's two parts. The first was multiplied by `scale`."""
+    def hit(
+        self, corpus: Corpus, position: int, scale: float, from_words: float, from_encoder: float
+    ) -> Hit:
+        """The text at `position` as a hit whose score has these two parts.
+
+        Mixing with an encoder multiplied the score by words by `scale`, to give `from_words`.
+        """
         text = corpus.texts[position]
         shares = self._shares(position)
-        found = self._uses(text, list(shares))
-        start, end = best_passage(text, found, self._weights)
-        shown = [use for use in found if start <= use.start and use.end <= end]
-        spelt = {use.term: text[use.start : use.end] for use in reversed(shown + found)}
+        uses = self._uses(text, list(shares))
+        start, end = best_passage(text, uses, self._weights)
+        shown = [use for use in uses if start <= use.start and use.end <= end]
+        # A term's first use in the passage wins, or else its first in the text.
+        spelling_of_term = {use.term: text[use.start : use.end] for use in reversed(shown + uses)}
         matches = []
         for term, share in shares.items():
             word, link = self._askers[term]
-            matches.append(Match(word, spelt.get(term, word), scale * share, link))
-        bonus = words - sum(match.score for match in matches)
+            matches.append(Match(word, spelling_of_term.get(term, word), scale * share, link))
+        bonus = from_words - sum(match.score for match in matches)
         return Hit(
             id=corpus.ids[position],
-            score=words + encoder,
+            score=from_words + from_encoder,
             passage=text[start:end],
             start=start,
             is_cut_short=bool(text[end:].strip()),
             marks=_marks(shown, start),
             matches=tuple(sorted(matches, key=lambda match: -match.score)),
-            bonus=bonus if bonus > _ROUNDING * words else 0.0,
-            encoder=encoder,
+            bonus=bonus if bonus > _ROUNDING * from_words else 0.0,
+            encoder=from_encoder,
             text=text,
-            text_marks=tuple((use.start, use.end) for use in found),
+            text_marks=tuple((use.start, use.end) for use in uses),
         )
 
     def _shares(self, position: int) -> dict[int, float]:
         """What each sought term that the text has adds to its score."""
         shares = {}
         for term, weight in self._weights.items():
-            is_run = term >= self._runs.width
+            is_run = term >= self._runs.first_term
             starts, texts, impacts = self._runs.postings if is_run else self._ranker.postings
-            row = term - self._runs.width * is_run
+            row = term - self._runs.first_term * is_run
             first, stop = starts[row : row + 2].tolist()
             entry = first + int(texts[first:stop].searchsorted(texts.dtype.type(position)))
             if entry < stop and texts[entry] == position:
@@ -90,19 +96,20 @@ class Reasons:
         tokens = self._reader.read([text])
         words = places_of(tokens.flags & flags.PUNCTUATION == 0)
         stems = picked(tokens.vocabulary.stems, tokens.types[words])
-        own = np.array(index.words.terms_of(stems, tokens.flags[words] & index.stopped > 0))
+        text_terms = np.array(index.words.terms_of(stems, tokens.flags[words] & index.stopped > 0))
         starts, ends = (offsets[words].tolist() for offsets in tokens.offsets)
         uses = []
         for term in terms:
-            run = [term] if term < self._runs.width else self._runs.members[term - self._runs.width]
-            for first in places_of(own == run[0]).tolist():
-                if own[first : first + len(run)].tolist() == list(run):
+            run_number = term - self._runs.first_term
+            run = self._runs.members[run_number] if run_number >= 0 else [term]
+            for first in places_of(text_terms == run[0]).tolist():
+                if text_terms[first : first + len(run)].tolist() == list(run):
                     uses.append(Use(starts[first], ends[first + len(run) - 1], term))
         return sorted(uses)
 
 
 def _marks(uses: list[Use], origin: int) -> tuple[Span, ...]:
-    """The spans of some uses, counted from `origin`. A phrase and its words make one."""
+    """The spans of some uses, counted from `origin`. Those that overlap are merged."""
     marks: list[Span] = []
     for use in uses:
         start = use.start - origin

@@ -23,7 +23,7 @@ from semkin.text.version import derived_by_reading
 from semkin.text.vocabulary import Vocabulary
 
 LINKS = (*relatives.LINKS, "")
-"""The last is `lookups.IRREGULAR`."""
+"""The name of each kind of link. The last has none, and is `lookups.IRREGULAR`."""
 
 
 NO_RELATIVES = Relatives(
@@ -43,6 +43,8 @@ def relative_stems_of(knowledge: KnowledgeBase) -> "RelativeStems":
 
 
 class RelativeStems:
+    """The table of a taxonomy's relatives, and the way from a query's words into it."""
+
     def __init__(self, knowledge: KnowledgeBase) -> None:
         self._knowledge = knowledge
         tables = relative_stem_tables(knowledge)
@@ -63,8 +65,8 @@ class RelativeStems:
         keys = self._knowledge.lexicon().keys
         if self._entry_of_form is not None:
             words: list[int] = self._entry_of_form.take(vocabulary.forms[rows]).tolist()
-            for place, bits in enumerate(vocabulary.flags[rows].tolist()):
-                if bits & flags.ACRONYM:  # It has no form of its own: `AIDS` is no plural.
+            for place, row_flags in enumerate(vocabulary.flags[rows].tolist()):
+                if row_flags & flags.ACRONYM:  # It has no form of its own: `AIDS` is no plural.
                     words[place] = keys.find(vocabulary.norms[rows.start + place])
             return words
         entries = keys.find_all(vocabulary.norms[rows], 1)
@@ -79,7 +81,7 @@ def relative_stem_tables(knowledge: KnowledgeBase) -> Mapping[str, Array]:
 
 
 class _Cell(NamedTuple):
-    """A word of the lexicon, and one spelling of one of its relatives."""
+    """A word of the lexicon and one spelling of a relative, with its strength and its link."""
 
     word: int
     relative: str
@@ -113,16 +115,16 @@ def _tables(knowledge: KnowledgeBase) -> dict[str, Array]:
 
 
 def _cells(knowledge: KnowledgeBase, dictionary: Dictionary) -> Iterator[_Cell]:
-    """Each word's own irregular forms, and then its relatives of one word, with theirs."""
+    """Yield each word's irregular forms, and then its one-word relatives with their own."""
     keys = list(knowledge.lexicon().keys)
     for word, key in enumerate(keys):
         lemma = dictionary.lemma_of(key)
         if irregular_forms := dictionary.irregular_forms(lemma):
             for form in (lemma, *irregular_forms):
                 yield _Cell(word, form, LEVELS, IRREGULAR)
-    found = relatives.relatives_of(knowledge, np.arange(len(keys)))
-    levels = (found.strengths * LEVELS).round().astype(np.int64)
-    columns = found.places, found.entries, levels, found.links
+    related = relatives.relatives_of(knowledge, np.arange(len(keys)))
+    levels = (related.strengths * LEVELS).round().astype(np.int64)
+    columns = related.places, related.entries, levels, related.links
     for word, relative, level, link in zip(*(column.tolist() for column in columns), strict=True):
         key = keys[relative]
         if " " not in key:

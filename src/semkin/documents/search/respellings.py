@@ -1,7 +1,9 @@
 """The corpus's other spellings of a query's compounds: `smart watch` for `smartwatch`, and back.
 
-The index keeps a compound's parts, so that each can be searched for. So it is here, and by the
-rules of `text/compounds.py`, that two spellings meet.
+The index keeps a compound's parts apart, so that each can be searched for. So a query must look for
+every spelling that the corpus has. A word is cut at each place where both halves are words of the
+corpus, and neighbours are joined where the whole is one. `text/compounds.py` says whether the two
+spellings mean the same. A *code* has digits, as `KX-TS108W` does, and may be cut anywhere.
 """
 
 import numpy as np
@@ -24,8 +26,8 @@ SPELLING_WEIGHT = 0.9
 _SHORTEST_CODE_IN_THREE_PARTS = 7
 _SHORTEST_COMPOUND = 3
 _SHORTEST_PART = 3
-_LONGEST_CODE = 4
-"""Only after so few letters may one or two more be a part: `USB-C`, `wi-fi`."""
+_LONGEST_BEFORE_A_SHORT_PART = 4
+"""A last part of one or two letters may only follow a part this short: `USB-C`, `wi-fi`."""
 
 
 class Respellings:
@@ -68,7 +70,10 @@ class Respellings:
         return list(spans.items())
 
     def of_words(self, norms: list[str]) -> list[tuple[int, list[int]]]:
-        """The ways in which the corpus may write some words apart: a word's place, and terms."""
+        """The ways in which the corpus may write some words apart.
+
+        Each way is the word's place in `norms`, and the terms of its parts.
+        """
         places = [
             place
             for place, norm in enumerate(norms)
@@ -82,7 +87,7 @@ class Respellings:
             place = places[position]
             first = words[first_word]
             last = words[last_word]
-            is_ending = len(last) < _SHORTEST_PART and len(first) > _LONGEST_CODE
+            is_ending = len(last) < _SHORTEST_PART and len(first) > _LONGEST_BEFORE_A_SHORT_PART
             if is_ending and norms[place].isalpha():
                 continue
             if is_same_when_closed(first, last, self._dictionary):
@@ -103,6 +108,7 @@ class Respellings:
         return ways + self._in_three_parts(code)
 
     def _in_three_parts(self, code: str) -> list[list[int]]:
+        """The terms of each way to cut a code into three words of the corpus."""
         if len(code) < _SHORTEST_CODE_IN_THREE_PARTS:
             return []
         words = self._words.words
@@ -127,10 +133,10 @@ class Respellings:
         return terms
 
     def entries(self, terms: list[int], typed: list[int]) -> list[Entry]:
-        """The entry for another spelling, if some text has these terms in a row.
+        """A list of the one entry for another spelling, or none if no text has `terms` in a row.
 
-        It weighs what the terms that were `typed` do. If the corpus lacks one of those, its own
-        weight is added.
+        The entry weighs as much as the terms that were `typed`. If the corpus lacks one of those,
+        the other spelling's own weight is added.
         """
         kinds = self._words.kind_of_term
         # `if i` is no spelling of `IFI`, and every text would have to be searched for it.
@@ -139,7 +145,7 @@ class Respellings:
         term = self._runs.term(terms)
         if term < 0 or term in typed:
             return []
-        weight = sum(self._runs.weight(own) for own in typed if own >= 0)
+        weight = sum(self._runs.weight(typed_term) for typed_term in typed if typed_term >= 0)
         if min(typed) < 0:
             weight += self._runs.weight(term)
         return [Entry(term, SPELLING_WEIGHT * weight, RESPELT, SPELLING)]

@@ -1,4 +1,8 @@
-"""Postings that an index does not hold: those of words in a row, and those of stop words."""
+"""Postings that an index does not hold: those of words in a row, and those of stop words.
+
+A query for `smartwatch` also looks for the *run* `smart watch`. Its texts are found when it is
+first asked for, and it is then ranked by BM25 as if it were one more term of the index.
+"""
 
 from collections.abc import Sequence
 
@@ -17,8 +21,9 @@ class Runs:
         self.index = index
         self.parameters = parameters
         self.weights = weights
-        """Of each of the index's terms, and then of -1."""
-        self.width = len(index.frequencies)
+        """The weight of each of the index's terms, and then 0 for the term -1."""
+        self.first_term = len(index.frequencies)
+        """The term of the first run, which comes after all those of the index."""
         self.members: list[tuple[int, ...]] = []
         """The terms of each run."""
         self._saturation = index.saturation(parameters)
@@ -53,7 +58,7 @@ class Runs:
             return -1
         k1, b, lead, mean_length = self._saturation
         lengths = self.index.lengths[texts]
-        # Its place is not kept, so it has the lead of a text's middle word.
+        # Where the run stands is not known, so it gets the lead bonus of a text's middle word.
         counts = uses + lead * (1 - np.minimum(lengths / (2 * LEAD_LENGTH), 1))
         self._texts.extend(texts)
         self._impacts.extend(counts / (counts + k1 * (1 - b + b * lengths / mean_length)))
@@ -62,9 +67,10 @@ class Runs:
         totals = np.array([len(texts)]), np.array([uses.sum()])
         self._weights += term_weights(len(self.index), *totals, self.parameters).tolist()
         self.members.append(run)
-        return self.width + len(self.members) - 1
+        return self.first_term + len(self.members) - 1
 
     def weight(self, term: int) -> float:
-        if term >= self.width:
-            return self._weights[term - self.width]
+        """The weight of a term, be it the index's or a run's."""
+        if term >= self.first_term:
+            return self._weights[term - self.first_term]
         return float(self.weights.item(term))

@@ -1,4 +1,9 @@
-"""Search in a space's corpus: by id, among some ids, with its encoder, and with reasons."""
+"""The entry point of search, which `DocumentSpace` calls.
+
+`ranker.py` ranks the texts by their words. This module turns the user's options into what that
+needs, mixes in the cosines of any neural encoder through `fusion.py`, and asks `reasons.py` to
+explain the hits.
+"""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
@@ -27,6 +32,8 @@ _COSINES_AT_ONCE = 1 << 24
 
 
 class Searcher:
+    """Searches one corpus. It keeps a ranker for each `ranking` that has been asked for."""
+
     def __init__(self, corpus: Corpus) -> None:
         self.corpus = corpus
         self._settings = corpus.settings
@@ -40,6 +47,7 @@ class Searcher:
         return self._rankers[ranking]
 
     def _allowed(self, among: Iterable[Id] | None) -> Array | None:
+        """The mask of the texts to search. `among` lists their ids, or is a mask already."""
         if among is None:
             return None
         given = np.asarray(among) if hasattr(among, "__array__") else among
@@ -70,6 +78,7 @@ class Searcher:
         workers: int | None = 1,
         progress: bool = False,
     ) -> Ranked:
+        """The `k` best texts for each query."""
         ranker = self._ranker(ranking)
         allowed = self._allowed(among)
         if not self.fuses(ranking):
@@ -83,6 +92,7 @@ class Searcher:
         return Ranked(positions, scores, by_words.corrections)
 
     def fuses(self, ranking: str) -> bool:
+        """Whether the encoder's ranking is mixed with that of the words."""
         return self._settings.has_encoder and ranking == "default"
 
     def _fused(
@@ -93,29 +103,32 @@ class Searcher:
         allowed: Array | None,
         workers: int | None,
     ) -> Iterator[Fused]:
+        """For each query, its hits by words mixed with those by the encoder's cosines."""
         encoder, stored = self.corpus.encoder_vectors
-        fill = self._cosines
+        fill_cosines = self._cosines
         mix = Mix.of(self._settings.encoder_weight, DEFAULT_SEARCH_WEIGHT)
         for part in slices(len(queries), _COSINES_AT_ONCE // len(stored) + 1):
             cosines = np.empty((part.stop - part.start, len(stored)))
             try:
-                fill(encoder.encode(queries[part], Run(workers), "query"), cosines)
+                fill_cosines(encoder.encode(queries[part], Run(workers), "query"), cosines)
             except UnsupportedError as error:
                 advice = "or search by words alone, with `ranking=words`"
                 raise UnsupportedError(f"{error}; {advice}") from None
             rows = zip(by_words.positions[part], by_words.scores[part], cosines, strict=True)
-            for query, (positions, scores, close) in zip(queries[part], rows, strict=True):
+            for query, (positions, scores, its_cosines) in zip(queries[part], rows, strict=True):
                 mask = ranker.narrowed(allowed, parsed(query))
-                yield fused(positions, scores, np.nan_to_num(close, copy=False), mask, mix)
+                yield fused(positions, scores, np.nan_to_num(its_cosines, copy=False), mask, mix)
 
     @cached_property
     def _cosines(self) -> Any:
+        """A function that writes the cosines of some vectors with every text into an array."""
         encoder, stored = self.corpus.encoder_vectors
         return encoder.scorer(self._settings.measure).against(stored)
 
     def explained(
         self, query: str, k: int, among: Iterable[Id] | None, ranking: str
     ) -> "SearchExplanation":
+        """The `k` best texts for one query, each with the parts of its score."""
         from semkin.documents.search.hits import SearchExplanation
         from semkin.documents.search.reasons import Reasons
 
@@ -124,14 +137,17 @@ class Searcher:
         fuses = self.fuses(ranking)
         by_words = ranker.best([query], max(k, FUSED) if fuses else k, allowed)
         is_hit = by_words.positions[0] >= 0
-        found = Fused(by_words.positions[0, is_hit], by_words.scores[0, is_hit], np.zeros(k))
-        unscaled = dict(zip(found.positions.tolist(), found.from_words.tolist(), strict=True))
+        ranked = Fused(by_words.positions[0, is_hit], by_words.scores[0, is_hit], np.zeros(k))
+        unscaled = dict(zip(ranked.positions.tolist(), ranked.from_words.tolist(), strict=True))
         if fuses:
-            (found,) = self._fused(ranker, [query], by_words, allowed, 1)
+            (ranked,) = self._fused(ranker, [query], by_words, allowed, 1)
         reasons = Reasons(ranker, query)
         corpus = self.corpus
         hits = []
-        for position, words, encoder in zip(*(part[:k].tolist() for part in found), strict=False):
-            scale = words / unscaled.get(position, 1)
-            hits.append(reasons.hit(corpus, position, scale, words, encoder))
+        for position, from_words, from_encoder in zip(
+            *(part[:k].tolist() for part in ranked), strict=False
+        ):
+            # Fusion scales a text's score by words, and each word's part must shrink with it.
+            scale = from_words / unscaled.get(position, 1)
+            hits.append(reasons.hit(corpus, position, scale, from_words, from_encoder))
         return SearchExplanation(query, tuple(hits), by_words.corrections)

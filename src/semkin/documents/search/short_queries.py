@@ -1,7 +1,7 @@
-"""What the words of a short query also look for: related phrases, and irregular forms in full.
+"""What the words of a short query also look for, which would cost a long one much for no gain.
 
-That is `high blood pressure` for `hypertension` and the reverse, and `mouse` for `mice` as much as
-another spelling. In long queries these cost much and rank no better.
+- Related phrases: `high blood pressure` for `hypertension`, and the reverse.
+- Irregular forms, such as `mouse` for `mice`, at the full weight of another spelling.
 """
 
 import math
@@ -20,7 +20,7 @@ MOST_WORDS = 4
 
 
 def list_of_word(expansions: Expansions, row: int) -> int:
-    """The number of a new list of what a row also looks for."""
+    """Add a list of what the word of a vocabulary's row also looks for, and give its number."""
     word = expansions.words[row]
     entries = _related_phrases(expansions, word.lexicon_word, _weight_of(expansions, [word.term]))
     usual_list = expansions.slots_of(np.array([row])).item(OF_WORD)
@@ -33,11 +33,12 @@ def list_of_word(expansions: Expansions, row: int) -> int:
 
 
 def list_of_phrase(expansions: Expansions, rows: list[int], lexicon_word: int) -> int:
-    """The number of a new list of the relatives of a phrase, which these rows spell."""
+    """Add a list of the relatives of the phrase that these rows spell, and give its number."""
     words = [expansions.words[row] for row in rows]
     own_terms = [word.term for word in words if word.is_content]
     most = _weight_of(expansions, own_terms)
     entries = _related_phrases(expansions, lexicon_word, most)
+    # Its relatives of one word are found as for a word that has no term of its own.
     related = expansions.expanded(np.array([-1], np.int32), np.array([most]), [lexicon_word])
     (related_list,) = expansions.lists.add_many(related)
     entries += [entry for entry in expansions.lists[related_list] if entry.term not in own_terms]
@@ -45,12 +46,15 @@ def list_of_phrase(expansions: Expansions, rows: list[int], lexicon_word: int) -
 
 
 def _weight_of(expansions: Expansions, terms: list[int]) -> float:
-    """What the typed terms weigh, and so a relative at most. With none, there is no bound."""
+    """The total weight of the typed terms, which caps that of a relative. With none, no cap."""
     return sum(expansions.runs.weight(term) for term in terms if term >= 0) or math.inf
 
 
 def _related_phrases(expansions: Expansions, lexicon_word: int, most: float) -> list[Entry]:
-    """The phrases of the corpus that are close in meaning to one of the lexicon's words."""
+    """An entry for each strong relative of a word that is a phrase, and is in the corpus.
+
+    `most` caps the weight of each phrase's term.
+    """
     runs = expansions.runs
     share = runs.parameters.relative_weight
     if lexicon_word < 0 or not share:

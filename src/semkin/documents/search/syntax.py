@@ -33,7 +33,7 @@ class Query(NamedTuple):
     wanted: str
     """The query, with spaces in the place of what it excludes."""
     spans: list[Span]
-    """Where its phrases stand."""
+    """Where its quoted phrases stand."""
     excluded: list[str]
 
     @property
@@ -42,11 +42,12 @@ class Query(NamedTuple):
 
 
 def parsed(query: str) -> Query:
+    """Take a query apart. In a long one, no quotation mark or dash is an operator."""
     if len(_OPERATOR.sub(" ", query).split()) > MOST_WORDS_BESIDE_OPERATORS:
         return Query(query, [], [])
-    found = list(_OPERATOR.finditer(query))
-    spans = [operator.span("phrase") for operator in found if operator["phrase"]]
-    excluded = [operator["excluded"] or operator["excluded_phrase"] for operator in found]
+    operators = list(_OPERATOR.finditer(query))
+    spans = [operator.span("phrase") for operator in operators if operator["phrase"]]
+    excluded = [operator["excluded"] or operator["excluded_phrase"] for operator in operators]
     return Query(_OPERATOR.sub(_blank_if_excluded, query), spans, list(filter(None, excluded)))
 
 
@@ -75,8 +76,8 @@ def _has_phrase(index: InvertedIndex, norms: list[str]) -> Array:
     mask = np.zeros(len(index), bool)
     words = index.words.words.find_each(norms)
     if min(words) >= 0:
-        readings = map(index.words.terms_of_norm, words)
-        certain_terms = [terms[0] for terms in readings if len(terms) == 1]
+        terms_of_words = map(index.words.terms_of_norm, words)
+        certain_terms = [terms[0] for terms in terms_of_words if len(terms) == 1]
         texts, _ = index.texts_with(certain_terms, words)
         mask[texts] = True
     return mask
