@@ -3,8 +3,8 @@
 import pytest
 
 import semkin
+from semkin.api.unknown_items import UnknownItems
 from semkin.verbs.comparison import LEFT, RIGHT
-from semkin.verbs.unknowns import UnknownItems
 
 
 def test_words_are_counted_across_batches_and_once_for_both_sides():

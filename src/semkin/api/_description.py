@@ -1,4 +1,4 @@
-"""A taxonomy's size and shape."""
+"""Gathers the facts that `Taxonomy.describe` returns: the size and shape of a taxonomy."""
 
 from typing import Any
 

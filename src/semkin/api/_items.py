@@ -1,4 +1,8 @@
-"""What words and concepts share: their verbs on single items and on sets."""
+"""The base classes of `taxonomy.words`, `taxonomy.concepts` and their `sets`.
+
+They add `cluster` to the six verbs, and tell the verbs which `Comparison` to make: the object that
+numbers and scores one kind of item.
+"""
 
 from collections.abc import Iterable, Mapping
 from functools import partial
@@ -61,6 +65,8 @@ class _TaxonomyVerbs(Verbs):
 
 
 class _Items(_TaxonomyVerbs):
+    """The verbs on single words or concepts. A subclass names its comparison in `_kind`."""
+
     _kind: ClassVar[type[ConceptComparison | WordComparison]]
 
     def __init__(self, knowledge: KnowledgeBase) -> None:
@@ -78,6 +84,8 @@ class _Items(_TaxonomyVerbs):
 
 
 class _Sets(_TaxonomyVerbs):
+    """The verbs on sets whose members are compared by `items`."""
+
     def __init__(self, items: _Items) -> None:
         super().__init__()
         self._items = items
@@ -93,6 +101,3 @@ class _Sets(_TaxonomyVerbs):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self._items,)
-
-
-# The declarations come first among the bases, since some editors search depth first.

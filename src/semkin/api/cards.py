@@ -1,4 +1,4 @@
-"""All that is known of one concept, as the command and the server show it."""
+"""Gathers all that is known of one concept into a `Card`, which the command and the server show."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -27,7 +27,7 @@ class Card(Concept):
 
 
 def in_language(concepts: Concepts, concept: Concept, lang: str | None) -> Concept:
-    """With another language's words, which then make its label too.
+    """The concept with its words in another language, and a label made of those words.
 
     A concept with no word there keeps its label, unless it is a synset, whose name will do.
     """
@@ -40,11 +40,14 @@ def in_language(concepts: Concepts, concept: Concept, lang: str | None) -> Conce
 
 
 def labelled(concepts: Concepts, names: list[str], lang: str | None = None) -> list[Labelled]:
+    """Each of some concepts' names with its label."""
     if lang is not None:
-        return [Labelled(n, in_language(concepts, concepts[n], lang).label) for n in names]
+        return [Labelled(name, in_language(concepts, concepts[name], lang).label) for name in names]
     labels = concepts._knowledge.labels
+    if not labels:
+        return [Labelled(name, "") for name in names]
     numbers = find_concepts(concepts._knowledge, names, 1).tolist()
-    return [Labelled(n, labels[c] if labels else "") for n, c in zip(names, numbers, strict=True)]
+    return [Labelled(name, labels[number]) for name, number in zip(names, numbers, strict=True)]
 
 
 def card(concepts: Concepts, concept: Any, lang: str | None = None) -> Card:

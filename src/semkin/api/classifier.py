@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from semkin.api import Taxonomy
+from semkin.api.taxonomy import Taxonomy
 from semkin.engine.arrays import Array
 from semkin.engine.threads import slices, thread_count
 from semkin.errors import InputError
@@ -81,7 +81,7 @@ class ConceptClassifier:
                     classes[concept] = int(knowledge.source_id(concept))
         classes |= given
         self.classes_, firsts = np.unique(list(classes.values()), return_index=True)
-        self._concepts = np.array(list(classes))[firsts]
+        self._concepts = np.array(list(classes))[firsts]  # The concept of each of `classes_`.
         settings = {name: getattr(self, name) for name in ("encoder", "encoder_weight", "workers")}
         self.taxonomy_ = self.taxonomy.with_examples(texts, labels, **settings)
         return self
@@ -143,6 +143,7 @@ class ConceptClassifier:
         return float(np.average(found[rows] == right, weights=weights))
 
     def _probabilities(self, texts: Iterable[str]) -> Iterator[Array]:
+        """Yield the rows of `predict_proba`, a block at a time."""
         if not hasattr(self, "taxonomy_"):
             raise _not_fitted()
         listed = _texts(texts)

@@ -286,7 +286,9 @@ class Concepts(ConceptVerbs, _Items):
         """
         names = list(self)
         children, parents = (side.tolist() for side in self._knowledge.graph.links())
-        return [(names[c], names[p]) for c, p in zip(children, parents, strict=True)]
+        return [
+            (names[child], names[parent]) for child, parent in zip(children, parents, strict=True)
+        ]
 
     @cached_property
     def _relations(self) -> "Relations":

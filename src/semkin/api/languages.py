@@ -1,13 +1,14 @@
-"""One language for both the words or texts of a job, and the labels of its taxonomy."""
+"""Lets the command's one `--lang` flag apply to a taxonomy's labels as well as to the input."""
 
-from semkin.api import Taxonomy
+from semkin.api.taxonomy import Taxonomy
 from semkin.taxonomy.lexicon.language_codes import ENGLISH
 
 
 def with_unstated_language(taxonomy: Taxonomy, lang: str) -> Taxonomy:
-    """Labels of no stated language are taken to be in this one, as by `load(lang=)`.
+    """The taxonomy with its labels taken to be in `lang`, as by `load(lang=)`, if it states none.
 
-    Any other taxonomy stays as it is, and the verbs pick among the languages that it has.
+    Such a taxonomy passes for English. Any other stays as it is, and the verbs pick among the
+    languages that it has.
     """
     knowledge = taxonomy._knowledge
     if knowledge.is_wordnet or knowledge.languages != [ENGLISH]:

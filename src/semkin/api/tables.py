@@ -1,4 +1,7 @@
-"""The tables of the concepts that texts are linked to, for data frames and for the command."""
+"""Lays the results of `match` and `tag_many` out as tables, for data frames and for the command.
+
+A `Picked` column holds each distinct value once, with a position for each row.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
@@ -17,6 +20,7 @@ if TYPE_CHECKING:
     from semkin.linking.tagging.mention import Mention
 
 Found = Sequence[Sequence[tuple[str, float]]]
+"""The matches of each text, as names and scores."""
 _NO_MATCH = ("", np.nan)
 
 
@@ -34,7 +38,7 @@ class GivenTexts:
 
 
 class MatchColumns:
-    """What a table says of a match. `reason` says why a text matches a concept."""
+    """Makes the columns for matches. A function `reason(text, concept)` adds one of reasons."""
 
     def __init__(self, concepts: Concepts, reason: Callable[[str, str], str] | None = None) -> None:
         self._concepts = concepts
@@ -44,7 +48,10 @@ class MatchColumns:
         self._has_labels = not all(map(str.endswith, knowledge.names, knowledge.labels or ()))
 
     def of(self, texts: Sequence[str], found: Found) -> tuple[Array, dict[str, Cells]]:
-        """A row for each match and for each text without one: its text's position, and columns."""
+        """Make a row for each match, and for each text without one.
+
+        Return the position of each row's text, and the columns.
+        """
         listed = [matches or [_NO_MATCH] for matches in found]
         rows = owners(np.fromiter(map(len, listed), np.int64, len(listed)))
         flat = list(chain.from_iterable(listed))
@@ -70,7 +77,7 @@ class MatchColumns:
 def mention_columns(
     concepts: Concepts, found: Sequence[Sequence["Mention"]], explain: bool
 ) -> tuple[Array, dict[str, Cells]]:
-    """A row for each mention: its text's position, and the columns."""
+    """Make a row for each mention. Return the position of each row's text, and the columns."""
     rows = owners(np.fromiter(map(len, found), np.int64, len(found)))
     flat = list(chain.from_iterable(found))
     names = _concept_column([mention.concept for mention in flat])
@@ -111,7 +118,7 @@ def _of_each(knowledge: KnowledgeBase, texts: Sequence[str] | None, names: Picke
 
 
 def _concept_column(names: list[str]) -> Picked:
-    """Each concept is then looked up once. An empty name gives an empty cell."""
+    """A column of names, in which each concept is held once. An empty name gives an empty cell."""
     distinct = [name for name in dict.fromkeys(names) if name]
     place_of = {name: place for place, name in enumerate(distinct)} | {"": -1}
     return Picked(distinct, np.fromiter(map(place_of.__getitem__, names), np.int64, len(names)))

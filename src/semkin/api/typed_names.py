@@ -1,4 +1,6 @@
-"""For a box in which a person types a word or a concept: what it names, and what to offer."""
+"""Serves the explorer's input boxes: says which word or concept a typed text names, and offers
+completions, corrections and examples.
+"""
 
 import re
 from collections.abc import Iterable
@@ -8,8 +10,8 @@ from typing import Literal
 
 import numpy as np
 
-from semkin.api import Taxonomy
 from semkin.api.cards import in_language
+from semkin.api.taxonomy import Taxonomy
 from semkin.taxonomy.completions import completions, id_completions, is_like_id
 from semkin.taxonomy.concept import Concept, written_words
 from semkin.taxonomy.concept_names import close_concepts
@@ -18,6 +20,7 @@ from semkin.taxonomy.thesaurus import thesaurus_of
 
 _COMPLETIONS = 8
 _MOST_BRACKETS = 10
+"""How many opening brackets of a text are tried as the start of an id."""
 _EXAMPLES = (
     "car", "bicycle", "dog", "violin", "apple", "horse", "bus", "piano", "lemon", "cat", "flute",
     "pear",
@@ -56,10 +59,12 @@ def full_name(taxonomy: Taxonomy, name: str, lang: str | None) -> str:
 
 
 def _name_in(taxonomy: Taxonomy, text: str) -> str:
-    """The name that stands before or after its own label. Both may have brackets of their own."""
+    """From `Hypotonia (HP:0001252)` or `HP:0001252 Hypotonia`, the name. Any other text is kept."""
     concepts = taxonomy.concepts
     words = text.split()
-    bracketed = [text[at.end() : -1] for at in islice(re.finditer(r" \(", text), _MOST_BRACKETS)]
+    # Both the label and the name may have brackets of their own.
+    openings = islice(re.finditer(r" \(", text), _MOST_BRACKETS)
+    bracketed = [text[opening.end() : -1] for opening in openings]
     for name in filter(concepts.__contains__, [*bracketed, *words[:1], *words[-1:]]):
         for lang in taxonomy.languages:
             label = in_language(concepts, concepts[name], lang).label
@@ -71,6 +76,7 @@ def _name_in(taxonomy: Taxonomy, text: str) -> str:
 def identify(
     taxonomy: Taxonomy, text: str, pos: str | None, lang: str | None, context: str | None = None
 ) -> Lookup:
+    """Whether a text is a word, a concept or neither, with its senses."""
     concepts = taxonomy.concepts
     if taxonomy.words.known([text], lang=lang)[0]:
         senses = taxonomy.words.senses(text, pos=pos, lang=lang, context=context)
@@ -88,7 +94,7 @@ def identify(
 def look_up(
     taxonomy: Taxonomy, text: str, pos: str | None, lang: str | None, context: str | None = None
 ) -> Lookup:
-    """As `identify`, with a way on from an unknown text."""
+    """As `identify`, but an unknown text gets suggestions."""
     found = identify(taxonomy, text, pos, lang, context)
     words = taxonomy.words
     if found.kind == "unknown":
@@ -105,7 +111,7 @@ def look_up(
 
 
 def example_words(taxonomy: Taxonomy, lang: str | None = None) -> list[str]:
-    """Everyday things, in the language's own words, or else a sample of the concepts."""
+    """A few words to show as examples: everyday things, or else a sample of the concepts."""
     knowledge = taxonomy._knowledge
     thesaurus = thesaurus_of(knowledge, lang)
     default = knowledge.lexicon()
@@ -122,9 +128,11 @@ def example_words(taxonomy: Taxonomy, lang: str | None = None) -> list[str]:
             offered += [word for sense, word in written[:1] if not thesaurus.is_offensive[sense]]
         return list(dict.fromkeys(offered))
 
-    everyday = words_for(default.concepts[s] for w in _EXAMPLES for s in default.senses(w)[:1])
+    first_senses = [sense for word in _EXAMPLES for sense in default.senses(word)[:1]]
+    everyday = words_for(default.concepts[sense] for sense in first_senses)
     if len(everyday) > len(_EXAMPLES) // 2:
         return everyday
+    # Otherwise the most annotated concepts, and then an even sample of those that have words.
     uses = np.bincount(knowledge.annotations.concepts)
     most_used = np.argsort(-uses, kind="stable")[: min(np.count_nonzero(uses), len(_EXAMPLES))]
     worded = np.unique(lexicon.concepts)

@@ -23,7 +23,7 @@ _Names = str | Iterable[str] | None
 
 
 def _one_word(word: object) -> str:
-    """As a mere unknown word, a list would get an empty answer."""
+    """A word as a string. A list is an error, since it would pass for an unknown word."""
     if isinstance(word, str):
         return word
     if isinstance(word, Collection) and not isinstance(word, bytes):
@@ -31,6 +31,7 @@ def _one_word(word: object) -> str:
     return item_text(word)
 
 
+# The typed verbs come first among the bases, since some editors search depth first.
 class WordSets(WordSetVerbs, _Sets):
     """The six verbs on sets of words: `taxonomy.words.sets`.
 
@@ -84,8 +85,8 @@ class Words(WordVerbs, _Items):
             >>> semkin.wordnet().words.known(["geese", "dgo"]).tolist()
             [True, False]
         """
-        chooser = self._chooser(lang, None, None)
-        return np.greater_equal(chooser.number(as_list(words, "words"), None)[0], 0)
+        places, _ = self._chooser(lang, None, None).number(as_list(words, "words"), None)
+        return places >= 0
 
     def senses(
         self,
@@ -236,6 +237,7 @@ class Words(WordVerbs, _Items):
     def _chooser(
         self, lang: str | None, pos: _Names, within: _Names, context: str | None = None
     ) -> SenseChooser:
+        """What picks the senses of a word under these options. The latest few are kept."""
         try:
             return self._kept_chooser(lang, pos, within, context)
         except TypeError:  # A list cannot be a key.

@@ -9,6 +9,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from semkin.api.unknown_items import UnknownItems
 from semkin.cli.flags import flag_of, given
 from semkin.cli.scoring_flags import chosen_measures, verb_options
 from semkin.cli.taxonomy_flags import chosen_taxonomy
@@ -18,7 +19,6 @@ from semkin.verbs.base import naming_of
 from semkin.verbs.comparison import LEFT, RIGHT
 from semkin.verbs.options import ON_UNKNOWN, SET_OPTIONS, WORD_OPTIONS
 from semkin.verbs.senses import is_sentence
-from semkin.verbs.unknowns import UnknownItems
 from semkin.verbs.written_sets import written_concepts, written_words
 
 _MEMBERS_LOOKED_AT = 10

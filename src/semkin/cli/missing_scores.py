@@ -15,7 +15,7 @@ from semkin.engine.arrays import Array
 from semkin.errors import FileError, quoted
 from semkin.formats.tables.corrections import read_corrections
 from semkin.taxonomy.lexicon.spelling import word_key
-from semkin.verbs.unknowns import UnknownMembersWarning
+from semkin.verbs.sets import UnknownMembersWarning
 
 _MOST_ITEMS_NAMED = 20
 

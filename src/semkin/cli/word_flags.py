@@ -3,13 +3,13 @@
 import argparse
 from dataclasses import replace
 
+from semkin.api.unknown_items import UnknownItems
 from semkin.api.words import Words
 from semkin.cli.flags import add_flags
 from semkin.cli.output import add_output_options
 from semkin.cli.taxonomy_flags import add_taxonomy_options, chosen_taxonomy
 from semkin.verbs.comparison import LEFT
 from semkin.verbs.options import WORD_OPTIONS
-from semkin.verbs.unknowns import UnknownItems
 
 LOOK_UP_OPTIONS = {
     name: replace(WORD_OPTIONS[name], per_side=False) for name in ("pos", "within", "lang")

@@ -17,6 +17,7 @@ import numpy as np
 
 from semkin import measures
 from semkin.api import Taxonomy, wordnet
+from semkin.api.unknown_items import UnknownItems
 from semkin.engine.arrays import Array
 from semkin.errors import FileError, InputError, check_choice, quoted
 from semkin.evaluation._parameter_search import grids_for, search, warn_of_shared
@@ -29,7 +30,6 @@ from semkin.formats.files import is_frame
 from semkin.measures.measure import check_number
 from semkin.measures.parameters import assign_parameters
 from semkin.verbs.options import WORD_OPTIONS
-from semkin.verbs.unknowns import UnknownItems
 
 RESAMPLES = 2000
 _MOST_RESAMPLES = 1_000_000

@@ -1,4 +1,9 @@
-"""The six verbs."""
+"""The code of the six verbs, for every kind of item: `similarity`, `paired`, `matrix`, `top_k`,
+`nearest` and `explain`.
+
+A verb turns its keywords into a `Comparison`, which numbers and scores one kind of item, and a
+`Run`, which says on which threads or cluster. `jobs.py` and `nearest.py` then do the work.
+"""
 
 import os
 from abc import ABC, abstractmethod
@@ -25,7 +30,7 @@ from semkin.verbs.run import Run
 
 _KEPT_COMPARISONS = 32
 _VERB_OPTIONS = ("on_unknown", "workers", "dtype", "progress")
-
+"""The keywords that the verbs use themselves. All others go to the `Comparison`."""
 
 Items = Iterable[Any]
 Cols = Items | None
@@ -46,7 +51,7 @@ class Verbs(ABC):
 
     @abstractmethod
     def _comparison(self, **options: Any) -> Comparison:
-        """Make a `Comparison` from the options that shape it."""
+        """Make a `Comparison` from the keywords that are meant for it."""
 
     def _check(self, options: Iterable[str]) -> None:
         for name in options:
@@ -57,20 +62,28 @@ class Verbs(ABC):
                 )
 
     def _prepare(self, options: Mapping[str, Any]) -> tuple[Comparison, bool, Run]:
-        """The comparison, whether unknown items are errors, and how to run."""
+        """Return the comparison, whether unknown items are errors (`strict`), and how to run.
+
+        The result is kept for later calls with the same keywords, if those can be hashed.
+        """
         key: Any = tuple(options.items())
         try:
             return self._kept[key]
         except KeyError:
             pass
         except TypeError:
-            if lists := {n: tuple(v) for n, v in options.items() if isinstance(v, list | set)}:
-                return self._prepare({**options, **lists})
+            as_tuples = {
+                name: tuple(value)
+                for name, value in options.items()
+                if isinstance(value, list | set)
+            }
+            if as_tuples:
+                return self._prepare({**options, **as_tuples})
             key = None
         on_unknown = options.get("on_unknown", ON_UNKNOWN.default)
         check_choice("on_unknown", on_unknown, ON_UNKNOWN.choices)
         run = Run(options.get("workers"), options.get("dtype"), options.get("progress"))
-        prepared = self._comparison(**_shaping(options)), on_unknown == "raise", run
+        prepared = self._comparison(**_comparison_options(options)), on_unknown == "raise", run
         if key is not None and _is_immutable(options.get("measure", "")):
             if len(self._kept) >= _KEPT_COMPARISONS:
                 self._kept.clear()
@@ -78,13 +91,14 @@ class Verbs(ABC):
         return prepared
 
     def _job(self, rows: Items, cols: Cols, options: Mapping[str, Any]) -> tuple[jobs.Job, Run]:
+        """Number the items of both sides. Without `cols`, the rows stand on both."""
         comparison, strict, run = self._prepare(options)
         rows = _listed(rows, "rows")
         left = right = comparison.encode(rows, LEFT, strict, run.threads)
         if cols is not None or comparison.sides_differ:
             cols = rows if cols is None else _listed(cols, "cols")
             right = comparison.encode(cols, RIGHT, strict, run.threads)
-        remake = partial(self._comparison, **_shaping(options))
+        remake = partial(self._comparison, **_comparison_options(options))
         return jobs.Job(comparison, remake, left, right), run
 
     def _listing(self, items: Items, all_labels: bool = False) -> Listing:
@@ -127,7 +141,8 @@ class Verbs(ABC):
             raise InputError("paired goes by position, and a set has no order; give two lists")
         library = frame_library(as_frame)
         given = left, right
-        left, right = _listed(left, "left"), _listed(right, "right")
+        left = _listed(left, "left")
+        right = _listed(right, "right")
         if len(left) != len(right):
             raise InputError(
                 f"paired needs lists of equal length, not {len(left):,} and {len(right):,}"
@@ -212,7 +227,8 @@ class Verbs(ABC):
         """
         k = check_count("k", k)
         library = frame_library(as_frame)
-        rows, cols = _reusable(rows), _reusable(cols)
+        rows = _reusable(rows)
+        cols = _reusable(cols)
         best = jobs.top_k(*self._job(rows, cols, options), k, skip_own=cols is None)
         if not library:
             return best
@@ -281,14 +297,15 @@ def _reusable(items: Any) -> Any:
 
 
 def _listed(items: Items, name: str) -> Any:
-    """Packed strings serve as a list, and are looked up without being unpacked."""
+    """The items as a list. Packed strings stay as they are, since they are quicker to look up."""
     return items if isinstance(items, Strings) else labels_and_items(items, name)[1]
 
 
-def _shaping(options: Mapping[str, Any]) -> dict[str, Any]:
+def _comparison_options(options: Mapping[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in options.items() if name not in _VERB_OPTIONS}
 
 
 def _is_immutable(measure: object) -> bool:
+    """Whether a measure is a name or a frozen dataclass, and so is safe as the key of a cache."""
     declared = vars(type(measure)).get("__dataclass_params__")
     return isinstance(measure, str) or bool(declared and declared.frozen)

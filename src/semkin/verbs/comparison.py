@@ -1,4 +1,9 @@
-"""What one kind of item supplies to the six verbs."""
+"""`Comparison`: what one kind of item (words, concepts, sets or texts) supplies to the six verbs.
+
+A comparison *encodes* a list of items as a *batch* of numbers, and has a `Scorer` for two batches.
+It also explains a score, and lists the candidates of `nearest`. The functions at the end turn the
+lists, mappings and frames that callers give into plain lists.
+"""
 
 from abc import ABC, abstractmethod
 from collections import Counter
@@ -24,12 +29,12 @@ LEFT, RIGHT = 0, 1
 
 @dataclass(eq=False, repr=False)
 class Screen:
-    """What one search of everything leaves out."""
+    """The candidates that `nearest` leaves out for one query, such as offensive words."""
 
     barred: Array
-    """Positions among all the candidates."""
+    """The positions of those that are left out in any case."""
     passes: Callable[[Any], Array] | None = None
-    """For a few of the others, whether each may be offered."""
+    """A costlier test for the best of the rest: from a batch to whether each may be offered."""
 
 
 @dataclass(eq=False, repr=False)
@@ -39,6 +44,7 @@ class Candidates:
     labels: Sequence[Any]
     batch: Batch
     fill: BlockScorer
+    """`fill(query, out)` writes the query's score with each candidate into a row."""
     given: Sequence[Any] | None = field(default=None, kw_only=True)
     """The items behind the labels, if the user listed them."""
 
@@ -58,7 +64,8 @@ class Candidates:
 
 @dataclass(eq=False, repr=False)
 class Shortlisted:
-    """Too many to score them all. The few that a scorer favours are scored exactly."""
+    """Candidates that are too many to score. A cheap `shortlist(query, k, barred)` picks a few,
+    which are then scored exactly."""
 
     labels: Sequence[Any]
     batch: Batch
@@ -97,7 +104,7 @@ class Comparison(ABC):
 
     @abstractmethod
     def encode(self, items: list[Any], side: int, strict: bool, workers: int | None = 1) -> Batch:
-        """Number the items. With `strict`, an unknown one is an error."""
+        """Number the items of a side, `LEFT` or `RIGHT`. With `strict`, unknown ones are errors."""
 
     @property
     @abstractmethod
@@ -105,7 +112,10 @@ class Comparison(ABC):
 
     @property
     def ranker(self) -> tuple[Scorer, Callable[[Array], Array]]:
-        """A scorer whose order is free of rounding, and the way from its values to scores."""
+        """The scorer to rank by, and a function from its values to scores.
+
+        It is another scorer only where distinct scores would round to the same number.
+        """
         return self.scorer, lambda scores: scores
 
     @abstractmethod
@@ -117,14 +127,16 @@ class Comparison(ABC):
         """Whether a candidate is the query itself."""
 
     def is_query(self, query: Any, label: Any, item: Any) -> bool:
-        """As `is_same`, where a mapping may have put another item under the label."""
+        """As `is_same`, for a candidate that has both a label and an item, as in a mapping."""
         return self.is_same(query, label)
 
     @abstractmethod
     def explain(self, a: Any, b: Any, strict: bool) -> Explanation: ...
 
     def one(self, a: Any, b: Any, strict: bool) -> float:
-        left, right = self.encode([a], LEFT, strict), self.encode([b], RIGHT, strict)
+        """The score of one pair."""
+        left = self.encode([a], LEFT, strict)
+        right = self.encode([b], RIGHT, strict)
         return float(self.scorer.pairs(left, right)[0])
 
     def tie_breakers(self, query: Batch, candidates: Batch) -> list[Array]:
@@ -175,7 +187,7 @@ class MeasuredComparison(Comparison):
         return not (self.measure.directed or self.sides_differ)
 
     def declared(self, scorer: Scorer, measure: Measure) -> Scorer:
-        """Tell a measure's own scorer what the measure declares."""
+        """Give a measure's scorer the measure's direction and its worst score, and return it."""
         scorer.sign = -1.0 if measure.is_distance else 1.0
         scorer.worst = float(measure._worst(self.knowledge))
         return scorer
@@ -229,7 +241,11 @@ class _Keyed(dict[Any, Any]):
 
 
 def labels_and_items(items: Iterable[Any], name: str) -> tuple[list[Any], list[Any]]:
-    """As `as_list`, twice. But in a mapping to texts or sets, the keys label the values."""
+    """Return a list of labels and a list of items.
+
+    For a mapping to texts or sets, they are its keys and its values. Otherwise both are the one
+    list that `as_list` gives.
+    """
     items = keyed(items)
     is_labelled = isinstance(items, _Keyed) or (
         isinstance(items, Mapping)
@@ -237,7 +253,9 @@ def labels_and_items(items: Iterable[Any], name: str) -> tuple[list[Any], list[A
         and any(isinstance(value, Iterable) for value in items.values())
     )
     labels = as_list(items, name)
-    return labels, list(cast(Mapping[Any, Any], items).values()) if is_labelled else labels
+    if not is_labelled:
+        return labels, labels
+    return labels, list(cast(Mapping[Any, Any], items).values())
 
 
 def as_rows(table: Any, name: str) -> list[Any]:

@@ -1,4 +1,7 @@
-"""Comparing concepts."""
+"""What the six verbs need to compare concepts: from names to numbers, and the measure's scorer.
+
+See `Comparison` for what each method is for.
+"""
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
@@ -15,7 +18,7 @@ from semkin.measures import Measure
 from semkin.taxonomy.concept import Concept
 from semkin.taxonomy.concept_names import find_concept, find_concepts, unknown_concept
 from semkin.taxonomy.knowledge_base import KnowledgeBase
-from semkin.verbs.comparison import MeasuredComparison, Screen
+from semkin.verbs.comparison import LEFT, MeasuredComparison, Screen
 
 
 class ConceptComparison(MeasuredComparison):
@@ -46,7 +49,7 @@ class ConceptComparison(MeasuredComparison):
         try:
             first = self._find(a)
             second = self._find(b)
-        except TypeError:
+        except TypeError:  # It cannot be hashed for the cache.
             first = second = -1
         if first < 0 or second < 0:
             return super().one(a, b, strict)
@@ -74,14 +77,12 @@ class ConceptComparison(MeasuredComparison):
         return np.bincount(lexicon.concepts, lexicon.counts, self.knowledge.graph.concept_count)
 
     def tie_breakers(self, query: Array, candidates: Array) -> list[Array]:
-        return (
-            [-self._tag_counts[candidates], candidates]
-            if self.knowledge.is_wordnet
-            else [candidates]
-        )
+        if self.knowledge.is_wordnet:  # The commoner concept comes first.
+            return [-self._tag_counts[candidates], candidates]
+        return [candidates]
 
     def explain(self, a: Any, b: Any, strict: bool) -> Explanation:
-        first, second = self.encode([a, b], 0, strict).tolist()
+        first, second = self.encode([a, b], LEFT, strict).tolist()
         if min(first, second) < 0:
-            return self.unscored(a, b, str(self.unknown(a if first < 0 else b, 0)))
+            return self.unscored(a, b, str(self.unknown(a if first < 0 else b, LEFT)))
         return self.measure._explain(self.knowledge, first, second, self.scorer.one(first, second))

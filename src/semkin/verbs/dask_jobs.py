@@ -21,7 +21,10 @@ from semkin.engine.storage.array_file import ArrayFile
 from semkin.taxonomy.knowledge_base import KnowledgeBase
 
 _packed: weakref.WeakKeyDictionary[KnowledgeBase, tuple[str, bytes]] = weakref.WeakKeyDictionary()
+"""Each taxonomy's plugin name and pickle."""
 _sent: weakref.WeakKeyDictionary[Any, set[str]] = weakref.WeakKeyDictionary()
+"""For each client, the names of the taxonomies that it has been sent."""
+_TASKS_FOR_A_THREAD = 3
 _opening = threading.RLock()
 
 
@@ -52,7 +55,8 @@ class _JobPickler(_KnowledgePickler):
         if not isinstance(value, KnowledgeBase):
             return None
         if value not in _packed:
-            _KnowledgePickler(file := io.BytesIO()).dump(value)
+            file = io.BytesIO()
+            _KnowledgePickler(file).dump(value)
             payload = file.getvalue()
             _packed[value] = f"semkin-taxonomy-{hashlib.sha256(payload).hexdigest()}", payload
         name, payload = _packed[value]
@@ -68,6 +72,7 @@ class _JobUnpickler(pickle.Unpickler):
 
 
 def _open(name: str, prepare: Callable[[Any], Any]) -> Any:
+    """On a worker: the content of a broadcast, unpickled and passed through `prepare` once."""
     broadcast: Any = distributed.get_worker().plugins[name]
     with _opening:
         if broadcast.content is None:
@@ -90,7 +95,8 @@ def run_on_cluster(
     Few results are in flight at a time, so neither side holds more than it must.
     """
     job = f"semkin-job-{uuid.uuid4().hex}"
-    _JobPickler(file := io.BytesIO(), client).dump(make_task)
+    file = io.BytesIO()
+    _JobPickler(file, client).dump(make_task)
     client.register_plugin(Broadcast(job, file.getvalue()))
     waiting = iter(arguments)
     parts = {}
@@ -103,7 +109,7 @@ def run_on_cluster(
             finished.add(future)  # type: ignore[no-untyped-call]
 
     try:
-        submit(3 * max(sum(client.nthreads().values()), 1))
+        submit(_TASKS_FOR_A_THREAD * max(sum(client.nthreads().values()), 1))
         for future in finished:
             result = future.result()
             submit(1)

@@ -1,10 +1,17 @@
-"""Cutting the batch verbs into slices of rows, and gathering their results."""
+"""Runs `paired`, `matrix` and `top_k`: cuts the rows into slices, scores each slice on a thread or
+a Dask worker, and gathers the results.
+
+A *batch* is a list of items as numbers. A scorer's `size` of a batch counts the concepts in it, so
+a word counts once for each sense. `expect` tells the kernels roughly how many steps lie ahead, so
+that they are compiled only if that pays.
+"""
 
 import os
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -26,6 +33,12 @@ _MOST_CELLS_HELD = 1 << 23
 _PAIRS_IN_A_SLICE = 1 << 15
 # A task on a cluster costs milliseconds before it starts.
 _REMOTE_SLICE_FACTOR = 16
+_CELLS_FOR_A_ROW = 100
+"""What a row costs beyond its cells."""
+# Rough costs, for `expect`.
+_STEPS_FOR_A_CELL = 16
+_STEPS_FOR_A_COLUMN = 50
+_STEPS_FOR_A_PAIR = 20
 _TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".json", ".parquet", ".xlsx")
 
 
@@ -44,23 +57,26 @@ class Job:
     def pair_cost(self) -> int:
         """How many pairs of concepts stand behind one score, on average."""
         size = self.comparison.scorer.size
-        return (
-            size(self.rows) * size(self.columns) // (len(self.rows) * len(self.columns) or 1) or 1
-        )
+        concept_pairs = size(self.rows) * size(self.columns)
+        item_pairs = max(len(self.rows) * len(self.columns), 1)
+        return max(concept_pairs // item_pairs, 1)
 
     def block_scorer(self, scorer: Scorer) -> BlockScorer:
-        expect((16 * scorer.size(self.rows) + 50) * scorer.size(self.columns))
+        """A function that fills in the scores of any rows against all the columns."""
+        steps_by_column = _STEPS_FOR_A_CELL * scorer.size(self.rows) + _STEPS_FOR_A_COLUMN
+        expect(steps_by_column * scorer.size(self.columns))
         return scorer.against(self.columns)
 
     def step(self, scorer: Scorer, run: Run) -> int:
         """How many rows go in a slice."""
-        height, width = len(self.rows), len(self.columns)
+        height = len(self.rows)
+        width = len(self.columns)
         cells = scorer.size(self.rows) * scorer.size(self.columns)
         wanted = _CELLS_IN_A_SLICE * (_REMOTE_SLICE_FACTOR if run.is_remote else 1)
-        step = wanted * height // (cells + 100 * height + 1)
+        step = wanted * height // (cells + _CELLS_FOR_A_ROW * height + 1)
         step = max(step, scorer.fewest_rows(self.rows, self.columns))
-        if cells > _CELLS_IN_A_SLICE // 2:
-            step = min(step, -(-height // run.lanes))
+        if cells > _CELLS_IN_A_SLICE // 2:  # Enough work to give every thread some.
+            step = min(step, ceil(height / run.lanes))
         return max(min(step, _MOST_CELLS_HELD // (width + 1)), 1)
 
 
@@ -71,6 +87,7 @@ def _remade(remake: Callable[[], Comparison], rows: Batch, columns: Batch) -> Jo
 def paired(job: Job, run: Run) -> Array:
     scores = np.empty(len(job.rows), run.dtype_or(np.float64))
     cost = job.pair_cost()
+    # A slice of words or sets holds up to 8 times as many pairs of concepts.
     step = _PAIRS_IN_A_SLICE * min(cost, 8) // cost + 1
     step *= _REMOTE_SLICE_FACTOR if run.is_remote else 1
     run.map(partial(_pair_task, job, cost), len(scores), step, scores.__setitem__)
@@ -78,7 +95,7 @@ def paired(job: Job, run: Run) -> Array:
 
 
 def _pair_task(job: Job, cost: int) -> Callable[[slice], Array]:
-    expect(20 * cost * len(job.rows))
+    expect(_STEPS_FOR_A_PAIR * cost * len(job.rows))
     scorer = job.comparison.scorer
     return lambda part: scorer.pairs(job.rows[part], job.columns[part])
 
@@ -107,6 +124,7 @@ def matrix(job: Job, run: Run) -> Array:
 
 
 def block_task(job: Job, dtype: np.dtype, ranking: bool = False) -> Callable[[slice], Array]:
+    """A function from a slice of the rows to its block of scores, or of the values to rank by."""
     fill = job.block_scorer(job.comparison.ranker[0] if ranking else job.comparison.scorer)
 
     def score(part: slice) -> Array:
@@ -126,6 +144,7 @@ def _check_array_path(path: str | os.PathLike[str]) -> None:
 
 
 def matrix_file(job: Job, run: Run, path: str | os.PathLike[str]) -> Array:
+    """Stream the matrix to a `.npy` file, and return that memory-mapped."""
     import shutil
 
     from semkin.engine.storage.atomic import replacing
@@ -164,6 +183,7 @@ def matrix_file(job: Job, run: Run, path: str | os.PathLike[str]) -> Array:
 
 
 def top_k(job: Job, run: Run, k: int, skip_own: bool) -> tuple[Array, Array]:
+    """The positions and scores of each row's best columns. `skip_own` leaves out the diagonal."""
     shape = (len(job.rows), k)
     remedy = "ask for a smaller k"
     indices = allocate(shape, np.dtype(np.int64), remedy)

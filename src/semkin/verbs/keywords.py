@@ -67,10 +67,13 @@ class Keyword(NamedTuple):
     annotation: Any
 
 
-def keywords_of(typed: type, **own: Option) -> dict[str, Keyword]:
-    """The fields of one of the classes above. `own` describes those that have another meaning."""
+def keywords_of(typed: type, **overrides: Option) -> dict[str, Keyword]:
+    """The option and the type of each field of one of the classes above.
+
+    `overrides` describes the keywords that have another meaning for this kind of item.
+    """
     types = typed.__annotations__
-    described = _DESCRIBED | own
+    described = _DESCRIBED | overrides
     return {name: Keyword(described[name], types[name]) for name in described if name in types}
 
 
@@ -97,12 +100,22 @@ def with_full_help(kind: _Kind) -> _Kind:
 
 
 def _entry(name: str, option: Option) -> str:
-    choices = f"`{'`, `'.join(option.choices)}`:\n        " if option.choices else ""
-    several = "; or a list" if option.repeats else "; or one a side" if option.per_side else ""
+    """One keyword's lines under `Args`."""
+    choices = ""
+    if option.choices:
+        choices = ", ".join(f"`{choice}`" for choice in option.choices) + ":\n        "
+    several = ""
+    if option.repeats:
+        several = "; or a list"
+    elif option.per_side:
+        several = "; or one a side"
     return f"\n    {name}: {choices}{option.help}{several}."
 
 
 def _docstring(declared: str, shared: str, keywords: str) -> str:
+    """Put the body of the `shared` docstring and the keywords between the summary and the example
+    of the `declared` one."""
     summary, heading, example = cleandoc(declared).partition("\n\nExample:")
-    arguments, returns, result = cleandoc(shared).partition("\n\n")[2].partition("\n\nReturns:")
+    _, _, after_summary = cleandoc(shared).partition("\n\n")
+    arguments, returns, result = after_summary.partition("\n\nReturns:")
     return f"{summary}\n\n{arguments}{keywords}{returns}{result}{heading}{example}"

@@ -1,4 +1,8 @@
-"""What `senses="likely"` takes off a score for a word's rarer senses."""
+"""Computes the *discount* of each sense for `senses="likely"`: a factor from 0 to 1 on its scores,
+which is lower the rarer the sense is.
+
+A sense's *weight* is about its tag count. Word `i` has the next `sizes[i]` senses.
+"""
 
 import numpy as np
 
@@ -27,8 +31,10 @@ def sense_discounts(
     commonest = np.maximum.reduceat(weights, heads).repeat(sizes)
     if inflected.any():
         # The tags of `see` say nothing of how often `saw` is the tool.
-        own = np.maximum.reduceat(np.where(inflected, 0, weights), heads).repeat(sizes)
-        commonest = np.where(inflected, commonest, own)
+        commonest_uninflected = np.maximum.reduceat(np.where(inflected, 0, weights), heads).repeat(
+            sizes
+        )
+        commonest = np.where(inflected, commonest, commonest_uninflected)
     rarity = np.maximum(np.minimum(commonest, common_weight) / weights, 1)
     discounts: Array = np.exp(-steepness * np.log(rarity) ** 2)
     return discounts

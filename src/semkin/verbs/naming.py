@@ -1,4 +1,8 @@
-"""How a table of results names each kind of item, and what it shows beside the name."""
+"""Decides how a table of results shows each word, concept, set or text.
+
+An item gets a name in one column, such as `HP:0001250`. Further columns *about* it give its label
+and its id in the source, where the name does not show those already. Together they are a `Listing`.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -24,13 +28,14 @@ class Naming:
     """Where concepts, or annotated items, have their labels."""
 
     def listing(self, given: Iterable[Any], *, all_labels: bool = False) -> Listing:
-        """A caller's items. A mapping's keys name them, as does the index of texts or sets."""
+        """List a caller's items. Keys name them, as does the pandas index of texts or sets."""
         labels, items = labels_and_items(given, "items")
         index = pandas_index(given)
         has_keys = labels is not items
         if self.noun == "text":
-            ids = labels if has_keys else range(len(items)) if index is None else index.tolist()
-            return Listing(ids, {"text": items})
+            if has_keys:
+                return Listing(labels, {"text": items})
+            return Listing(range(len(items)) if index is None else index.tolist(), {"text": items})
         if self.noun == "set":
             labels = index_names(given) or labels
         ids = written(labels)
@@ -39,7 +44,11 @@ class Naming:
     def labelled(
         self, ids: Sequence[Any], *, are_own_names: bool = False, all_labels: bool = False
     ) -> Listing:
-        """Written items, with the labels and ids that they do not show themselves."""
+        """List items by these names, with the labels and ids that the names do not show.
+
+        `are_own_names` says that the caller chose the names, so they are no concepts. `all_labels`
+        adds every column that is not empty.
+        """
         if are_own_names and self.noun == "concept":
             return Listing(ids)
         sample = ids[:_ROWS_SAMPLED]
@@ -63,12 +72,15 @@ class Naming:
                 columns["label"] = Picked(knowledge.labels, concepts)
             if knowledge.own_ids:
                 used, places = distinct(concepts)
-                own_ids = [knowledge.source_id(c) if c >= 0 else "" for c in used.tolist()]
+                own_ids = [
+                    knowledge.source_id(concept) if concept >= 0 else ""
+                    for concept in used.tolist()
+                ]
                 columns["id"] = Picked(own_ids, np.where(concepts < 0, -1, places))
         return {name: columns[name] for name in names if name in columns}
 
     def missing(self, ids: Sequence[Any], columns: Sequence[Sequence[Any]]) -> list[str]:
-        """Which of `about` none of these columns shows, as `dog.n.01` shows its word."""
+        """The names of the columns of `about` whose text is in none of these `columns` yet."""
         if self.knowledge is None or (self.knowledge.is_wordnet and self.noun == "concept"):
             return []
         shown = [_folded(cells) for cells in columns]

@@ -1,4 +1,9 @@
-"""The best candidates for one query, with ties in a fixed order."""
+"""The verb `nearest`: scores one query against all candidates, and picks the best `k`.
+
+It takes a few more *leaders* than `k`, puts ties in a fixed order, and drops the query itself and
+whatever the comparison's `Screen` bars, such as offensive words. If too few are left, it takes
+twice as many. A *merit* is a score signed so that higher is better.
+"""
 
 import warnings
 from collections.abc import Sequence
@@ -12,8 +17,8 @@ from semkin.engine.kernels.top_k import best_columns
 from semkin.errors import SemkinWarning
 from semkin.verbs.comparison import LEFT, Candidates, Comparison
 
-# So that a screen seldom makes a second round necessary.
 _SPARE = 4
+"""More leaders to take where a screen may drop some, so that a second round is rare."""
 
 
 class TieWarning(SemkinWarning):
@@ -52,20 +57,26 @@ def best_candidates(
     count = len(candidates.batch)
     if not count:
         return Ranking()
+    # Roughly 2 steps for each pair of concepts, and 8 for each concept of the candidates.
     expect((2 * ranker.size(encoded) + 8) * ranker.size(candidates.batch))
     values = np.empty((1, count))
     candidates.fill(encoded, values)
     merits = values[0] * ranker.sign
 
+    def leaders_of(wanted: int) -> Array:
+        """The positions of the best so many candidates, in order."""
+        best, _ = best_columns(values, min(wanted, count), ranker.sign)
+        last = best[0, -1]  # It is -1 if fewer have a score.
+        leaders = np.flatnonzero(merits >= (merits[last] if last >= 0 else -np.inf))
+        if among is None and comparison.zero_is_unlinked:
+            leaders = leaders[to_scores(values[0, leaders]) > 0]
+        return _in_order(comparison, encoded, candidates, leaders, merits, wanted)
+
     # One more than k shows whether a tie runs on, and one may be the query itself.
     wanted = k + 2 + (_SPARE if passes else 0)
     items = candidates.labels if candidates.given is None else candidates.given
     while True:
-        last = best_columns(values, min(wanted, count), ranker.sign)[0][0, -1]
-        leaders = np.flatnonzero(merits >= (merits[last] if last >= 0 else -np.inf))
-        if among is None and comparison.zero_is_unlinked:
-            leaders = leaders[to_scores(values[0, leaders]) > 0]
-        leaders = _in_order(comparison, encoded, candidates, leaders, merits, wanted)
+        leaders = leaders_of(wanted)
         offered = leaders[passes(candidates.batch[leaders])] if passes else leaders
         kept = [
             place
@@ -98,7 +109,8 @@ def _in_order(
 ) -> Array:
     """The best `wanted` of the leaders, by merit and then by whatever breaks their ties."""
     tie_breakers = []
-    if len(set(merits[leaders[: wanted + 1]].tolist())) < len(leaders):
+    has_ties = len(set(merits[leaders[: wanted + 1]].tolist())) < len(leaders)
+    if has_ties:
         tie_breakers = comparison.tie_breakers(query, candidates.batch[leaders])
         if candidates.given is not None:
             labels = [candidates.labels[leader] for leader in leaders.tolist()]
@@ -110,5 +122,8 @@ def _in_order(
 
 def _alphabetical(labels: list[Any]) -> Array:
     """The rank of each label, so that the order of `among` decides no tie."""
-    texts = [str(sorted(map(str, x)) if isinstance(x, set | frozenset) else x) for x in labels]
+    texts = [
+        str(sorted(map(str, label)) if isinstance(label, set | frozenset) else label)
+        for label in labels
+    ]
     return np.argsort(sorted(range(len(texts)), key=texts.__getitem__))

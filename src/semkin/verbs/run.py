@@ -59,15 +59,19 @@ class Run:
         """
         if not self.is_remote:
             task = make_task()
-            shown = bool(self.progress)
-            run_slices(lambda p: store(p, task(argument(p))), total, step, self.workers, shown)
+
+            def run_part(part: slice) -> None:
+                store(part, task(argument(part)))
+
+            run_slices(run_part, total, step, self.workers, bool(self.progress))
             return
         from semkin.verbs.dask_jobs import run_on_cluster
 
         with progress_bar(total, bool(self.progress)) as advance:
-            run_on_cluster(
-                self.workers,
-                make_task,
-                ((part, argument(part)) for part in slices(total, step)),
-                lambda part, result: (store(part, result), advance(part.stop - part.start)),
-            )
+
+            def store_and_advance(part: slice, result: Any) -> None:
+                store(part, result)
+                advance(part.stop - part.start)
+
+            arguments = ((part, argument(part)) for part in slices(total, step))
+            run_on_cluster(self.workers, make_task, arguments, store_and_advance)

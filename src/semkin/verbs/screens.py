@@ -1,7 +1,9 @@
-"""What `nearest` leaves out when it searches a whole wordnet: offensive senses, named individuals
-unless the query is one, and inflections of the query.
+"""Decides what `nearest` leaves out when it searches a whole wordnet: offensive senses, named
+individuals unless the query is one, and inflections of the query.
 
-No score changes. A word is left out if its closest pair of senses with the query has such a sense.
+Such a sense is *hidden*. A candidate whose senses are all hidden is *barred* before the search. A
+word that has other senses too is left out only if it is closest to the query through a hidden one.
+That is tested afterwards, on the few best candidates. No score changes.
 """
 
 from collections.abc import Callable
@@ -29,11 +31,14 @@ def concept_screens(knowledge: KnowledgeBase) -> Callable[[Array], Screen]:
     """A function from an encoded query to its screen."""
     is_offensive = offensive_concepts(knowledge)
     is_individual = _individuals(knowledge)
-    barred = np.flatnonzero(is_offensive | is_individual), np.flatnonzero(is_offensive)
-    return lambda query: Screen(barred[int(is_individual[query[0]])])
+    for_individuals = Screen(np.flatnonzero(is_offensive))
+    for_others = Screen(np.flatnonzero(is_offensive | is_individual))
+    return lambda query: for_individuals if is_individual[query[0]] else for_others
 
 
 class WordScreens:
+    """Call it with a query, as typed and as encoded, to get the screen for that query."""
+
     def __init__(
         self, choosers: tuple[SenseChooser, SenseChooser], words: SenseGroups, ranker: Scorer
     ) -> None:
@@ -52,12 +57,14 @@ class WordScreens:
             text.strip()[:1].isupper() or is_individual[query.weights[entries].argmax()]
         )
         is_hidden = self._hidden(self._left, query, entries, is_name)
-        is_hidden &= not is_hidden.all()
+        if is_hidden.all():  # The query can only mean such a sense, so that one counts.
+            is_hidden[:] = False
         return Screen(self._barred(is_name), partial(self._passes, query, is_hidden, is_name))
 
     def _hidden(
         self, chooser: SenseChooser, words: SenseGroups, entries: Array, is_name: bool
     ) -> Array:
+        """Whether each of some senses is hidden. `is_name` says that the query is a name."""
         hidden: Array = chooser.thesaurus.is_offensive[words.senses[entries]]
         return hidden if is_name else hidden | self._is_individual[words.members[entries]]
 
@@ -68,31 +75,35 @@ class WordScreens:
         return np.flatnonzero(np.bincount(owners(words.sizes), is_open, len(words)) == 0)
 
     def _passes(
-        self, query: SenseGroups, own_hidden: Array, is_name: bool, words: SenseGroups
+        self, query: SenseGroups, query_hidden: Array, is_name: bool, words: SenseGroups
     ) -> Array:
-        own = ranges(query.firsts, query.sizes)
+        """Whether each of a few words may be offered. `query_hidden` masks the query's senses."""
+        query_entries = ranges(query.firsts, query.sizes)
         entries = ranges(words.firsts, words.sizes)
         word = owners(words.sizes)
         passes = np.ones(len(words), bool)
         if self._left.lexicon is self._right.lexicon:
-            # Two forms of one word have senses of the very same spelling.
-            passes[word[(words.senses[entries, None] == query.senses[own]).any(axis=1)]] = False
+            # A sense is a spelling with a concept, so only forms of one word share one.
+            is_shared = (words.senses[entries, None] == query.senses[query_entries]).any(axis=1)
+            passes[word[is_shared]] = False
+
         is_hidden = self._hidden(self._right, words, entries, is_name)
-        doubtful = passes[word] & (own_hidden.any() | np.isin(word, word[is_hidden]))
-        if doubtful.any():
-            word = word[doubtful]
-            entries = entries[doubtful]
-            is_hidden = is_hidden[doubtful]
-            pairs = (
-                _singly(query, np.tile(own, len(entries))),
-                _singly(words, entries.repeat(len(own))),
-            )
-            merits = self._ranker.sign * self._ranker.pairs(*pairs).reshape(len(entries), len(own))
-            best = np.full((2, len(words)), -np.inf)
-            kinds = (is_hidden[:, None] | own_hidden).astype(np.intp)
-            np.fmax.at(best, (kinds, word[:, None]), merits)
-            passes &= best[0] >= best[1]
-        return passes
+        doubtful = passes[word] & (query_hidden.any() | np.isin(word, word[is_hidden]))
+        if not doubtful.any():
+            return passes
+
+        # Score each sense of the doubtful words (the rows) with each of the query's (the columns).
+        entries = entries[doubtful]
+        scores = self._ranker.pairs(
+            _singly(query, np.tile(query_entries, len(entries))),
+            _singly(words, entries.repeat(len(query_entries))),
+        )
+        merits = self._ranker.sign * scores.reshape(len(entries), len(query_entries))
+        is_hidden_pair = is_hidden[doubtful, None] | query_hidden
+        best = np.full((2, len(words)), -np.inf)
+        np.fmax.at(best, (is_hidden_pair.astype(np.intp), word[doubtful, None]), merits)
+        best_open, best_hidden = best
+        return np.asarray(passes & (best_open >= best_hidden))
 
 
 def _singly(words: SenseGroups, entries: Array) -> SenseGroups:

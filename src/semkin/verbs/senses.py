@@ -1,4 +1,9 @@
-"""From words to the senses that the options leave them."""
+"""Looks words up for the verbs, and keeps those of their senses that the options allow.
+
+The result is a `SenseGroups`: for each word a *run* of senses in flat arrays, each with a *weight*
+for how common or likely it is, and a *discount* for its rarity (see `likely_senses.py`). Letter
+case matters only for names: in lower case, `crane` means Stephen Crane last.
+"""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -80,55 +85,68 @@ class SenseChooser:
     def suggestions(self, word: Any, k: int) -> list[str]:
         """The likeliest spellings of a word, among those that have a sense left."""
         close = self.thesaurus.suggestions(item_text(word))
-        return list(
-            islice(
-                close if self._keeps_all else filter(self.senses, close), min(k, len(self.lexicon))
-            )
-        )
+        allowed = close if self._keeps_all else filter(self.senses, close)
+        return list(islice(allowed, min(k, len(self.lexicon))))
 
     def number(self, items: list[Any], workers: int | None = 1) -> tuple[Array, SenseGroups]:
-        """The distinct words in a fixed order, and each item's place among them or -1.
+        """Return each item's place among the distinct words or -1, and those words' senses.
 
-        An empty group ends the words, so that place -1 finds no senses.
+        The words come in a fixed order: capitalised names, the lexicon's other words, and then the
+        inflections that it does not list. An empty group ends them, so place -1 finds no senses.
+        """
+        words, inflected = self._look_up(items, workers)
+
+        # A name that is typed with a capital is another word than the one in lower case.
+        capitalised = self._capitalised_names(items, words)
+        names, name_places = distinct(words[capitalised])
+        words[capitalised] = -1
+
+        others, places = distinct(words)
+        if len(others) and others[0] < 0:
+            others = others[1:]
+            places = places - 1
+        if len(names):
+            places = np.where(places < 0, -1, places + len(names))
+            places[capitalised] = name_places
+
+        listed = others[: len(others) - len(inflected)]
+        in_lower_case = np.append(np.zeros(len(names), bool), self._names.depends_on_case[listed])
+        unlisted_senses = [*map(self.lexicon.senses, inflected), ()]
+        return places, self._of_words(np.append(names, listed), in_lower_case, unlisted_senses)
+
+    def _look_up(self, items: list[Any], workers: int | None) -> tuple[Array, list[str]]:
+        """Return each item's number in the lexicon or -1, and the unlisted forms that have senses.
+
+        Those forms, such as `geese`, are numbered on from the lexicon's last word.
         """
         lexicon = self.lexicon
         words = lexicon.keys.find_all(items, workers, ASCII_FOLDING)
         missed = np.flatnonzero(words < 0)
-        inflected: list[str] = []
-        if len(missed):
-            texts, text_places = distinct_texts(items, missed)
-            keys = list(map(word_key, texts))
-            numbers = lexicon.keys.find_all(keys, workers)
-            unlisted = np.flatnonzero(numbers < 0).tolist()
-            inflected = sorted(filter(lexicon.senses, {keys[place] for place in unlisted}))
-            number_of = {key: number for number, key in enumerate(inflected, len(lexicon))}
-            numbers[unlisted] = [number_of.get(keys[place], -1) for place in unlisted]
-            words[missed] = numbers[text_places]
-        # A name that is typed with a capital is another word than the one in lower case.
-        listed_words = np.where(words < len(lexicon), words, -1)
+        if not len(missed):
+            return words, []
+        texts, text_places = distinct_texts(items, missed)
+        keys = list(map(word_key, texts))
+        numbers = lexicon.keys.find_all(keys, workers)
+        unlisted = np.flatnonzero(numbers < 0).tolist()
+        inflected = sorted(filter(lexicon.senses, {keys[place] for place in unlisted}))
+        number_of = {key: number for number, key in enumerate(inflected, len(lexicon))}
+        numbers[unlisted] = [number_of.get(keys[place], -1) for place in unlisted]
+        words[missed] = numbers[text_places]
+        return words, inflected
+
+    def _capitalised_names(self, items: list[Any], words: Array) -> Array:
+        """The positions of the items such as `Crane`, whose capital makes them a person's name."""
+        listed_words = np.where(words < len(self.lexicon), words, -1)
         (doubtful,) = self._names.depends_on_case[listed_words].nonzero()
         typed = map(item_text, picked(items, doubtful))
-        capitalised = doubtful[np.fromiter(map(is_capitalised, typed), bool, len(doubtful))]
-        names, name_places = distinct(words[capitalised])
-        words[capitalised] = -1
-        found, places = distinct(words)
-        if len(found) and found[0] < 0:
-            found = found[1:]
-            places = places - 1
-        listed = found[: len(found) - len(inflected)]
-        if len(names):
-            places = np.where(places < 0, -1, places + len(names))
-            places[capitalised] = name_places
-        in_lower_case = np.append(np.zeros(len(names), bool), self._names.depends_on_case[listed])
-        more = [*map(lexicon.senses, inflected), ()]
-        return places, self._of_words(np.append(names, listed), in_lower_case, more)
+        return np.asarray(doubtful[np.fromiter(map(is_capitalised, typed), bool, len(doubtful))])
 
     def all_words(self) -> SenseGroups:
         """Every word of the lexicon, as it is spelt there."""
         in_lower_case = self._names.depends_on_case[:-1].copy()
         (doubtful,) = in_lower_case.nonzero()
         in_lower_case[doubtful] = [
-            not is_capitalised(s) for s in self.lexicon.spellings.take(doubtful)
+            not is_capitalised(spelling) for spelling in self.lexicon.spellings.take(doubtful)
         ]
         return self._of_words(np.arange(len(self.lexicon)), in_lower_case, [])
 
@@ -152,7 +170,11 @@ class SenseChooser:
         return self._grouped(senses, sizes, np.array([listed]), self._in_lower_case(word, senses))
 
     def _in_lower_case(self, word: str, senses: Array) -> Array:
-        """Whether one word's names go last. They do in any form that the lexicon does not list."""
+        """Whether one word's senses that name people go last, as an array of one value.
+
+        They do for a common word typed in lower case, and for any form that the lexicon does not
+        list.
+        """
         if not self._names.are_among(senses):
             return np.array([False])
         listed = self.lexicon.keys.find(word_key(word))
@@ -166,7 +188,7 @@ class SenseChooser:
         return np.asarray(weights / weights.sum())
 
     def _weights(self, senses: Array, sizes: Array, in_lower_case: Array) -> Array:
-        """All that a measure knows of how likely a sense is."""
+        """Each sense's probability under the context, or else how common it is."""
         if in_lower_case.any():
             weights, is_name = self._names.put_last(senses, sizes, in_lower_case)
         else:
@@ -189,6 +211,10 @@ class SenseChooser:
     def _grouped(
         self, senses: Array, sizes: Array, words: Array, in_lower_case: Array
     ) -> SenseGroups:
+        """Filter and weigh the senses of some words.
+
+        Word `i` has the next `sizes[i]` senses, and `words[i]` is its number in the lexicon or -1.
+        """
         senses, sizes = self.choose(senses, sizes)
         weights = self._weights(senses, sizes, in_lower_case)
         if self.context is not None:
@@ -197,8 +223,8 @@ class SenseChooser:
             weights = weights[kept]
             sizes = np.bincount(owners(sizes)[kept], minlength=len(sizes))
         word = words.repeat(sizes)
-        own = self.lexicon.sense_starts
-        inflected = (senses < own[word]) | (senses >= own[word + 1])
+        sense_starts = self.lexicon.sense_starts
+        inflected = (senses < sense_starts[word]) | (senses >= sense_starts[word + 1])
         if not self.has_counts or sizes.max(initial=0) < 2:
             discounts = np.ones(len(senses))
         elif self.context is None:
@@ -217,12 +243,14 @@ class SenseChooser:
 
     @cached_property
     def has_counts(self) -> bool:
-        """Without tag counts no sense is known to be rare: the order may be that of the ids, or
-        put a label before a synonym. A context stands in for them."""
+        """Whether any sense can be known to be rare, by tag counts or by a context.
+
+        The order of senses cannot tell: it may be that of the ids, or put a label before a synonym.
+        """
         return self.context is not None or bool(self.lexicon.counts.any())
 
     def choose(self, senses: Array, sizes: Array) -> tuple[Array, Array]:
-        """Filter runs of senses."""
+        """Keep the senses that the options allow. Return them, and how many each word has left."""
         if self._keeps_all:
             return senses, sizes
         concepts = self.lexicon.concepts[senses]
@@ -234,8 +262,9 @@ class SenseChooser:
         if self._tops is not None:
             ancestry = self.knowledge.ancestry
             entries, counts = run_positions(ancestry.starts, concepts[kept])
-            hits = starts_of(np.isin(ancestry.ancestors[entries], self._tops))
-            kept = kept[np.diff(hits[starts_of(counts)]) > 0]
+            running_hits = starts_of(np.isin(ancestry.ancestors[entries], self._tops))
+            tops_above = np.diff(running_hits[starts_of(counts)])
+            kept = kept[tops_above > 0]
         if self._first_only:
             kept = kept[run_heads(words[kept]) | run_heads(groups[kept])]
         return senses[kept], np.bincount(words[kept], minlength=len(sizes))
@@ -261,7 +290,7 @@ class SenseChooser:
 def read_context(
     knowledge: KnowledgeBase, language: str | None, text: str | None
 ) -> "Context | None":
-    """A text with no telling word is as no context at all."""
+    """Read the keyword `context`. A text with no word that could speak for a sense gives None."""
     if text is None:
         return None
     from semkin.senses.context import Context
@@ -271,6 +300,7 @@ def read_context(
 
 
 def _allowed_groups(knowledge: KnowledgeBase, pos: str | Iterable[str]) -> Array:
+    """A mask of the taxonomy's parts of speech, from a `pos` such as `"nv"`, `"n,v"` or a list."""
     if not knowledge.is_wordnet:
         raise UnsupportedError(f"{knowledge.title} has no parts of speech, so pos cannot be used")
     names = pos.replace(",", " ").split() if isinstance(pos, str) else as_list(pos, "pos")

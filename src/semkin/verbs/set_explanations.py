@@ -1,61 +1,37 @@
-"""Explaining the score of two sets by the best match of each member."""
+"""The parts of an explanation for two sets: each member's best match in the other set, and the
+arithmetic that leads from those matches to the score.
+"""
 
-import dataclasses
 import math
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from semkin.engine.arrays import Array
 from semkin.engine.scorers.groups import Groups
 from semkin.engine.scorers.share_of_ideal import ShareOfIdeal
-from semkin.explanation import Explanation, Match, number
+from semkin.explanation import Match, number
 from semkin.verbs.comparison import LEFT, RIGHT
+from semkin.verbs.concepts import ConceptComparison
 from semkin.verbs.words import WordComparison
-
-if TYPE_CHECKING:
-    from semkin.verbs.sets import SetComparison
 
 Cell = tuple[int, int]
 """A member of the first set and one of the second, by their positions."""
 
 
-def explain_sets(
-    sets: "SetComparison", given: tuple[Any, Any], left: list[Any], right: list[Any], score: float
-) -> Explanation:
-    """`given` has the two sets as the user gave them, and `left` and `right` their members."""
-    measure = sets.measure
-    method = str(measure) if measure._has_set_rule else f"{measure}, {sets.combine}"
-    plain = Explanation(_title(given[LEFT]), _title(given[RIGHT]), method, score)
-    if not (left and right):
-        side = RIGHT if left else LEFT
-        return dataclasses.replace(plain, reason=sets.why_empty(given[side], side))
-    if math.isnan(score):
-        reason = sets.members.explain(left[0], right[0], False).reason
-        return dataclasses.replace(plain, reason=reason)
-
-    first = sets.encode([left], LEFT, False)
-    second = sets.encode([right], RIGHT, False)
-    if measure._has_set_rule and not isinstance(sets.scorer, ShareOfIdeal):
-        own = measure._explain_sets(sets.knowledge, first, second, sets.members.likely)
-        has_senses = isinstance(sets.members, WordComparison)
-        return dataclasses.replace(own, a=plain.a, b=plain.b, all_senses=has_senses)
-
-    matches, arithmetic = _best_matches(sets, left, right, score)
-    if isinstance(sets.scorer, ShareOfIdeal):
-        arithmetic = _share_arithmetic(sets.scorer, first, second, score)
-    return dataclasses.replace(plain, matches=matches, arithmetic=arithmetic)
+def set_title(item: Any) -> str:
+    """A list of members in braces, and a set that was given as a text as it is."""
+    return "{" + ", ".join(map(str, item)) + "}" if isinstance(item, list) else str(item)
 
 
-def _title(item: Any) -> str:
-    return f"{{{', '.join(map(str, item))}}}" if isinstance(item, list) else str(item)
-
-
-def _best_matches(
-    sets: "SetComparison", left: list[Any], right: list[Any], score: float
+def best_matches(
+    members: ConceptComparison | WordComparison,
+    combine: str,
+    left: list[Any],
+    right: list[Any],
+    score: float,
 ) -> tuple[tuple[Match, ...], tuple[str, ...]]:
     """Each member's best partner, the best pair first, and the working from them to the score."""
-    members = sets.members
     scorer = members.scorer
     scores = np.empty((len(left), len(right)))
     fill = scorer.against(members.encode(right, RIGHT, False))
@@ -64,27 +40,32 @@ def _best_matches(
     forward: list[Cell] = list(enumerate(merits.argmax(axis=1).tolist()))
     backward = [(row, column) for column, row in enumerate(merits.argmax(axis=0).tolist())]
 
-    shown = dict.fromkeys(forward if sets.combine == "directed" else forward + backward)
+    shown = dict.fromkeys(forward if combine == "directed" else forward + backward)
     matches = []
     for cell in sorted(shown, key=lambda cell: -merits[cell]):
         if math.isnan(scores[cell]):
             continue
         a = left[cell[0]]
         b = right[cell[1]]
-        whose = "the first" if cell in forward else "the second"
-        note = f"best for {'both' if cell in forward and cell in backward else whose}"
+        if cell not in forward:
+            note = "best for the second"
+        elif cell in backward:
+            note = "best for both"
+        else:
+            note = "best for the first"
         if ancestor := members.explain(a, b, False).ancestor:
             note += f", under {ancestor}"
         names = members.describe(a, LEFT), members.describe(b, RIGHT)
         matches.append(Match(*names, float(scores[cell]), note))
 
     counted = np.where(np.isnan(scores), scorer.worst, scores)
-    return tuple(matches), _arithmetic(sets.combine, counted, forward, backward, score)
+    return tuple(matches), _arithmetic(combine, counted, forward, backward, score)
 
 
 def _arithmetic(
     combine: str, scores: Array, forward: list[Cell], backward: list[Cell], score: float
 ) -> tuple[str, ...]:
+    """The working. `forward` has the best cell of each row, and `backward` of each column."""
     rows, columns = scores.shape
     first = number(np.mean([scores[cell] for cell in forward]))
     second = number(np.mean([scores[cell] for cell in backward]))
@@ -102,7 +83,8 @@ def _arithmetic(
     return f"mean best match: {first} for the first set, {second} for the second", result
 
 
-def _share_arithmetic(scorer: ShareOfIdeal, a: Groups, b: Groups, score: float) -> tuple[str, ...]:
+def share_arithmetic(scorer: ShareOfIdeal, a: Groups, b: Groups, score: float) -> tuple[str, ...]:
+    """The working for a measure that divides by what the first set scores with itself."""
     best, mean = (
         f"{number(part.pairs(a, b)[0])} / {number(part.pairs(a, a)[0])}" for part in scorer.parts
     )

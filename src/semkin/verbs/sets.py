@@ -1,5 +1,13 @@
-"""Comparing sets of concepts or of words: reading each set's members, and choosing its scorer."""
+"""What the six verbs need to compare sets of concepts or of words. See `Comparison` for the
+methods.
 
+This module reads each set's members, however the set is given, and has the members' own comparison
+number and score them. The rule `combine` makes one score of the members' scores, unless the measure
+has a rule for sets of its own.
+"""
+
+import dataclasses
+import math
 import warnings
 from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
@@ -13,19 +21,22 @@ from semkin.engine.scorers.combined import Combined
 from semkin.engine.scorers.groups import Groups
 from semkin.engine.scorers.scorer import Scorer
 from semkin.engine.scorers.share_of_ideal import ShareOfIdeal
-from semkin.errors import InputError, UnsupportedError, check_choice, quoted
+from semkin.errors import InputError, SemkinWarning, UnsupportedError, check_choice, quoted
 from semkin.explanation import Explanation
 from semkin.taxonomy.concept_names import is_gap, item_text, unknown_annotated_item, unknown_member
 from semkin.taxonomy.gene_ontology import aspect_roots
 from semkin.verbs.comparison import LEFT, RIGHT, Candidates, Comparison, Shortlisted, as_list
 from semkin.verbs.concepts import ConceptComparison
 from semkin.verbs.options import SET_OPTIONS
-from semkin.verbs.set_explanations import explain_sets
-from semkin.verbs.unknowns import UnknownMembersWarning
+from semkin.verbs.set_explanations import best_matches, set_title, share_arithmetic
 from semkin.verbs.words import WordComparison
 from semkin.verbs.written_sets import written_concepts, written_words
 
 _COMBINE = SET_OPTIONS["combine"]
+
+
+class UnknownMembersWarning(SemkinWarning):
+    """Sets were scored without their unknown members."""
 
 
 def _is_listed(item: object) -> bool:
@@ -49,6 +60,7 @@ class SetComparison(Comparison):
         self.sides_differ = members.sides_differ
         self._of_concepts = isinstance(members, ConceptComparison)
         self._has_names = self._of_concepts and bool(self.knowledge.annotations)
+        """Whether a set may be given by the name of an annotated item."""
         self._placeholders = aspect_roots(self.knowledge) if self._of_concepts else []
         """Concepts that only say that nothing is known, and so are in no set."""
 
@@ -74,7 +86,7 @@ class SetComparison(Comparison):
         return self.members.is_symmetric and not is_directed
 
     def tie_breakers(self, query: Groups, candidates: Groups) -> list[Array]:
-        """Means that round to the same score go by the mean of what the members are ranked by."""
+        """Where two means round to one score, compare the means of the members' ranking values."""
         ranker = self.members.ranker[0]
         if self.combine == "max" or ranker is self.members.scorer:
             return []
@@ -107,7 +119,7 @@ class SetComparison(Comparison):
         return places
 
     def _pooled(self, members: list[Any]) -> list[Any]:
-        """Among the members, an annotated item stands for its concepts."""
+        """The members, with each annotated item's name replaced by that item's concepts."""
         if not self._has_names:
             return members
         pooled = []
@@ -185,17 +197,37 @@ class SetComparison(Comparison):
             label_name = item_text(label)
             find = self.knowledge.annotations.find
             return query_name == label_name != "" or find(query_name) == find(label_name) >= 0
-        own = self._pooled(as_list(query, "a set"))
-        other = self._pooled(as_list(label, "a set"))
-        places = self._places(own + other, LEFT)
-        return not self.sides_differ and set(places[: len(own)]) == set(places[len(own) :])
+        query_members = self._pooled(as_list(query, "a set"))
+        label_members = self._pooled(as_list(label, "a set"))
+        places = self._places(query_members + label_members, LEFT)
+        count = len(query_members)
+        return not self.sides_differ and set(places[:count]) == set(places[count:])
 
     def explain(self, a: Any, b: Any, strict: bool) -> Explanation:
         a, b = (as_list(item, "a set") if _is_listed(item) else item for item in (a, b))
         score = self.one(a, b, strict)
         left = self._distinct_members(a, LEFT)
         right = self._distinct_members(b, RIGHT)
-        return explain_sets(self, (a, b), left, right, score)
+        measure = self.measure
+        method = str(measure) if measure._has_set_rule else f"{measure}, {self.combine}"
+        plain = Explanation(set_title(a), set_title(b), method, score)
+        if not (left and right):
+            reason = self._why_empty(b, RIGHT) if left else self._why_empty(a, LEFT)
+            return dataclasses.replace(plain, reason=reason)
+        if math.isnan(score):
+            of_members = self.members.explain(left[0], right[0], False)
+            return dataclasses.replace(plain, reason=of_members.reason)
+
+        first = self.encode([left], LEFT, False)
+        second = self.encode([right], RIGHT, False)
+        if measure._has_set_rule and not isinstance(self.scorer, ShareOfIdeal):
+            why = measure._explain_sets(self.knowledge, first, second, self.members.likely)
+            return dataclasses.replace(why, a=plain.a, b=plain.b, all_senses=not self._of_concepts)
+
+        matches, arithmetic = best_matches(self.members, self.combine, left, right, score)
+        if isinstance(self.scorer, ShareOfIdeal):
+            arithmetic = share_arithmetic(self.scorer, first, second, score)
+        return dataclasses.replace(plain, matches=matches, arithmetic=arithmetic)
 
     def _distinct_members(self, item: Any, side: int) -> list[Any]:
         """The members that count in a set, without repeats."""
@@ -204,7 +236,7 @@ class SetComparison(Comparison):
         left_out = (-1, *self._placeholders)
         return [member for place, member in member_at.items() if place not in left_out]
 
-    def why_empty(self, item: Any, side: int) -> str:
+    def _why_empty(self, item: Any, side: int) -> str:
         """Why no member counts in a set."""
         members = self._pooled(self._members_of(item, side, strict=False))
         if max(self._places(members, side), default=-1) < 0:

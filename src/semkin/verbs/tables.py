@@ -18,7 +18,7 @@ def pair_names(naming: Naming) -> list[str]:
 def pairs_table(
     naming: Naming, given: Sequence[Any], items: Sequence[Any], measure: str, scores: Array
 ) -> ResultTable:
-    """`given` has the two sides as the caller gave them, and `items` has them as lists."""
+    """The result of `paired`. `given` has both sides as they came, and `items` as lists."""
     names: list[Any] = [getattr(side, "name", None) for side in given]
     if not all(isinstance(name, str) and name for name in names) or names[0] == names[1]:
         names = pair_names(naming)
@@ -61,4 +61,5 @@ def neighbors_table(
 def nearest_table(naming: Naming, found: Listing, scores: Sequence[float]) -> ResultTable:
     heading = "id" if naming.noun == "text" else "item"
     table = ResultTable({heading: found.ids, "score": np.array(scores, float)})
-    return table.add({"concept_id" if n == "id" else n: cells for n, cells in found.about.items()})
+    about = {"concept_id" if name == "id" else name: cells for name, cells in found.about.items()}
+    return table.add(about)

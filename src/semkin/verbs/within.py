@@ -1,4 +1,4 @@
-"""The option `within`: one concept or a list, and all that lies below."""
+"""Serves the keyword `within`, which keeps only what lies at or below one concept or several."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -13,6 +13,7 @@ from semkin.verbs.comparison import as_list
 
 
 def top_concepts(knowledge: KnowledgeBase, within: Any) -> list[int]:
+    """The numbers of the concepts that `within` names."""
     several = isinstance(within, Iterable) and not isinstance(within, str)
     tops = as_list(within, "within") if several else [within]
     if not tops:

@@ -1,4 +1,10 @@
-"""Comparing words, each a group of senses."""
+"""What the six verbs need to compare words. See `Comparison` for what each method is for.
+
+A word is encoded as the group of its senses that the options leave (see `senses.py`). Most measures
+score concepts, and two words then get the score of their best pair of senses. Under
+`senses="likely"`, each pair's score is first multiplied by a *discount* for each rare sense. A few
+measures score whole words, with no pair of senses behind the score.
+"""
 
 import dataclasses
 import math
@@ -55,32 +61,39 @@ class WordComparison(MeasuredComparison):
         languages = _sides(lang, "lang", "language code")
         contexts = _sides(context, "context", "text")
         are_alike = languages[0] == languages[1] and contexts[0] == contexts[1]
-        read = [
-            read_context(knowledge, languages[side], contexts[side])
-            for side in ([LEFT] if are_alike else [LEFT, RIGHT])
-        ]
+        # Where both sides are alike, these lists have one entry for both.
+        sides = [LEFT] if are_alike else [LEFT, RIGHT]
+        read = [read_context(knowledge, languages[side], contexts[side]) for side in sides]
         if context is not None and senses in ("max", "deepest"):
             raise InputError(f'senses="{senses}" would ignore the context; use likely or first')
-        if senses is None and any(read):
-            senses = "likely" if tuple(self.measure.range) == (0, 1) else "first"
-        senses = self.measure._default_senses if senses is None else senses
+        self._rule = self._sense_rule(senses, has_context=any(read))
+        pos, within = (
+            list(value) if isinstance(value, Iterator) else value for value in (pos, within)
+        )
+        choosers = [
+            SenseChooser(knowledge, languages[side], pos, within, self._rule == "first", read[side])
+            for side in sides
+        ]
+        self.choosers = choosers[0], choosers[-1]
+        self._languages_differ = choosers[0].lexicon is not choosers[-1].lexicon
+        self.sides_differ = self._languages_differ or read[0] is not read[-1]
+        self.likely = self._rule == "likely" and any(chooser.has_counts for chooser in choosers)
+        self._senses_of = lru_cache(1 << 16)(self._find_senses)
+
+    def _sense_rule(self, senses: str | None, has_context: bool) -> str:
+        """Check the keyword `senses`, or choose its default."""
+        can_discount = tuple(self.measure.range) == (0, 1)
+        if senses is None and has_context:
+            senses = "likely" if can_discount else "first"
+        if senses is None:
+            senses = self.measure._default_senses
         check_choice("senses", senses, WORD_OPTIONS["senses"].choices)
-        if senses == "likely" and tuple(self.measure.range) != (0, 1):
+        if senses == "likely" and not can_discount:
             raise InputError(
                 f'senses="likely" needs scores from 0 to 1, which {self.measure.name} lacks; '
                 "use max or first"
             )
-        self._rule = senses
-        pos, within = (list(o) if isinstance(o, Iterator) else o for o in (pos, within))
-        sides = [
-            SenseChooser(knowledge, language, pos, within, senses == "first", own_context)
-            for language, own_context in zip(languages, read, strict=False)
-        ]
-        self.choosers = sides[0], sides[-1]
-        self._languages_differ = sides[0].lexicon is not sides[-1].lexicon
-        self.sides_differ = self._languages_differ or read[0] is not read[-1]
-        self.likely = senses == "likely" and any(side.has_counts for side in sides)
-        self._senses_of = lru_cache(1 << 16)(self._find_senses)
+        return senses
 
     def scorer_for(self, measure: Measure) -> Scorer:
         whole_words = measure._word_scorer(self.knowledge, self.likely)
@@ -95,7 +108,7 @@ class WordComparison(MeasuredComparison):
 
     @cached_property
     def ranker(self) -> tuple[Scorer, Callable[[Array], Array]]:
-        # A discount is a share of the score itself.
+        # A discount multiplies the score, so nothing else can stand in for the score.
         return (self.scorer, lambda scores: scores) if self.likely else super().ranker
 
     def encode(
@@ -109,7 +122,7 @@ class WordComparison(MeasuredComparison):
     def members(
         self, items: list[Any], side: int, workers: int | None
     ) -> tuple[Array, SenseGroups]:
-        """For sets and texts: the place of each item or -1, in a pool of the distinct words."""
+        """For sets and texts: each item's place among the distinct words or -1, and those words."""
         return self.choosers[side].number(items, workers)
 
     def unknown(self, item: Any, side: int) -> Exception:
@@ -125,31 +138,36 @@ class WordComparison(MeasuredComparison):
         return str(item)
 
     def _find_senses(self, word: str, side: int) -> list[tuple[int, float]]:
-        """Each concept and its discount."""
+        """The concept and the discount of each chosen sense of a word."""
         chooser = self.choosers[side]
         if chooser.context is None:
             senses = chooser.senses(word)
             if not self.likely or len(senses) < 2:
-                return [(c, 1.0) for c in chooser.lexicon.concepts[senses].tolist()]
+                return [(concept, 1.0) for concept in chooser.lexicon.concepts[senses].tolist()]
         readings = chooser.of_word(word)
         return list(zip(readings.members.tolist(), readings.discounts.tolist(), strict=True))
 
     def one(self, a: Any, b: Any, strict: bool) -> float:
+        """The score of one pair. With few senses, plain Python is quicker than arrays."""
         scorer: Any = self.scorer
-        if type(scorer) in (Combined, BestDiscounted) and scorer.inner.is_quick_for_one:
-            left = self._senses_of(item_text(a), LEFT)
-            right = self._senses_of(item_text(b), RIGHT)
-            if 0 < len(left) * len(right) <= _FEW_SENSE_PAIRS:
-                score = scorer.inner.one
-                worst = scorer.worst
-                scores: list[float] = [
-                    discounted(s, own * other, worst) if self.likely else s
-                    for x, own in left
-                    for y, other in right
-                    if (s := score(x, y)) == s
-                ]
-                return (max if scorer.sign > 0 else min)(scores, default=math.nan)
-        return super().one(a, b, strict)
+        if type(scorer) not in (Combined, BestDiscounted) or not scorer.inner.is_quick_for_one:
+            return super().one(a, b, strict)
+        left = self._senses_of(item_text(a), LEFT)
+        right = self._senses_of(item_text(b), RIGHT)
+        if not 0 < len(left) * len(right) <= _FEW_SENSE_PAIRS:
+            return super().one(a, b, strict)
+        score_concepts = scorer.inner.one
+        scores: list[float] = []
+        for left_concept, left_discount in left:
+            for right_concept, right_discount in right:
+                score = score_concepts(left_concept, right_concept)
+                if score != score:  # NaN
+                    continue
+                if self.likely:
+                    score = discounted(score, left_discount * right_discount, scorer.worst)
+                scores.append(score)
+        best = max if scorer.sign > 0 else min
+        return best(scores, default=math.nan)
 
     def everything(self) -> tuple[Sequence[str], Groups]:
         chooser = self.choosers[RIGHT]
@@ -178,11 +196,15 @@ class WordComparison(MeasuredComparison):
 
     @cached_property
     def _sense_ranker(self) -> Combined | None:
+        """The ranker, if it takes the best pair of senses. None for a measure of whole words."""
         ranker = self.ranker[0]
         return ranker if isinstance(ranker, Combined) else None
 
     def _sense_merits(self, ranker: Combined, left: Runs, right: Runs) -> list[Array]:
-        """For every pair of `discounted` senses, what decides among them: smaller is better."""
+        """Sort keys for every pair of a left and a right sense, in which smaller is better.
+
+        The first key counts most. The weights of `left` and `right` are their discounts.
+        """
         sides = left.members.repeat(len(right.members)), np.tile(right.members, len(left.members))
         scores = ranker.inner.pairs(*sides)
         if self.likely:
@@ -194,27 +216,32 @@ class WordComparison(MeasuredComparison):
         return merits
 
     def tie_breakers(self, query: SenseGroups, candidates: SenseGroups) -> list[Array]:
-        """Base forms first, then the query's commoner senses, then the candidate's."""
-        own = query.flat()
-        other = candidates.flat()
+        """Judge each candidate by its best pair of senses with the query. A base form comes first,
+        then a commoner sense of the query, then a commoner sense of the candidate."""
+        left = query.flat()
+        right = candidates.flat()
         inflected = candidates.inflected[ranges(candidates.firsts, candidates.sizes)]
         if self._sense_ranker is None:
             # No one pair of senses makes the score, so the commoner word wins.
-            return [-dataclasses.replace(other, weights=other.weights * ~inflected).totals()]
+            return [-dataclasses.replace(right, weights=right.weights * ~inflected).totals()]
+
+        # These have a value for each pair of senses, with the query's sense changing slowest.
         merits = self._sense_merits(self._sense_ranker, query.discounted(), candidates.discounted())
         rarity = [
-            np.tile(inflected, len(own.members)),
-            -np.repeat(own.weights, len(other.members)),
-            -np.tile(other.weights, len(own.members)),
+            np.tile(inflected, len(left.members)),
+            -np.repeat(left.weights, len(right.members)),
+            -np.tile(right.weights, len(left.members)),
         ]
         if self.knowledge.is_wordnet:
-            # Most senses have no tags, and of those the familiar ones have gathered more kinds.
-            starts = self.knowledge.graph.children[0]
-            kinds = starts[other.members + 1].astype(np.int64) - starts[other.members]
-            rarity.append(-np.tile(kinds, len(own.members)))
-        candidate = np.tile(owners(other.sizes), len(own.members))
+            # Most senses have no tags, and of those the familiar ones have more children.
+            starts, _ = self.knowledge.graph.children
+            child_counts = starts[right.members + 1].astype(np.int64) - starts[right.members]
+            rarity.append(-np.tile(child_counts, len(left.members)))
+        candidate = np.tile(owners(right.sizes), len(left.members))
+
         order = np.lexsort([candidate, *merits, *rarity][::-1])
-        return [values[order[run_heads(candidate[order])]] for values in rarity]
+        best_pairs = order[run_heads(candidate[order])]
+        return [values[best_pairs] for values in rarity]
 
     def explain(self, a: Any, b: Any, strict: bool) -> Explanation:
         words = self.encode([a], LEFT, strict), self.encode([b], RIGHT, strict)
@@ -231,20 +258,26 @@ class WordComparison(MeasuredComparison):
         left, right = (word.flat() for word in words)
         if math.isnan(score):
             graph = self.knowledge.graph
-            groups = ({graph.group_names[g] for g in graph.group[s.members]} for s in (left, right))
-            return self.unscored(a, b, self.measure._why_incomparable(self.knowledge, *groups))
+            parts_of_speech = [
+                {graph.group_names[group] for group in graph.group[side.members]}
+                for side in (left, right)
+            ]
+            reason = self.measure._why_incomparable(self.knowledge, *parts_of_speech)
+            return self.unscored(a, b, reason)
+
+        # Sort all the pairs of senses, best first. Ties break alike whichever word is on the left.
         ties = (
             -np.multiply.outer(left.weights, right.weights),
             np.minimum.outer(left.members, right.members),
             np.maximum.outer(left.members, right.members),
         )
-        own, other = (word.discounted() for word in words)
-        merits = self._sense_merits(self._sense_ranker, own, other)
+        left_discounted, right_discounted = (word.discounted() for word in words)
+        merits = self._sense_merits(self._sense_ranker, left_discounted, right_discounted)
         order = np.lexsort([*merits, *(tie.ravel() for tie in ties)][::-1])
         firsts, seconds = np.divmod(order, len(right.members))
         senses = left.members[firsts], right.members[seconds]
         if self.likely:
-            discounts = own.weights[firsts], other.weights[seconds]
+            discounts = left_discounted.weights[firsts], right_discounted.weights[seconds]
             why = self._explain_discounts(self._sense_ranker.inner, senses, discounts, score)
         else:
             why = self.measure._explain(self.knowledge, int(senses[0][0]), int(senses[1][0]), score)
@@ -257,26 +290,31 @@ class WordComparison(MeasuredComparison):
         discounts: tuple[Array, Array],
         score: float,
     ) -> Explanation:
-        """Explain the first of some pairs of senses, and name the one that rarity held back."""
-        full = scorer.pairs(*senses)
+        """Explain the first of some pairs of senses, with its discounts.
 
-        def cost(pair: int) -> str:
+        If another pair is closer before the discounts, name that one too.
+        """
+        undiscounted = scorer.pairs(*senses)
+
+        def working(pair: int) -> str:
             factors = [float(side[pair]) for side in discounts]
             kept = "".join(f" · {number(factor)}" for factor in factors if factor < 1)
-            result = number(discounted(full[pair], factors[0] * factors[1], scorer.worst))
+            result = number(discounted(undiscounted[pair], factors[0] * factors[1], scorer.worst))
             if scorer.sign < 0:
-                return f"1 − (1 − {number(full[pair])}){kept} = {result}"
-            return f"{number(full[pair])}{kept} = {result}"
+                return f"1 − (1 − {number(undiscounted[pair])}){kept} = {result}"
+            return f"{number(undiscounted[pair])}{kept} = {result}"
 
-        why = self.measure._explain(self.knowledge, int(senses[0][0]), int(senses[1][0]), full[0])
+        why = self.measure._explain(
+            self.knowledge, int(senses[0][0]), int(senses[1][0]), undiscounted[0]
+        )
         lines = list(why.arithmetic)
-        own, other = (float(side[0]) for side in discounts)
-        if own * other < 1:
+        discount_a, discount_b = (float(side[0]) for side in discounts)
+        if discount_a * discount_b < 1:
             lines = [re.sub("^score", "these senses", line) for line in lines]
-            lines.append(f"score = {cost(0)}, after the discount for rarity")
-        if closest := int(np.nanargmax(scorer.sign * full)):
+            lines.append(f"score = {working(0)}, after the discount for rarity")
+        if closest := int(np.nanargmax(scorer.sign * undiscounted)):
             names = " ~ ".join(self.knowledge.name(side[closest]) for side in senses)
-            lines.append(f"{names} is closer but rarer: {cost(closest)}")
+            lines.append(f"{names} is closer but rarer: {working(closest)}")
         return dataclasses.replace(
-            why, score=score, arithmetic=tuple(lines), discount_a=own, discount_b=other
+            why, score=score, arithmetic=tuple(lines), discount_a=discount_a, discount_b=discount_b
         )

@@ -1,4 +1,8 @@
-"""The routes."""
+"""Builds the FastAPI application of `semkin serve`: the routes under /api, and the explorer's page.
+
+A POST route's body is an `ApiRequest`, which knows how to answer itself. The `Scheduler` decides in
+which thread or process it does so. GET routes are quick look-ups, and call the library directly.
+"""
 
 import mimetypes
 from collections.abc import AsyncIterator, Callable, Collection, Coroutine
@@ -30,7 +34,7 @@ from semkin.web import (
 from semkin.web.limits import LIMITS
 from semkin.web.options import KINDS, TEXT_METHODS
 from semkin.web.refusals import REFUSED, refusal
-from semkin.web.resources import Served
+from semkin.web.resources import Resources, Served
 from semkin.web.scheduler import Scheduler
 from semkin.web.schemas import ApiRequest, Name
 from semkin.web.verb_requests import VERBS, request_model
@@ -86,7 +90,7 @@ class _JsonRoute(APIRoute):
 
 
 async def _limited_body(request: Request) -> bytearray:
-    """Starlette's own limit refuses in plain text, and does not say what the limit is."""
+    """Read a body up to the limit. Starlette's own limit refuses in plain text, with no figure."""
     _check_body_size(int(request.headers.get("content-length", 0)))
     body = bytearray()
     async for chunk in request.stream():
@@ -101,26 +105,13 @@ def _check_body_size(size: int) -> None:
 
 
 def create_app(served: Served, hosts: Collection[str] | None) -> FastAPI:
-    """With `hosts`, it refuses any other Host header."""
+    """The application. If `hosts` is given, it refuses a request with any other Host header."""
     scheduler = Scheduler(served)
     taxonomy = served.taxonomy
     if served.encoder is not None or served.encoder_weight is not None:
         # Any download or error comes now, and not within a request.
         scheduler.resources.verbs("texts").similarity("cat", "dog")
-    space = scheduler.resources.index
-    info = schemas.Info(
-        title=taxonomy.title,
-        concepts=len(taxonomy.concepts),
-        annotated_items=len(taxonomy.annotations),
-        is_wordnet=taxonomy.is_wordnet,
-        has_examples=taxonomy.has_examples,
-        languages=taxonomy.languages,
-        examples=typed_names.example_words(taxonomy),
-        measures=[schemas.MeasureInfo.of(measures.get(name)) for name in measures.NAMES],
-        text_methods=list(TEXT_METHODS),
-        documents=None if space is None else len(space.ids),
-        limits=LIMITS,
-    )
+    info = _info(scheduler.resources)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
@@ -188,6 +179,24 @@ def create_app(served: Served, hosts: Collection[str] | None) -> FastAPI:
     mimetypes.add_type("text/javascript", ".js")
     app.mount("/static", StaticFiles(directory=_STATIC))
     return app
+
+
+def _info(resources: Resources) -> schemas.Info:
+    taxonomy = resources.taxonomy
+    space = resources.index
+    return schemas.Info(
+        title=taxonomy.title,
+        concepts=len(taxonomy.concepts),
+        annotated_items=len(taxonomy.annotations),
+        is_wordnet=taxonomy.is_wordnet,
+        has_examples=taxonomy.has_examples,
+        languages=taxonomy.languages,
+        examples=typed_names.example_words(taxonomy),
+        measures=[schemas.MeasureInfo.of(measures.get(name)) for name in measures.NAMES],
+        text_methods=list(TEXT_METHODS),
+        documents=None if space is None else len(space.ids),
+        limits=LIMITS,
+    )
 
 
 def _add_post_route(app: FastAPI, scheduler: Scheduler, path: str, model: type[ApiRequest]) -> None:

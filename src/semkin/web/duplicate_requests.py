@@ -1,4 +1,6 @@
-"""The duplicates among a request's texts, or in the server's index."""
+"""The requests and answers of the two POST routes that find duplicate texts, among a request's own
+texts or in the server's index.
+"""
 
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,7 +10,7 @@ from semkin.api import Taxonomy
 from semkin.errors import InputError, UnsupportedError
 from semkin.verbs.options import DUPLICATE_THRESHOLD
 from semkin.verbs.run import Run
-from semkin.web.limits import LIMITS, MEDIUM_COST
+from semkin.web.limits import LARGE_COST, LIMITS, MEDIUM_COST
 from semkin.web.resources import Resources
 from semkin.web.schemas import Answer, ApiRequest, Many, Text
 
@@ -41,7 +43,8 @@ class _Request(ApiRequest):
     """The lowest score to keep."""
 
     def cost(self, taxonomy: Taxonomy) -> int:
-        return MEDIUM_COST + (self.texts is None or len(self.texts) > _QUICK_TEXTS)
+        is_quick = self.texts is not None and len(self.texts) <= _QUICK_TEXTS
+        return MEDIUM_COST if is_quick else LARGE_COST
 
     def _space(self, resources: Resources) -> "DocumentSpace":
         if self.texts is None:
@@ -62,7 +65,7 @@ class Duplicates(_Request):
     """Other texts. Each pair then has one of these as `b`, by position."""
 
     def cost(self, taxonomy: Taxonomy) -> int:
-        return max(super().cost(taxonomy), MEDIUM_COST + (len(self.against or ()) > _QUICK_TEXTS))
+        return LARGE_COST if len(self.against or ()) > _QUICK_TEXTS else super().cost(taxonomy)
 
     def answer(self, resources: Resources) -> object:
         from semkin.documents.tables import duplicates_table

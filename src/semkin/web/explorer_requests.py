@@ -1,4 +1,8 @@
-"""What the explorer asks in a body: about many items at once, or with a long text."""
+"""Three POST routes for the explorer's page: look a word up with a context, describe many concepts,
+and read a pasted list.
+
+They are look-ups, but their input is too long for the URL of a GET request.
+"""
 
 from collections.abc import Iterator
 from typing import Literal
@@ -14,6 +18,7 @@ from semkin.web.resources import Resources
 from semkin.web.schemas import Answer, ApiRequest, Many, Name, PartOfSpeech, Text
 
 _MOST_RESPELT = 8
+"""How many of a list's unknown entries get suggestions, which are slow to find."""
 
 
 class LookUp(ApiRequest):
@@ -95,14 +100,16 @@ class ReadList(ApiRequest):
         texts = list(self._texts(taxonomy))
         found = {text: identify(taxonomy, text, self.pos, self.lang) for text in texts}
         concepts = {text: _only_concept(taxonomy, found[text]) for text in found}
-        words = sum(each.kind == "word" for each in found.values())
-        of_concepts = sum(map(bool, concepts.values())) >= max(words, 1)
+        word_count = sum(lookup.kind == "word" for lookup in found.values())
+        concept_count = sum(map(bool, concepts.values()))
+        of_concepts = concept_count >= max(word_count, 1)
 
         items: dict[str, Listed] = {}
         repeats = []
         left_out = []
         for text in texts:
-            if concept := concepts[text] if of_concepts else None:
+            concept = concepts[text]
+            if of_concepts and concept:
                 is_id = found[text].kind == "concept" and not taxonomy.is_wordnet
                 label = full_name(taxonomy, concept.name, self.lang) if is_id else text
                 key = concept.name
@@ -138,6 +145,6 @@ class ReadList(ApiRequest):
 
 
 def _only_concept(taxonomy: Taxonomy, found: Lookup) -> Concept | None:
-    """Outside a wordnet, a label or a synonym stands for its concept."""
+    """The one concept that a text names, if any. Outside a wordnet, a label or a synonym does."""
     is_name = found.kind == "concept" or not taxonomy.is_wordnet
     return found.senses[0] if is_name and len(found.senses) == 1 else None

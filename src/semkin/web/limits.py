@@ -1,4 +1,7 @@
-"""What one request may ask for. The explorer reads these from /api/info."""
+"""The limits on the size of one HTTP request, and the costs that decide where a request runs.
+
+The explorer reads the limits from /api/info.
+"""
 
 from semkin.errors import LimitError
 
@@ -18,14 +21,16 @@ LIMITS = {
     "waiting_requests": 64,
 }
 
-# In pairs to score: the most that the server's own process takes, and its first worker.
+# A cost counts pairs to score. A request up to the small cost runs in the server's own process,
+# one up to the medium cost in the first worker process, and any other in the second.
 SMALL_COST = 100
 MEDIUM_COST = 100_000
+LARGE_COST = MEDIUM_COST + 1
 _CONTEXT_CHARACTERS_FOR_A_PAIR = 10
 
 
 def context_cost(context: str | tuple[str, ...] | None) -> int:
-    """Reading a long one takes seconds, which is work for a process that can be stopped."""
+    """The cost of reading a context. A long one takes seconds, and so belongs in a worker."""
     return len("".join(context or "")) // _CONTEXT_CHARACTERS_FOR_A_PAIR
 
 

@@ -1,4 +1,4 @@
-"""The best concepts for short texts."""
+"""The request and the answer of POST /api/match, which calls `Taxonomy.match` on short texts."""
 
 from dataclasses import replace
 from typing import Annotated, Any
@@ -9,7 +9,7 @@ from semkin.api import Taxonomy
 from semkin.api.cards import labelled
 from semkin.api.matches import Match as FoundMatch
 from semkin.linking.matching.reasons import ExampleMatch
-from semkin.web.limits import MEDIUM_COST, check_limit
+from semkin.web.limits import LARGE_COST, MEDIUM_COST, check_limit
 from semkin.web.resources import Resources
 from semkin.web.schemas import Answer, ApiRequest, Count, Many, Name, Text
 
@@ -54,7 +54,7 @@ class Match(ApiRequest):
     def cost(self, taxonomy: Taxonomy) -> int:
         each = _SCORES_FOR_A_REASON if self.explain else 1
         check_limit("scores", len(self.texts) * self.k * each, f"scores, at {each} for a match")
-        return MEDIUM_COST + (len(self.texts) > _QUICK_TEXTS)
+        return LARGE_COST if len(self.texts) > _QUICK_TEXTS else MEDIUM_COST
 
     def answer(self, resources: Resources) -> object:
         taxonomy = resources.taxonomy
@@ -77,9 +77,10 @@ class Match(ApiRequest):
             return {**described, "score": score, "reason": None, "examples": []}
 
         rows = [list(map(row_of, matches)) for matches in found]
-        for text, row in zip(self.texts, rows if self.explain else (), strict=False):
-            for matched in row:
-                reason = taxonomy.explain_match(text, matched["concept"], **encoder)
-                matched["reason"] = str(replace(reason, examples=()))
-                matched["examples"] = reason.examples
+        if self.explain:
+            for text, row in zip(self.texts, rows, strict=True):
+                for matched in row:
+                    reason = taxonomy.explain_match(text, matched["concept"], **encoder)
+                    matched["reason"] = str(replace(reason, examples=()))
+                    matched["examples"] = reason.examples
         return {"matches": rows}

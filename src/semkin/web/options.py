@@ -26,14 +26,15 @@ class Kind(NamedTuple):
 
 
 def _fields(options: dict[str, Option]) -> dict[str, Any]:
+    """Turn the library's options into pydantic fields, each a type and a `Field`."""
     fields = {}
     for name, option in options.items():
-        one: Any = Text if option.is_text else Name
-        value: Any = Literal[option.choices] if option.choices else one
+        single: Any = Text if option.is_text else Name
+        value: Any = Literal[option.choices] if option.choices else single
         if option.repeats:
             value |= Annotated[tuple[Name, ...], Field(max_length=100)]
         if option.per_side:
-            value |= tuple[one, one]
+            value |= tuple[single, single]
         if option.default is None:
             value |= None
         fields[name] = value, Field(option.default, description=option.help)

@@ -16,10 +16,11 @@ _MOST_PARTS_IN_A_NAME = 8
 
 
 def split_list(text: str, is_name: Callable[[str], bool], joins_words: bool) -> Iterator[str]:
-    """The items of a list, without their bullets, numbers and quotes.
+    """Yield the items of a list, without their bullets, numbers and quotes.
 
-    Lines and commas part them, or else spaces. A name that has a comma stays whole. With
-    `joins_words`, so does one that has a space, and otherwise it needs quotes.
+    Lines and commas separate the items, or else spaces do. An item that has a comma stays whole if
+    `is_name` knows it. With `joins_words`, so does one that has a space, which otherwise needs
+    quotes.
     """
     # An empty row of a table has only commas.
     lines = [line.strip() for line in _LINE_END.split(text) if _bare(line).strip(_COMMAS + " ")]
@@ -29,8 +30,10 @@ def split_list(text: str, is_name: Callable[[str], bool], joins_words: bool) -> 
             yield whole
             continue
         line = line.strip("[]")
-        has_commas = any(comma in re.sub(_QUOTED, "", line) for comma in _COMMAS)
-        is_spaced = not has_commas and (len(lines) == 1 or not re.sub(_QUOTED, "", line).strip())
+        unquoted = re.sub(_QUOTED, "", line)
+        has_commas = any(comma in unquoted for comma in _COMMAS)
+        # Spaces separate items in a list of one line, and in a line of nothing but quotations.
+        is_spaced = not has_commas and (len(lines) == 1 or not unquoted.strip())
         pattern = _BETWEEN_SPACES if is_spaced else _BETWEEN_COMMAS
         parts = [part for part in pattern.finditer(line) if _bare(part[0])]
         most = 1 if is_spaced and not joins_words else _MOST_PARTS_IN_A_NAME
@@ -52,5 +55,6 @@ def _longest_names(
 
 
 def _bare(text: str) -> str:
+    """An item without its list mark, its padding and its quotes."""
     text = _LIST_MARK.sub("", text.strip()).strip(_PADDING)
     return re.sub("^['‘](.*)['’]$", r"\1", text)

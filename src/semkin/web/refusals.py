@@ -1,4 +1,4 @@
-"""The status and the wording of each refusal."""
+"""Turns an exception into an HTTP error: a status, and JSON with a message and a code."""
 
 from fastapi import Request
 from fastapi.exceptions import RequestValidationError
@@ -31,7 +31,7 @@ async def refusal(request: Request, error: Exception) -> JSONResponse:
         headers = error.headers
         code = "limit" if status == 413 else "input"
     else:
-        status, code = next((s, c) for kind, s, c in _REFUSALS if isinstance(error, kind))
+        _, status, code = next(row for row in _REFUSALS if isinstance(error, row[0]))
         message = str(error)
     # A message may quote a lone surrogate, which UTF-8 cannot hold.
     message = message.encode(errors="replace").decode()
@@ -39,9 +39,12 @@ async def refusal(request: Request, error: Exception) -> JSONResponse:
 
 
 def _invalid(request: Request, error: RequestValidationError) -> tuple[int, str]:
+    """The status and the message for a request that does not fit its schema."""
     # Each type that a field could have complains. A limit is the complaint that helps.
     problem = min(error.errors(), key=lambda problem: problem["type"] not in _PAST_A_LIMIT)
-    field = " ".join(map(str, problem["loc"][: 2 if request.method == "GET" else 1]))[:80] or "body"
+    # A location starts with the field's name, or for GET with "query" and then the name.
+    location = problem["loc"][: 2 if request.method == "GET" else 1]
+    field = " ".join(map(str, location))[:80] or "body"
     if unit := _PAST_A_LIMIT.get(problem["type"]):
         return 413, f"{field}: the limit is {problem['ctx']['max_length']:,} {unit}"
     return 422, f"{field}: {problem['msg']}"

@@ -27,7 +27,7 @@ class Served(NamedTuple):
 
 class Resources:
     def __init__(self, served: Served, cache_size: int) -> None:
-        """`cache_size` is how many choices of options stay prepared. Each alpha is another."""
+        """`cache_size` is how many choices of options stay prepared."""
         self.taxonomy = served.taxonomy
         self._index_folder = served.index_folder
         self._lang = served.lang
@@ -60,7 +60,11 @@ class Resources:
         )
 
     def _new_verbs(self, kind: str, **options: Any) -> Any:
-        """Verbs of their own for each choice of options, so that all they keep goes with them."""
+        """The object with the verbs for one kind of item and one choice of options.
+
+        Each choice gets an object of its own, so that its tables are freed when it leaves the
+        cache.
+        """
         made = self.verbs.cache_info().misses
         size = self._cache_size
         if made > size and made % (max(size // 3, 1)) == 0:

@@ -1,4 +1,4 @@
-"""Where a request runs, so that a large one never holds up a small one.
+"""Decides where each request runs, so that a large one never holds up a small one.
 
 Small requests run in a thread of the server's process, which never compiles a kernel. A single pair
 whose tables are built skips even the thread, which would add a third to its time. Medium and large
@@ -121,6 +121,10 @@ class Worker:
 
 
 def _serve_pipe(pipe: Connection, copies: dict[str, Any], served: bytes) -> None:
+    """The main loop of a worker process: receive a request, and send back its answer or its error.
+
+    `copies` has the server's copies of files in memory, which the worker reads in their place.
+    """
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The server takes Ctrl-C, and ends its workers.
     warnings.simplefilter("ignore", SemkinWarning)
     pinned.update(copies)

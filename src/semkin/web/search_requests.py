@@ -1,4 +1,4 @@
-"""Searching the server's index."""
+"""The requests and answers of the three POST routes that search the server's index of texts."""
 
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -51,7 +51,7 @@ class _Search(ApiRequest):
     def _hits(self, resources: Resources, queries: list[str]) -> dict[str, Any]:
         from semkin.documents.tables import hits_table
 
-        # The verbs tell of typos by a warning, which is no way to tell one request.
+        # `search` reports typos in a warning. This returns them, so that they can go in the answer.
         space = self._space(resources)
         numbers = range(len(queries))
         table, corrections = hits_table(space, queries, numbers, self.k, self.among, self.ranking)

@@ -1,4 +1,4 @@
-"""Listening on a socket, with the headers that every answer carries."""
+"""Runs the web application under Uvicorn: opens the socket, and sets the security headers."""
 
 import gc
 import ipaddress
@@ -39,8 +39,8 @@ def serve(served: Served, host: str, port: int, ready: Callable[[str], object]) 
         dispatch.mode = "interpreted"  # Only the workers compile.
         app = create_app(served, hosts if is_local else None)
         warnings.simplefilter("ignore", SemkinWarning)  # Answers list the unknown items.
-        sys.setswitchinterval(0.001)
-        gc.freeze()
+        sys.setswitchinterval(0.001)  # A busy thread soon lets the event loop in.
+        gc.freeze()  # Later collections skip all that has been loaded.
         ready(f"http://{shown}:{port}/")
         config = uvicorn.Config(
             app,

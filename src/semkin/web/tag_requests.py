@@ -1,4 +1,4 @@
-"""The concepts of a running text."""
+"""The request and the answer of POST /api/tag, which calls `Taxonomy.tag` on one text."""
 
 from typing import Annotated
 

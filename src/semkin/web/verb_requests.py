@@ -1,4 +1,9 @@
-"""The six verbs and `cluster` as requests: their fields, their costs and their calls."""
+"""The HTTP requests for the six verbs and `cluster`: their fields, their costs and their calls.
+
+Each verb has one generic class. `request_model` makes a subclass of it for each kind of item, with
+that kind's item type and options. A request's *cost* is about how many pairs it scores, and decides
+which process answers it.
+"""
 
 import io
 from abc import abstractmethod
@@ -9,6 +14,7 @@ import numpy as np
 from pydantic import Field, StrictBool, StrictFloat, StrictInt, create_model
 
 from semkin.api import Taxonomy
+from semkin.api.unknown_items import UnknownItems
 from semkin.engine.arrays import Array
 from semkin.engine.forks import cached_property
 from semkin.errors import UnsupportedError
@@ -16,7 +22,6 @@ from semkin.explanation import NARROWEST, WIDEST
 from semkin.formats.tables.results import plain_cells
 from semkin.formats.tables.writers import write_labelled_matrix
 from semkin.measures import Measure, WeightedEdge
-from semkin.verbs.unknowns import UnknownItems
 from semkin.web import schemas
 from semkin.web.limits import LIMITS, MEDIUM_COST, check_limit, context_cost
 from semkin.web.options import KINDS, chosen_measure, library_keywords
@@ -49,14 +54,17 @@ class VerbRequest(ApiRequest):
     def prepared(self, resources: Resources) -> tuple[Any, dict[str, Any]]:
         """The object that has the verbs, and the keywords to call one with."""
         keywords = self.keywords
-        return resources.verbs(self.kind, **keywords), {} if self.kind == "texts" else keywords
+        verbs = resources.verbs(self.kind, **keywords)
+        # A `DocumentSpace` has taken its options already.
+        return verbs, ({} if self.kind == "texts" else keywords)
 
     def cost(self, taxonomy: Taxonomy) -> int:
         """About how many pairs there are to score, by which the scheduler chooses a process."""
         left, right = self.sides()
         cost = MEDIUM_COST
         if right is not None:
-            rows, cols = self._sizes(left, taxonomy), self._sizes(right, taxonomy)
+            rows = self._sizes(left, taxonomy)
+            cols = self._sizes(right, taxonomy)
             pairs = self._pairs(rows, cols)
             if self.kind != "texts":  # What texts cost depends on the method; time limits them.
                 check_limit("comparisons", pairs, "pairs of items or members")

@@ -1,4 +1,7 @@
-"""Finding the concepts that name each group, among the ancestors of its items."""
+"""Finds concepts to name each group that `cluster` makes, among the ancestors of its items.
+
+A good name is specific, and lies above the items of its group but above few of the others.
+"""
 
 import numpy as np
 
@@ -13,25 +16,28 @@ _TELLING_SHOWN = 3
 
 
 class GroupAncestors:
-    """How many of each group's items, and of all the others, lie below each concept.
+    """Counts how many items of each group, and of all other groups, lie below each concept.
 
-    A word counts for less below a concept that only a rare sense of it has.
+    `groups` has each item's group. A word counts for less below a concept that only a rare sense of
+    it has.
     """
 
     def __init__(self, knowledge: KnowledgeBase, items: Batch, groups: Array) -> None:
         self._knowledge = knowledge
         self._sizes = np.bincount(groups)
         owning_items, ancestors, weights = _ancestors_of_each(knowledge, items)
+        # An *entry* is a distinct pair of a group and an ancestor, packed in one number.
         keys = groups[owning_items] << 32 | ancestors
         keys, places, self._counts = np.unique(keys, return_inverse=True, return_counts=True)
         self._starts = (keys >> 32).searchsorted(np.arange(len(self._sizes) + 1))
         self._ancestors = keys & 0xFFFFFFFF
         self._inside = np.bincount(places, weights)
+        """For each entry, the weight of the group's items below the ancestor."""
         self._outside = np.bincount(ancestors, weights)[self._ancestors] - self._inside
         self._content = information_content(knowledge)[self._ancestors]
 
     def _entries(self, group: int) -> Array:
-        """Where a group's ancestors are, less those that say nothing, such as a lone root."""
+        """A group's entries, less those of ancestors that say nothing, such as a lone root."""
         entries = np.arange(self._starts[group], self._starts[group + 1])
         informative: Array = entries[self._content[entries] > 0]
         return informative
@@ -50,7 +56,8 @@ class GroupAncestors:
     def telling(self, group: int) -> list[int]:
         """The concepts that set a group apart best, none of which lies above another.
 
-        As for texts, they go by p·ln(p/q), for their share p of the group and q of the rest.
+        They are ranked by p·ln(p/q), where p is the share of the group below the concept and q that
+        of the other items.
         """
         entries = self._entries(group)
         size = self._sizes[group]
@@ -68,7 +75,11 @@ class GroupAncestors:
 
 
 def _ancestors_of_each(knowledge: KnowledgeBase, items: Batch) -> tuple[Array, Array, Array]:
-    """Each pair of an item and an ancestor, with the discount of the likeliest sense below it."""
+    """List each pair of an item and one of its ancestors.
+
+    Return the items, the ancestors, and the discount of the item's likeliest sense below the
+    ancestor.
+    """
     if not isinstance(items, Groups):
         items = Groups.of(np.ones(len(items), np.int64), items)
     concepts = concepts_of(items, likely=True)

@@ -1,4 +1,8 @@
-"""How far apart every two items of a list are, in the condensed form that SciPy's linkage takes."""
+"""The distances between all pairs of a list's items, for `cluster`.
+
+They are kept in the *condensed* form that SciPy's linkage takes: the upper triangle of the matrix,
+row by row, in one flat array.
+"""
 
 import dataclasses
 
@@ -40,13 +44,13 @@ class Distances:
         """The pair of items `i < j` is at `_offsets[i] + j`."""
         self.condensed = np.empty(self.count * (self.count - 1) // 2)
         self._fill(job, run, is_symmetric)
+        # The least and the greatest are those among the pairs that have a score.
         self.least = float(np.fmin.reduce(self.condensed, initial=np.inf))
         self.greatest = float(self.condensed.max(initial=-np.inf))
-        """Among the pairs that have a score."""
         has_gaps = np.isnan(self.greatest)
         if has_gaps:
             self.greatest = float(np.fmax.reduce(self.condensed, initial=-np.inf))
-        if self.least > self.greatest:
+        if self.least > self.greatest:  # No pair has a score.
             self.least = self.greatest = 0.0
         if has_gaps:
             unscored = self.greatest + (self.greatest - self.least or 1.0)

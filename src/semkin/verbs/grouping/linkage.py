@@ -21,7 +21,7 @@ def groups_within(distances: Distances, limit: float) -> Array:
         return np.zeros(distances.count, np.int64)
     merges = linkage(distances.condensed, "complete")
     is_close = merges[:, 2] <= min(limit, distances.greatest)
-    return _after(merges[is_close], distances.count)
+    return _groups_after(merges[is_close], distances.count)
 
 
 def groups_by_count(distances: Distances, k: int | None) -> Array:
@@ -32,20 +32,22 @@ def groups_by_count(distances: Distances, k: int | None) -> Array:
     distances.shift_to_zero()
     merges = linkage(distances.condensed, "ward")
     if k is not None:
-        return _after(merges[: max(count - k, 0)], count)
+        return _groups_after(merges[: max(count - k, 0)], count)
     sample = spread(count, _ITEMS_IN_A_SILHOUETTE)
     square = distances.between(sample, sample)
     most = min(_MOST_CHOSEN_GROUPS, count - 1)
-    cuts = [_after(merges[: count - k], count) for k in range(2, most + 1)]
+    cuts = [_groups_after(merges[: count - k], count) for k in range(2, most + 1)]
     one_group = np.zeros(count, np.int64)
     return max(cuts, key=lambda groups: _silhouette(square, groups[sample]), default=one_group)
 
 
-def _after(merges: Array, count: int) -> Array:
+def _groups_after(merges: Array, count: int) -> Array:
     """The group of each item after a linkage's first merges.
 
     SciPy's `fcluster` cuts by height, and so gives too few groups where merges tie.
     """
+    # Merge `i` makes node `count + i`. Each node points to its parent, and pointers are then
+    # doubled until they reach the top.
     top = np.arange(count + len(merges))
     top[merges[:, :2].astype(np.int64)] = top[count:, None]
     while not np.array_equal(higher := top[top], top):
@@ -54,7 +56,10 @@ def _after(merges: Array, count: int) -> Array:
 
 
 def _silhouette(square: Array, groups: Array) -> float:
-    """How much nearer items are to their own group than to the next, from -1 to 1."""
+    """How much nearer items are to their own group than to the next, from -1 to 1.
+
+    `square` is the matrix of their distances.
+    """
     is_member = groups[:, None] == np.unique(groups)
     if is_member.shape[1] < 2:
         return 0.0

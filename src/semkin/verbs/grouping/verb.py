@@ -1,4 +1,9 @@
-"""From a list of words, concepts or sets to named groups, each with a representative."""
+"""The verb `cluster`: from a list of words, concepts or sets to named groups.
+
+Each distinct item that has a score is one *point*. The points are grouped by hierarchical
+clustering of their distances (see `linkage.py`). Each group then gets a representative, which is
+its most central item, and a name from its items' ancestors (see `ancestors.py`).
+"""
 
 import dataclasses
 import math
@@ -38,21 +43,13 @@ def cluster_items(
     job_for: Callable[[list[Any]], tuple[jobs.Job, Run]],
     naming: Naming,
 ) -> Clustering:
-    """`job_for` prepares the matrix of some items with themselves."""
+    """Cluster the `given` items. `job_for` prepares the matrix of a list of items with itself."""
     _check_cut(k, threshold)
     given = list(given) if isinstance(given, Iterator) else given
     names, items = labels_and_items(given, "items")
     items = [list(item) if isinstance(item, Iterator) else item for item in items]  # Read twice.
     priorities = _priorities(priority, names)
-    distinct, place_of_item = _distinct(items)
-    check_size(len(distinct))
-
-    job, run = job_for(distinct)
-    scored = np.flatnonzero(~np.isnan(jobs.paired(job, Run(run.workers))))
-    job = dataclasses.replace(job, rows=job.rows[scored], columns=job.columns[scored])
-    point_of_place = np.full(len(distinct), -1)
-    point_of_place[scored] = np.arange(len(scored))
-    points = point_of_place[place_of_item]  # Each item's row among the distances, or -1.
+    job, run, points = _points(items, job_for)
     usable = np.flatnonzero(points >= 0)
     if not len(usable):
         raise InputError("no item has a score, so there is nothing to cluster")
@@ -69,7 +66,7 @@ def cluster_items(
     groups = _largest_first(groups, points[usable])
     labels = np.where(points >= 0, groups[points], -1)
 
-    remoteness = np.empty(len(groups))
+    remoteness = np.empty(len(groups))  # Each point's total distance to the others of its group.
     for members in _members(groups):
         remoteness[members] = distances.summed_within(members)
     knowledge = comparison.knowledge
@@ -95,6 +92,21 @@ def cluster_items(
         )
     shown = ShownItems(naming.listing(given), pandas_index(given), np.array(representatives))
     return Clustering(labels, tuple(clusters), _coordinates(distances, points), names, shown)
+
+
+def _points(
+    items: list[Any], job_for: Callable[[list[Any]], tuple[jobs.Job, Run]]
+) -> tuple[jobs.Job, Run, Array]:
+    """Return the job that compares all points, how to run it, and each item's point or -1."""
+    distinct, place_of_item = _distinct(items)
+    check_size(len(distinct))
+    job, run = job_for(distinct)
+    scores_with_self = jobs.paired(job, Run(run.workers))
+    scored = np.flatnonzero(~np.isnan(scores_with_self))
+    job = dataclasses.replace(job, rows=job.rows[scored], columns=job.columns[scored])
+    point_of_place = np.full(len(distinct), -1)
+    point_of_place[scored] = np.arange(len(scored))
+    return job, run, point_of_place[place_of_item]
 
 
 def _check_cut(k: int | None, threshold: float | None) -> None:
@@ -141,7 +153,8 @@ def _key(item: Any) -> tuple[str, ...]:
 
 
 def _distinct(items: list[Any]) -> tuple[list[Any], Array]:
-    """The distinct items, and each item's place among them. Sorting makes their order moot."""
+    """The distinct items, and each item's place among them. They are sorted, so that the order of
+    the input changes nothing."""
     keys = list(map(_key, items))
     item_of = dict(zip(keys, items, strict=True))
     place_of = {key: place for place, key in enumerate(sorted(item_of))}

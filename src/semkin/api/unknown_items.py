@@ -1,27 +1,24 @@
-"""Which items a taxonomy lacks, how often each was met, and why."""
+"""Counts the words or concepts in a user's input that a taxonomy lacks, and suggests spellings.
+
+The verbs only give such items NaN. The command, the server and `evaluate` use this to report them.
+"""
 
 import itertools
 from collections import Counter
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
+from semkin.api.taxonomy import Taxonomy
 from semkin.engine.arrays import Array, owners
-from semkin.errors import SemkinWarning, UnknownItemError
+from semkin.errors import UnknownItemError
 from semkin.taxonomy.concept_names import unknown_annotated_item, unknown_concept, unknown_member
 from semkin.taxonomy.lexicon.spelling import word_key
 from semkin.taxonomy.other_names import concepts_by_word
-from semkin.verbs.comparison import LEFT
+from semkin.verbs.comparison import LEFT, RIGHT
 from semkin.verbs.senses import SenseChooser
 from semkin.verbs.written_sets import written_concepts
-
-if TYPE_CHECKING:
-    from semkin.api import Taxonomy
-
-
-class UnknownMembersWarning(SemkinWarning):
-    """Sets were scored without their unknown members."""
 
 
 class UnknownItems:
@@ -33,7 +30,7 @@ class UnknownItems:
 
     def __init__(
         self,
-        taxonomy: "Taxonomy",
+        taxonomy: Taxonomy,
         *,
         concepts: bool = False,
         sets: bool = False,
@@ -48,9 +45,10 @@ class UnknownItems:
         self._languages = codes[0], codes[-1]
 
     def add(self, items: Sequence[Any], *sides: int, counted: bool = True) -> Array:
-        """Tally items that stand on these sides, and mark those that have nothing known in them.
+        """Tally the unknown ones among some items. Return a mask of the items with nothing known.
 
-        `counted=False` is for items that have been added before, on the other side.
+        `sides` are `LEFT`, `RIGHT` or both, and say in which languages to look. `counted=False` is
+        for items that have been added before, on the other side.
         """
         if not self._of_sets:
             return np.asarray(self._add_members(items, sides, counted).any(axis=0))
@@ -58,9 +56,9 @@ class UnknownItems:
         sets = [item if isinstance(item, list) else [] for item in items]
         unknown = self._add_members(list(itertools.chain.from_iterable(sets)), sides, counted)
         sizes = np.fromiter(map(len, sets), np.int64, len(sets))
-        most = np.max([np.bincount(owners(sizes), side, len(sets)) for side in unknown], axis=0)
-        is_lost: Array = (most == sizes) & (sizes > 0)
-        return is_lost
+        unknown_counts = [np.bincount(owners(sizes), on_side, len(sets)) for on_side in unknown]
+        is_all_unknown: Array = (np.max(unknown_counts, axis=0) == sizes) & (sizes > 0)
+        return is_all_unknown
 
     def _spelt_out(self, item: Any) -> Any:
         """A set that is written as one text becomes the list of its members."""
@@ -69,30 +67,32 @@ class UnknownItems:
         return item
 
     def _add_members(self, members: Sequence[str], sides: Sequence[int], counted: bool) -> Array:
-        """For each side, whether each member is unknown there."""
+        """Tally members, and return a row for each side with whether each is unknown there."""
         unknown = ~np.array([self.known(members, side) for side in sides or [LEFT]])
-        places = np.flatnonzero(unknown.any(axis=0))
-        found = [members[place] for place in places.tolist()]
-        if "" in found:
-            unknown[:, places[[not text for text in found]]] = False
-        self.counts.update(
-            filter(None, found) if counted else dict.fromkeys(filter(None, found), 0)
-        )
+        texts = []
+        for place in np.flatnonzero(unknown.any(axis=0)).tolist():
+            if members[place]:
+                texts.append(members[place])
+            else:
+                unknown[:, place] = False
+        self.counts.update(texts if counted else dict.fromkeys(texts, 0))
         return unknown
 
     def known(self, members: Sequence[str], side: int) -> Array:
         """Whether each word or concept is in the taxonomy. Nothing is tallied."""
         if self._of_concepts:
             known = self._taxonomy.concepts.known(members)
-            for place in np.flatnonzero(~known).tolist() if self._of_sets else ():
-                known[place] = members[place] in self._taxonomy.annotations
+            if self._of_sets:  # A member may be an annotated item too.
+                for place in np.flatnonzero(~known).tolist():
+                    known[place] = members[place] in self._taxonomy.annotations
             return known
         return self._taxonomy.words.known(members, lang=self._languages[side])
 
     def table(self, pos: Any = None, within: Any = None) -> dict[str, list[Any]]:
         """Every unknown item, the commonest first, with its count and any best suggestion.
 
-        Spellings that make no other word share a row. `pos` and `within` narrow the suggestions.
+        Items that differ only in case or spacing share a row.
+        `pos` and `within` narrow the suggestions.
         """
         counts = Counter[str]()
         spelling_of = dict[str, str]()
@@ -108,7 +108,8 @@ class UnknownItems:
     def _suggestion(self, member: str, pos: Any, within: Any) -> str:
         if self._of_concepts:  # An id that is one digit off is quite another concept.
             return ""
-        lang = self._languages[int(self.known([member], LEFT)[0])]
+        unknown_side = RIGHT if self.known([member], LEFT)[0] else LEFT
+        lang = self._languages[unknown_side]
         return "".join(self._taxonomy.words.suggest(member, 1, pos=pos, within=within, lang=lang))
 
     def error(self, member: str, side: int) -> UnknownItemError:
