@@ -27,8 +27,8 @@ from semkin.text.assertions import assertions
 
 _CHARACTERS_IN_A_TOKEN = 5
 _PASSAGE_TOKENS = PASSAGE_CHARACTERS // _CHARACTERS_IN_A_TOKEN
-_CHARACTERS_AT_ONCE = 1 << 19
-"""Each batch gathers the vectors of its distinct words, so larger ones are quicker."""
+_CHARACTERS_AT_ONCE = 1 << 18
+"""Each batch gathers the vectors of its distinct words anew, so smaller ones are slower."""
 _PASSAGE_OVERHEAD = 8
 """What an empty passage costs, in characters."""
 _STEPS_FOR_A_CHARACTER = 2000
