@@ -23,6 +23,7 @@ MOST_TEXTS_SOLVED_EXACTLY = 6_000
 LEAST_WEIGHT = 0.01
 """Smaller weights are dropped. They are most, and change few answers."""
 _COLUMNS_AT_ONCE = 64
+_ROWS_IN_A_BAND = 512
 # For many texts: how many of other concepts a block learns from, and when its solver stops.
 _FEWEST_RIVALS = 5_000
 _RIVALS_FOR_AN_EXAMPLE = 3
@@ -101,7 +102,10 @@ def _inner_products(vectors: TermMatrix) -> Array:
     frequencies = vectors.frequencies()
     is_common = frequencies > _SHARE_OF_A_DENSE_FEATURE * len(vectors)
     rare = kept_entries(matrix, ~is_common[matrix.indices])
-    products = (rare @ rare.T).toarray().T
+    upper_triangle = np.zeros((len(vectors), len(vectors)), np.float32)
+    for band in slices(len(vectors), _ROWS_IN_A_BAND):
+        upper_triangle[band, band.start :] = (rare[band] @ rare[band.start :].T).toarray()
+    products = upper_triangle.T  # In Fortran's order, which LAPACK takes without a copy.
     if not is_common.any():
         return np.asarray(products)
     common = vectors.over(vectors.keys[is_common]).toarray().T
