@@ -15,14 +15,14 @@ from semkin.documents.methods.method import DECIMALS
 from semkin.documents.methods.term_vectors import TermVectors
 from semkin.engine.arrays import Array, places_of
 from semkin.engine.forks import cached_property
-from semkin.engine.kernels.sparse_products import add_rows
+from semkin.engine.kernels.sparse_products import add_rows, dot_rows
 from semkin.engine.term_matrix import Sparse, as_csr, row_sizes
 from semkin.verbs.comparison import Candidates
 
 _FEWEST_ENTRIES = 50_000
 _QUERIES_BEFORE_POSTINGS = 10
 """Making a corpus's postings costs about as much as they save in so many queries."""
-_LEAST_WEIGHT = 0.15
+_LEAST_WEIGHT = 0.25
 """For a term of every text to have its postings read. It moves the speed and never the hits."""
 _TEXTS_IN_A_BLOCK = 256
 _ROUNDING = 1e-9
@@ -64,31 +64,45 @@ class PostedTexts(Candidates):
     def _contenders(self, query: TermVectors, k: int) -> tuple[Array, Array]:
         """The rising positions of the texts that may be among the best, and their cosines."""
         corpus = self.batch
+        least, faint = self._lower_bounds(query)
+        # No weight is negative and each text is a unit row. So the faint terms add between 0 and
+        # the length of their weights, times the text's scale.
+        most_added = np.einsum("i,i", faint, faint) ** 0.5
+        bar = _bound_on_kth_best(least, k) - _ROUNDING
+        places = places_of(least > bar - most_added * self._postings.highest_scale)
+        places = places[least[places] + most_added * corpus.scales[places] > bar]
+
+        texts = corpus.bag.matrix
+        added = np.empty(len(places))
+        dot_rows(as_csr(texts), places, faint, added, steps=len(places) * texts.nnz // len(corpus))
+        cosines = least[places] + added * corpus.scales[places]
+        is_high = cosines > _bound_on_kth_best(cosines, k) - _ROUNDING
+        return places[is_high], cosines[is_high]
+
+    def _lower_bounds(self, query: TermVectors) -> tuple[Array, Array]:
+        """Each text's cosine without the faint terms, and the query's weight for each of those.
+
+        The glosses link most terms of the corpus to a query. A term is *faint* if that link is too
+        weak for the term's postings to be worth reading.
+        """
+        corpus = self.batch
         postings = self._postings
         least = np.zeros(len(corpus))
-        faint = np.zeros(len(corpus.bag.keys))
+        links = np.zeros(len(corpus.bag.keys))
         if corpus.expansion is not None:
             features = query.expanded().over(corpus.expansion.keys)
-            _add_rows(postings.terms, features.indices, corpus.gloss_share * features.data, faint)
-            strong = places_of(faint > postings.cutoffs)
-            _add_rows(postings.texts, strong, faint[strong], least)
-            faint[strong] = 0
+            _add_rows(postings.terms, features.indices, corpus.gloss_share * features.data, links)
+            strong = places_of(links > postings.cutoffs)
+            _add_rows(postings.texts, strong, links[strong], least)
+            links[strong] = 0
             least *= corpus.scales
-        own = query.bag.over(corpus.bag.keys)
-        _add_rows(postings.texts, own.indices, corpus.share * own.data, least)
+        words = query.bag.over(corpus.bag.keys)
+        _add_rows(postings.texts, words.indices, corpus.share * words.data, least)
         if corpus.pairs is not None and query.pairs is not None:
             pairs = query.pairs.over(corpus.pairs.keys)
             _add_rows(corpus.pair_postings, pairs.indices, corpus.pair_share * pairs.data, least)
         least[corpus.empty] = -np.inf
-
-        # The glosses link most terms to a query faintly. No weight is negative and each text is a
-        # unit row, so those terms add between 0 and the length of their weights, times its scale.
-        most_added = np.square(faint).sum() ** 0.5
-        bar = _bound_on_kth_best(least, k) - _ROUNDING
-        places = places_of(least > bar - most_added * postings.highest_scale)
-        places = places[least[places] + most_added * corpus.scales[places] > bar]
-        added = corpus.scales[places] * (corpus.bag.matrix[places] @ faint)
-        return places, least[places] + added
+        return least, links
 
 
 def _add_rows(matrix: Sparse, rows: Array, weights: Array, total: Array) -> None:
@@ -98,6 +112,8 @@ def _add_rows(matrix: Sparse, rows: Array, weights: Array, total: Array) -> None
 
 def _bound_on_kth_best(scores: Array, k: int) -> float:
     """A score that k texts reach. The best of each block are far fewer to choose among."""
+    if len(scores) <= k:
+        return -np.inf
     if len(scores) > 4 * k * _TEXTS_IN_A_BLOCK:
         scores = np.maximum.reduceat(scores, np.arange(0, len(scores), _TEXTS_IN_A_BLOCK))
     return float(np.partition(scores, -k)[-k])

@@ -48,3 +48,15 @@ def add_rows(matrix: Csr, rows: In, weights: In, out: Out) -> None:
         weight = weights[place]
         for entry in range(unsigned(starts[row]), unsigned(starts[row + 1])):
             out[unsigned(columns[entry])] += weight * values[entry]
+
+
+@Kernel
+def dot_rows(matrix: Csr, rows: In, vector: In, out: Out) -> None:
+    """The product of each of these rows with a dense vector."""
+    starts, columns, values = matrix
+    for place in range(len(rows)):
+        row = rows[place]
+        total = 0.0
+        for entry in range(unsigned(starts[row]), unsigned(starts[row + 1])):
+            total += values[entry] * vector[unsigned(columns[entry])]
+        out[place] = total
