@@ -1,7 +1,8 @@
-"""A space's checked parameters, and the method that they select."""
+"""Checks the parameters of a `DocumentSpace`, and builds the reader and method that they name."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
+from math import inf
 from typing import Any
 
 from semkin import measures
@@ -18,6 +19,7 @@ from semkin.errors import InputError, check_choice, check_count
 from semkin.measures import Measure
 from semkin.measures.measure import check_number
 from semkin.taxonomy.knowledge_base import KnowledgeBase
+from semkin.taxonomy.lexicon.language_codes import is_english
 from semkin.text.glosses import glosses_of
 from semkin.text.reader import Reader
 from semkin.text.stop_words import default_stop_words
@@ -26,7 +28,9 @@ from semkin.verbs.options import TEXT_MEASURE, TEXT_OPTIONS
 
 METHODS = TEXT_OPTIONS["method"].choices
 WORD_METHODS = ("onto", "best-match", "hybrid")
+"""Those that compare words by a measure."""
 PAPER_METHODS = ("ssm", "onto", "hybrid")
+"""Those of Song, Liang and Park (2014), which read words as they are spelt."""
 SSM_DIMS = 300
 HYBRID_WEIGHT = TEXT_OPTIONS["weight"].default
 
@@ -45,7 +49,7 @@ class Settings:
     """An encoder that has no name. An index that was loaded without it has None."""
     encoder_weight: float | None = None
     measure: Measure | None = None
-    """Nothing in a method that compares no words, and in `best-match` with its own links."""
+    """None if the method compares no words, or if `best-match` does so in its own way."""
 
     @classmethod
     def checked(
@@ -60,6 +64,7 @@ class Settings:
         encoder_weight: float | None,
         lang: str | None,
     ) -> "Settings":
+        """The settings for a space's parameters, with defaults filled in. A wrong one raises."""
         check_choice("method", method, METHODS)
         if dims is not None:
             _check_use("dims", method, ("gloss", "ssm", "hybrid"))
@@ -96,7 +101,23 @@ class Settings:
         )
         return settings.with_measure(measure)
 
+    def parameters(self, encoder: Any) -> dict[str, Any]:
+        """The way back from `checked`. `encoder` is the user's own object, if there is one."""
+        language = self.knowledge.languages[0]
+        return {
+            "method": self.method,
+            "dims": self.dims,
+            "weight": self.weight,
+            "measure": self.measure,
+            "stop_words": self.own_stop_words,
+            "taxonomy": Taxonomy(self.knowledge),
+            "encoder": self.encoder_name if encoder is None else encoder,
+            "encoder_weight": self.encoder_weight,
+            "lang": None if is_english(language) else language,
+        }
+
     def with_measure(self, measure: str | Measure | None) -> "Settings":
+        """These settings with another word measure. None keeps theirs, or takes the default."""
         if measure is None and self.measure is None and self.method in ("onto", "hybrid"):
             measure = TEXT_MEASURE
         if measure is None:
@@ -107,8 +128,11 @@ class Settings:
             raise InputError(f"{chosen.name} is a distance, so it cannot be mixed with a cosine")
         return replace(self, measure=chosen)
 
-    def highest_score(self) -> float:
-        return max(1.0, self.measure.range[1]) if self.measure else 1.0
+    def check_threshold(self, threshold: float) -> None:
+        """Refuse a threshold for duplicates that lies outside the range of the scores."""
+        highest = max(1.0, self.measure.range[1]) if self.measure else 1.0
+        allowed = f"above 0 and at most {highest:g}" if highest < inf else "above 0"
+        check_number("threshold", threshold, lambda threshold: 0 < threshold <= highest, allowed)
 
     @property
     def own_stop_words(self) -> frozenset[str] | None:
@@ -121,7 +145,7 @@ class Settings:
 
     @property
     def is_quick(self) -> bool:
-        """Whether a corpus's vectors are sooner made again than worth storing."""
+        """Whether a corpus's vectors are so quick to make again that no index stores them."""
         return not (self.dims or self.has_encoder)
 
     @cached_property
@@ -158,6 +182,7 @@ class Settings:
 
 
 def _for_language(knowledge: KnowledgeBase, lang: str, method: str) -> KnowledgeBase:
+    """The taxonomy in this language or, if it has no words there, an empty one that reads it."""
     from semkin.text.languages import checked_language, has_words_in, in_language, without_words
 
     code = checked_language(knowledge, lang)

@@ -4,33 +4,27 @@ A space holds its parameters, the `Settings` that checking them gives, and a `Co
 been fitted. Its methods check their arguments, and hand the work to the folders beside this file.
 """
 
-import math
 import os
 import warnings
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from functools import partial
-from itertools import pairwise
 from typing import TYPE_CHECKING, Any, Generic, Literal, Self, TypeVar, cast, overload
 
 import numpy as np
 
 from semkin.api import Taxonomy
-from semkin.documents import frames, tables
-from semkin.documents.corpus import Corpus, Id, Stored, at_positions, named_texts
+from semkin.documents import scikit_learn, tables
+from semkin.documents.corpus import Corpus, Id, named_texts
 from semkin.documents.methods.method import Method, encoded
 from semkin.documents.settings import Settings
 from semkin.documents.text_comparison import DocumentComparison, report_unusable
 from semkin.documents.upkeep import with_replacements, without
 from semkin.engine.arrays import Array
-from semkin.engine.scorers.scorer import Batch
 from semkin.engine.storage.home import with_home
 from semkin.engine.threads import thread_count
 from semkin.errors import InputError, SemkinWarning, UnsupportedError, check_choice, check_count
 from semkin.formats.tables.results import AsFrame, DataFrame, Listing, frame_library
 from semkin.measures import Measure, MeasureName
-from semkin.measures.measure import check_number
-from semkin.taxonomy.lexicon.language_codes import is_english
-from semkin.verbs.comparison import LEFT, Comparison, labels_and_items
+from semkin.verbs.comparison import Comparison, labels_and_items
 from semkin.verbs.jobs import Job
 from semkin.verbs.naming import index_names
 from semkin.verbs.options import DUPLICATE_THRESHOLD, Ranking, TextMethod
@@ -40,7 +34,6 @@ from semkin.verbs.texts import checked_texts
 
 if TYPE_CHECKING:
     from semkin.clustering import Clustering
-    from semkin.documents.duplicates.finder import DuplicateFinder
     from semkin.documents.index_file import Versions
     from semkin.documents.search.hits import SearchExplanation
     from semkin.documents.search.searcher import Searcher
@@ -48,8 +41,15 @@ if TYPE_CHECKING:
 Ids = Iterable[Id] | None
 _Value = TypeVar("_Value")
 _PARAMETERS = (
-    *("method", "dims", "weight", "measure"),
-    *("stop_words", "taxonomy", "encoder", "encoder_weight", "lang"),
+    "method",
+    "dims",
+    "weight",
+    "measure",
+    "stop_words",
+    "taxonomy",
+    "encoder",
+    "encoder_weight",
+    "lang",
 )
 
 
@@ -170,6 +170,7 @@ class DocumentSpace(TextVerbs):
         return self
 
     def _corpus_to(self, work: str) -> Corpus:
+        """The corpus, or else an error that says that there is none to do this `work` on."""
         if self._corpus is None:
             raise UnsupportedError(f"this space holds no texts to {work}; call fit first")
         return self._corpus
@@ -211,9 +212,9 @@ class DocumentSpace(TextVerbs):
             ('a', 'b')
         """
         settings = self._settings
-        if frames.is_called_by_scikit_learn():
+        if scikit_learn.is_called_by_scikit_learn():
             ids = None
-        texts, names = named_texts(frames.one_column(texts), ids)
+        texts, names = named_texts(scikit_learn.one_column(texts), ids)
         if not texts:
             raise InputError("there are no texts to fit")
         corpus, usable = Corpus.fitted(settings, texts, names, Run(workers, None, progress))
@@ -251,7 +252,9 @@ class DocumentSpace(TextVerbs):
         if replace and ids is None:
             raise InputError("`replace=True` needs `ids=`, to tell which texts to replace")
         corpus = self._corpus or Corpus(self._settings, (), range(0), 0)
-        texts, names = named_texts(frames.one_column(texts), ids, range(0) if replace else self.ids)
+        texts, names = named_texts(
+            scikit_learn.one_column(texts), ids, range(0) if replace else self.ids
+        )
         if not texts:
             return self
         run = Run(workers, None, progress)
@@ -329,19 +332,7 @@ class DocumentSpace(TextVerbs):
         from semkin.documents.index_file import load
 
         corpus, readings, versions = load(with_home(folder), encoder, encoder_weight, measure)
-        settings = corpus.settings
-        language = settings.knowledge.languages[0]
-        space = cls(
-            cast(TextMethod, settings.method),
-            dims=settings.dims,
-            weight=settings.weight,
-            measure=settings.measure,
-            stop_words=settings.own_stop_words,
-            taxonomy=Taxonomy(settings.knowledge),
-            encoder=settings.encoder_name if encoder is None else encoder,
-            encoder_weight=settings.encoder_weight,
-            lang=None if is_english(language) else language,
-        )
+        space = cls(**corpus.settings.parameters(encoder))
         space._versions = versions
         space._readings = readings
         return space._hold(corpus)
@@ -611,23 +602,7 @@ class DocumentSpace(TextVerbs):
         run = Run(workers, None, progress)
         if frame_library(as_frame):
             return tables.groups_table(self, threshold, run).to_frame(as_frame)
-        members, starts, _ = self._duplicate_finder(threshold).groups(run)
-        named = at_positions(self.ids, members)
-        return [named[start:stop] for start, stop in pairwise(starts.tolist())]
-
-    def _check_threshold(self, threshold: float) -> None:
-        most = self._settings.highest_score()
-        allowed = f"above 0 and at most {most:g}" if most < math.inf else "above 0"
-        check_number("threshold", threshold, lambda threshold: 0 < threshold <= most, allowed)
-
-    def _duplicate_finder(self, threshold: float) -> "DuplicateFinder":
-        from semkin.documents.duplicates.finder import DuplicateFinder
-
-        corpus = self._corpus_to("compare")
-        self._check_threshold(threshold)
-        scorer = self._comparison().scorer
-        usable = corpus.method.usable(corpus.batch)
-        return DuplicateFinder(corpus.settings, scorer, corpus, usable, threshold)
+        return tables.listed_groups(self, threshold, run)
 
     def cluster(
         self, k: int | None = None, *, seed: int = 0, workers: Any = None, progress: bool = False
@@ -672,7 +647,7 @@ class DocumentSpace(TextVerbs):
             array([1.])
         """
         method = self._method
-        listed = checked_texts(frames.one_column(texts))
+        listed = checked_texts(scikit_learn.one_column(texts))
         batch = encoded(method, listed, Run(workers, None, progress))
         vectors = method.vectors(batch)
         report_unusable(self._settings, method.usable(batch), None)
@@ -715,7 +690,7 @@ class DocumentSpace(TextVerbs):
             ['apple', 'red']
         """
         if transform is not None:
-            check_choice("output", transform, frames.OUTPUTS)
+            check_choice("output", transform, scikit_learn.OUTPUTS)
             self._sklearn_output_config = {"transform": transform}
         return self
 
@@ -723,7 +698,7 @@ class DocumentSpace(TextVerbs):
         library = self._sklearn_output_config.get("transform", "default")
         if library == "default":
             return vectors
-        return frames.as_frame(library, vectors, self.get_feature_names_out(), texts)
+        return scikit_learn.as_frame(library, vectors, self.get_feature_names_out(), texts)
 
     def get_feature_names_out(self, input_features: object = None) -> Array:
         """The name of each column of `transform`, in a fitted space.
@@ -769,14 +744,8 @@ class DocumentSpace(TextVerbs):
         return self._corpus is not None
 
     def __sklearn_tags__(self) -> Any:
-        from sklearn.utils import InputTags, Tags, TargetTags, TransformerTags
-
-        return Tags(
-            estimator_type=None,
-            target_tags=TargetTags(required=False),
-            transformer_tags=TransformerTags(preserves_dtype=[]),
-            input_tags=InputTags(two_d_array=False, string=True),
-            requires_fit=self.method in ("ssm", "hybrid") or self.dims is not None,
+        return scikit_learn.tags(
+            needs_fit=self.method in ("ssm", "hybrid") or self.dims is not None
         )
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
@@ -813,35 +782,18 @@ class DocumentSpace(TextVerbs):
         return tables.listing_by_id(self, labels)
 
     def _prepare(self, options: Mapping[str, Any]) -> tuple[Comparison, bool, Run]:
-        # One empty cell should not stop a whole table, so by default it only warns.
+        # One empty cell should not stop a whole table. So by default a text with no usable word
+        # is reported, as under `"raise"`, but by a warning.
         rule = options.get("on_unknown")
-        own = {"on_unknown": "raise" if rule is None else rule, "raises": rule == "raise"}
-        return super()._prepare({**options, **own})
+        handling = {"on_unknown": "raise" if rule is None else rule, "raises": rule == "raise"}
+        return super()._prepare({**options, **handling})
 
     def _job(self, rows: Any, cols: Any, options: Mapping[str, Any]) -> tuple[Job, Run]:
         comparison, strict, run = self._prepare(options)
-        settings = self._settings
-        method = self._method
-        corpus = self._corpus
-
-        def vectors(items: Any, name: str) -> Batch:
-            if corpus is None or not (items is corpus.texts or isinstance(items, Stored)):
-                return comparison.encode(
-                    labels_and_items(items, name)[1], LEFT, strict, run.threads
-                )
-            batch = corpus.batch[items.part] if isinstance(items, Stored) else corpus.batch
-            if strict:
-                report_unusable(
-                    settings, method.usable(batch), None, bool(options.get("on_unknown"))
-                )
-            return batch
-
-        left = vectors(rows, "rows")
-        right = left if cols is None else vectors(cols, "cols")
-        # A cluster needs the weights, and not the corpus.
-        chosen = settings.with_measure(options.get("measure"))
-        remake = partial(DocumentComparison, chosen, method, None, False)
-        return Job(comparison, remake, left, right), run
+        texts = cast(DocumentComparison, comparison)
+        left = texts.batch_of(rows, "rows", strict, run.threads)
+        right = left if cols is None else texts.batch_of(cols, "cols", strict, run.threads)
+        return Job(comparison, texts.remaker(), left, right), run
 
 
 def check_parameters(space: DocumentSpace) -> None:

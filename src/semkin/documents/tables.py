@@ -1,17 +1,23 @@
-"""The tables of search and of duplicates, for data frames, the command and the server."""
+"""Lays out the results of search and of the search for duplicates as tables.
+
+Data frames, the command and the server are all made from these. A `Listing` is a list of items as
+a table shows them: their ids, and further columns `about` them, such as their text.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from semkin.documents.corpus import Id
+from semkin.documents.corpus import Id, at_positions
 from semkin.engine.arrays import Array, owners
 from semkin.formats.tables.results import Cells, Listing, ResultTable, pick, ranked_cells
 from semkin.verbs.options import MOST_PAIRS, RANKING
 from semkin.verbs.run import Run
 
 if TYPE_CHECKING:
+    from semkin.documents.duplicates.finder import DuplicateFinder
     from semkin.documents.duplicates.matches import Matches
     from semkin.documents.space import DocumentSpace
 
@@ -69,10 +75,11 @@ def explained_hits_table(
 def _ranked_table(
     names: Cells | None, rows: Array, ranks: Array, hits: Listing, scores: Array
 ) -> ResultTable:
-    leading: dict[str, Cells] = (
-        {} if names is None else {"query": pick(names, rows), "rank": ranks + 1}
-    )
-    return ResultTable({**leading, "id": hits.ids, "score": scores})
+    """A row for each hit. `rows` says which query it answers, and `ranks` counts from 0."""
+    columns: dict[str, Cells] = {}
+    if names is not None:
+        columns = {"query": pick(names, rows), "rank": ranks + 1}
+    return ResultTable({**columns, "id": hits.ids, "score": scores})
 
 
 def duplicates_table(
@@ -85,7 +92,7 @@ def duplicates_table(
     """The pairs within the corpus, or between it and the texts of `against`."""
     corpus = corpus_listing(space)
     if against is None:
-        return _pairs_table(corpus, corpus, space._duplicate_finder(threshold).pairs(run, most))
+        return _pairs_table(corpus, corpus, _finder(space, threshold).pairs(run, most))
     space._corpus_to("compare")
     others = space._listing(against)
     given = space.texts, others.about["text"]
@@ -104,7 +111,7 @@ def across_table(
     """The pairs of a text from each side. `given` and `options` are as `matrix` takes them."""
     from semkin.documents.duplicates.across import pairs_across
 
-    space._check_threshold(threshold)
+    space._settings.check_threshold(threshold)
     job, run = space._job(*given, options)
     return _pairs_table(*sides, pairs_across(space._method, job, run, threshold, most))
 
@@ -118,10 +125,23 @@ def _pairs_table(first: Listing, second: Listing, found: "Matches") -> ResultTab
 
 def groups_table(space: "DocumentSpace", threshold: float, run: Run) -> ResultTable:
     """A row for each text that is in a group. Its score is with the text to `keep`."""
-    found = space._duplicate_finder(threshold).groups(run)
+    found = _finder(space, threshold).groups(run)
     groups = owners(np.diff(found.starts)).astype(np.int64) + 1
     keep = np.zeros(len(groups), bool)
     keep[found.starts[:-1]] = True
     members = corpus_listing(space).at(found.members)
     table = ResultTable({"group": groups, "id": members.ids, "keep": keep, "score": found.scores})
     return table.add(members.about)
+
+
+def listed_groups(space: "DocumentSpace", threshold: float, run: Run) -> list[list[Id]]:
+    """The ids in each group of duplicates."""
+    members, starts, _ = _finder(space, threshold).groups(run)
+    ids = at_positions(space.ids, members)
+    return [ids[start:stop] for start, stop in pairwise(starts.tolist())]
+
+
+def _finder(space: "DocumentSpace", threshold: float) -> "DuplicateFinder":
+    from semkin.documents.duplicates.finder import DuplicateFinder
+
+    return DuplicateFinder(space._corpus_to("compare"), threshold)

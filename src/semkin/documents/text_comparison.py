@@ -1,13 +1,18 @@
-"""Connects a document method to the verbs, such as `similarity`, `nearest` and `explain`."""
+"""Connects a document method to the verbs, such as `similarity`, `nearest` and `explain`.
+
+The verbs are written once, over a `Comparison` that encodes items, scores them and explains a
+score. This is the one for texts. It also reports the texts that have no usable word.
+"""
 
 import math
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from semkin.documents.corpus import Corpus
+from semkin.documents.corpus import Corpus, Stored
 from semkin.documents.methods.method import DECIMALS, Findings, Method, Shares
 from semkin.documents.methods.term_vectors import TermVectors
 from semkin.documents.nearest_texts import PostedTexts
@@ -17,9 +22,17 @@ from semkin.engine.forks import cached_property
 from semkin.engine.scorers.scorer import Batch, BlockScorer, Scorer
 from semkin.errors import InputError, SemkinWarning, UnknownItemError, UnsupportedError, quoted
 from semkin.explanation import LEAST_LISTED, Explanation, Match, number
+from semkin.measures import Measure
 from semkin.text.bags import located_uses
 from semkin.text.cutting import Span
-from semkin.verbs.comparison import LEFT, Candidates, Comparison, Shortlisted, as_list
+from semkin.verbs.comparison import (
+    LEFT,
+    Candidates,
+    Comparison,
+    Shortlisted,
+    as_list,
+    labels_and_items,
+)
 from semkin.verbs.run import Run
 from semkin.verbs.texts import checked_texts
 
@@ -55,6 +68,11 @@ class _Rounded(Scorer):
         return fill
 
 
+def rounded_scorer(method: Method, measure: Measure | None) -> Scorer:
+    """The method's scorer, with its scores as users get them."""
+    return _Rounded(method.scorer(measure))
+
+
 def what_is_lacking(settings: Settings) -> str:
     if settings.method == "onto":
         return f"no usable word (none in {settings.knowledge.title}, stop words aside)"
@@ -77,7 +95,7 @@ def report_unusable(
         message = f"a text has {what_is_lacking(settings)}"
     else:
         have = "has" if len(positions) == 1 else "have"
-        where = f"at position {which.replace(chr(39), '')}" if names is None else which
+        where = "at position " + which.replace("'", "") if names is None else which
         counted = f"{len(positions):,} of {len(usable):,} texts"
         message = f"{counted} {have} {what_is_lacking(settings)}: {where}"
     if raises:
@@ -86,6 +104,8 @@ def report_unusable(
 
 
 class DocumentComparison(Comparison):
+    """With `raises`, a text with no usable word is an error. Otherwise it is at most a warning."""
+
     def __init__(
         self, settings: Settings, method: Method, corpus: Corpus | None, raises: bool
     ) -> None:
@@ -96,13 +116,27 @@ class DocumentComparison(Comparison):
 
     @cached_property
     def scorer(self) -> Scorer:
-        return _Rounded(self._method.scorer(self._settings.measure))
+        return rounded_scorer(self._method, self._settings.measure)
 
     def encode(self, items: list[Any], side: int, strict: bool, workers: int | None = 1) -> Batch:
         batch = self._method.encode(checked_texts(items), Run(workers))
         if strict:
             report_unusable(self._settings, self._method.usable(batch), None, self._raises)
         return batch
+
+    def batch_of(self, items: Any, argument: str, strict: bool, workers: int | None) -> Batch:
+        """One side of a matrix, encoded. The corpus's own texts are not read again."""
+        corpus = self._corpus
+        if corpus is None or not (items is corpus.texts or isinstance(items, Stored)):
+            return self.encode(labels_and_items(items, argument)[1], LEFT, strict, workers)
+        batch = corpus.batch[items.part] if isinstance(items, Stored) else corpus.batch
+        if strict:
+            report_unusable(self._settings, self._method.usable(batch), None, self._raises)
+        return batch
+
+    def remaker(self) -> Callable[[], "DocumentComparison"]:
+        """What makes this comparison again on a cluster: with the weights, but not the corpus."""
+        return partial(DocumentComparison, self._settings, self._method, None, False)
 
     def one(self, a: Any, b: Any, strict: bool) -> float:
         both = self.encode([a, b], LEFT, strict)
@@ -135,24 +169,32 @@ class DocumentComparison(Comparison):
         heading = title(a), title(b), self._caption(), score
         if math.isnan(score):
             usable = self._method.usable(self.encode([a, b], LEFT, False))
-            which = "the second text" if usable[0] else "the first text" if usable[1] else "each"
+            which = "each"
+            if usable.any():
+                which = "the second text" if usable[0] else "the first text"
             return Explanation(*heading, reason=f"{which} has {what_is_lacking(self._settings)}")
         parts = self._method.shares(a, b, self._settings.measure)
-        matches = _matches(parts, *map(self._spans, (a, b)))
+        matches = _matches(parts, self._spans(a), self._spans(b))
+        findings = next((part.findings for part in parts if part.findings), Findings())
         carried = sum(match.score for match in matches)
+        rest = number(round(score - carried, 9) + 0.0)  # Adding 0.0 turns -0.0 into 0.0.
+        if rest != "0" or not findings.arithmetic:
+            total = f"{number(carried)} from these pairs + {rest} from {self._other_sources()}"
+            arithmetic = (*findings.arithmetic, f"score = {total} = {number(score)}")
+            findings = findings._replace(arithmetic=arithmetic)
+        return Explanation(*heading, matches=matches, **findings._asdict())
+
+    def _other_sources(self) -> str:
+        """What gives the part of a score that an explanation's pairs of terms do not."""
         sources = ["other pairs"]
-        sources += ["word order"] * (self._settings.has_word_order and self._corpus is not None)
-        sources += ["the encoder"] * self._settings.has_encoder
-        others = " and ".join(sources)
-        rest = number(round(score - carried, 9) + 0.0)
-        total = f"score = {number(carried)} from these pairs + {rest} from {others}"
-        found = next((part.findings for part in parts if part.findings), Findings())
-        if rest != "0" or not found.arithmetic:
-            found = found._replace(arithmetic=(*found.arithmetic, f"{total} = {number(score)}"))
-        return Explanation(*heading, matches=matches, **found._asdict())
+        if self._settings.has_word_order and self._corpus is not None:
+            sources.append("word order")
+        if self._settings.has_encoder:
+            sources.append("the encoder")
+        return " and ".join(sources)
 
     def _caption(self) -> str:
-        """The same method scores otherwise once a corpus has weighed the words."""
+        """The method's name, and the corpus that weighed the words, since that moves scores."""
         if self._corpus is None or self._settings.method == "onto":
             return str(self._settings)
         return f"{self._settings}, with words weighed by {len(self._corpus.ids):,} indexed texts"
@@ -191,7 +233,7 @@ def _matches(
 
 
 def _refuse_ids(among: list[Any], corpus: Corpus) -> None:
-    """Read as texts, ids would all score 0."""
+    """Raise if `among` holds mostly ids of the corpus. Read as texts, they would all score 0."""
     places = zip(among, corpus.positions(among), strict=True)
     ids = [name for name, place in places if place >= 0 and corpus.texts[place] != name]
     if 2 * len(ids) > len(among):
@@ -202,5 +244,6 @@ def _refuse_ids(among: list[Any], corpus: Corpus) -> None:
 
 
 def title(text: str) -> str:
+    """The start of a text, on one line."""
     line = " ".join(text[: 4 * _TITLE_LENGTH].split())
     return line if len(line) <= _TITLE_LENGTH else line[: _TITLE_LENGTH - 1] + "…"

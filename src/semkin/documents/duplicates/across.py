@@ -1,7 +1,7 @@
-"""The pairs between two lists of texts that reach a threshold.
+"""Finds the pairs between two lists of texts that reach a threshold.
 
-Two long lists are searched as one, by prefix filtering where that applies, and the pairs within
-either are dropped. Otherwise their matrix is scored, a block at a time.
+Two long lists are searched as one, by prefix filtering (`buckets.py`) where that applies, and the
+pairs within either are dropped. Otherwise their matrix is scored, a block at a time.
 """
 
 from collections.abc import Callable, Iterator
@@ -21,15 +21,16 @@ _CELLS_FOR_A_TEXT = 500
 
 
 def pairs_across(method: Method, job: Job, run: Run, threshold: float, most: int) -> Matches:
-    """Positions among the job's rows and its columns, best first."""
+    """The close pairs, best first: `earlier` among the job's rows, `later` among its columns."""
     scorer = job.comparison.scorer
     parts = [Matches(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0))]
-    counts = []
+    total = 0
 
     def keep(found: Matches) -> None:
+        nonlocal total
         parts.append(found)
-        counts.append(len(found.scores))
-        if sum(counts) > most:
+        total += len(found.scores)
+        if total > most:
             raise LimitError(
                 f"more than {most:,} pairs score {threshold:g} or better; ask for a stricter "
                 "threshold, or for each text's best (top_k, or -k)"
@@ -43,7 +44,7 @@ def pairs_across(method: Method, job: Job, run: Run, threshold: float, most: int
     elif height and width:
         task = partial(_close_task, job, threshold)
         run.map(task, height, job.step(scorer, run), lambda _, found: keep(found))
-    rows, columns, scores = map(np.concatenate, zip(*parts, strict=True))
+    rows, columns, scores = Matches.joined(parts)
     order = np.lexsort((columns, rows, -scorer.sign * scores))
     return Matches(rows[order], columns[order], scores[order])
 
@@ -60,6 +61,7 @@ def _filtered(method: Method, job: Job, run: Run, threshold: float) -> Iterator[
 
 
 def _close_task(job: Job, threshold: float) -> Callable[[slice], Matches]:
+    """A function that scores some rows against all columns, and gives the close pairs."""
     score = block_task(job, np.dtype(np.float64))
     is_distance = job.comparison.scorer.sign < 0
 

@@ -7,7 +7,8 @@ bucket only for each of its first few terms: this is prefix filtering (Bayardo, 
 so on.
 
 A text's `reach` in a bucket is the length of what it has left there. A pair scores at most the
-product of its reaches, so one of them must be strong: its reach is at least the threshold's root.
+product of its reaches, so one of them must be *strong*: its reach is at least the threshold's root.
+A *path* is a text with the shared terms that lead it to one bucket.
 """
 
 from collections.abc import Iterator
@@ -21,6 +22,7 @@ from semkin.engine.kernels.similarity_join import Paths, extend_paths
 
 _ROUNDING = 1e-5
 _DEEPEST = 4
+"""The most shared terms by which buckets are told apart."""
 _PATHS_AT_ONCE = 1 << 20
 _COMPARISONS_FOR_A_PATH = 6
 """Making a path takes about as long as this many comparisons of two texts."""
@@ -55,6 +57,7 @@ def is_strong(reaches: Array, threshold: float) -> Array:
 
 
 def bucketed(texts: RankedTexts, threshold: float) -> Members:
+    """Start with all texts in one bucket, and split that by the first term that they share."""
     whole = np.ones(len(texts), np.float32)
     roots = Paths(np.arange(len(texts), dtype=np.int32), texts.texts.indptr[:-1], whole, whole)
     splitter = _Splitter(texts, threshold)
@@ -68,6 +71,7 @@ class _Splitter:
         self._threshold = threshold
 
     def _extended(self, paths: Paths, room: int) -> tuple[Array, Paths, Array]:
+        """Each path's number of ways on and, given room, the longer paths with their last terms."""
         texts = self._texts
         counts = np.empty(len(paths.rows), np.int32)
         longer = Paths(*(np.empty(room, field.dtype) for field in paths))
@@ -91,7 +95,10 @@ class _Splitter:
         return self._extended(paths, 0)[0]
 
     def split(self, paths: Paths, buckets: Array, ways: Array) -> tuple[_Level, Array]:
-        """The buckets one term deeper, less texts that meet no other, and where each came from."""
+        """The paths one term longer in their new buckets, and the old bucket of each.
+
+        A path that would meet no other text is dropped.
+        """
         _, longer, taken = self._extended(paths, int(ways.sum()))
         # Plain numbers sort far quicker than positions do, so each term carries its position.
         order = (taken.astype(np.int64) << 32) + np.arange(len(taken))
@@ -102,6 +109,7 @@ class _Splitter:
         heads = run_heads(terms) | run_heads(parents)
         new_buckets = heads.cumsum() - 1
 
+        # A strong text is compared with all others of its bucket, and a weak one with the strong.
         share = self._texts.share
         reaches = np.sqrt(share * longer.plain + (1 - share) * longer.expanded).take(order)
         strong = is_strong(reaches, self._threshold)
@@ -115,28 +123,29 @@ class _Splitter:
         return level, parents[kept]
 
     def refined(self, level: _Level, depth: int) -> Iterator[Members]:
-        """Split each bucket for which that pays. It does not for a crowd of near-copies."""
+        """The final buckets. Small ones stay as they are, and so does a crowd of near copies."""
         buckets = level.heads.cumsum() - 1
-        costs = np.bincount(buckets, level.costs) / 2
+        costs = np.bincount(buckets, level.costs) / 2  # Each comparison has two sides.
         # Each path has a way or more, so a small bucket is not worth a look at them.
         is_large = (costs > _COMPARISONS_FOR_A_PATH * np.bincount(buckets)) & (depth < _DEEPEST)
         yield level.members(~is_large[buckets])
-        if not is_large.any():
-            return
-        level = level.picked(is_large[buckets])
-        costs = costs[is_large]
+        if is_large.any():
+            large = level.picked(is_large[buckets])
+            yield from self._split_where_it_pays(large, costs[is_large], depth)
+
+    def _split_where_it_pays(self, level: _Level, costs: Array, depth: int) -> Iterator[Members]:
+        """Try a split of each crowded bucket, and keep it if it halves that bucket's `costs`."""
         buckets = level.heads.cumsum() - 1
         bounds = np.append(places_of(level.heads), len(buckets))
-
         ways = self.ways(level.paths)
-        work = np.bincount(buckets, ways).astype(np.int64)
-        is_crowded = costs > _COMPARISONS_FOR_A_PATH * work
-        for part in split_by_cost(starts_of(work * is_crowded), _PATHS_AT_ONCE):
-            span = np.arange(bounds[part.start], bounds[part.stop])
-            crowded = span[is_crowded[buckets[span]]]
+        new_paths = np.bincount(buckets, ways).astype(np.int64)
+        is_crowded = costs > _COMPARISONS_FOR_A_PATH * new_paths
+        for part in split_by_cost(starts_of(new_paths * is_crowded), _PATHS_AT_ONCE):
+            members = np.arange(bounds[part.start], bounds[part.stop])
+            crowded = members[is_crowded[buckets[members]]]
             paths = level.picked(crowded).paths
             deeper, parents = self.split(paths, buckets[crowded] - part.start, ways[crowded])
             costs_after = np.bincount(parents, deeper.costs, part.stop - part.start) / 2
             pays = is_crowded[part] & (costs_after < costs[part] / 2)
-            yield level.members(span[~pays[buckets[span] - part.start]])
+            yield level.members(members[~pays[buckets[members] - part.start]])
             yield from self.refined(deeper.picked(pays[parents]), depth + 1)

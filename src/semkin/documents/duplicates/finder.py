@@ -1,10 +1,12 @@
-"""The pairs and the groups of near-duplicates in a corpus.
+"""Finds the pairs and the groups of near-duplicates in a corpus.
 
-Exact copies are set aside first, so that only their *originals* are compared, and are put back at
-the end. A thousand copies then cost no more than one.
+Of texts with the same vector only the first, their *original*, is compared with others, and the
+copies are put back at the end. A thousand copies then cost no more than one. `matches.py` does the
+comparing. For groups, `variants.py` then parts close texts that say different things, and
+`mending.py` joins those that differ only in typos.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import count
 from typing import NamedTuple
 
@@ -12,25 +14,24 @@ import numpy as np
 
 from semkin.documents.corpus import Corpus
 from semkin.documents.duplicates.matches import Matches, matches
-from semkin.documents.duplicates.mending import corrections, mended
-from semkin.documents.duplicates.variants import LONGEST_RECORD, Details, are_variants
+from semkin.documents.duplicates.mending import mistyped_copies
+from semkin.documents.duplicates.variants import Details, are_variants, without_variants
 from semkin.documents.methods.term_vectors import TermVectors
-from semkin.documents.settings import Settings
+from semkin.documents.text_comparison import rounded_scorer
 from semkin.engine.arrays import Array, distinct, places_of, ranges, run_heads, starts_of
-from semkin.engine.scorers.scorer import Scorer
 from semkin.engine.storage.strings import picked
-from semkin.engine.term_matrix import first_places
+from semkin.engine.term_matrix import first_places, representatives
 from semkin.errors import LimitError
 from semkin.text.bags import Bag, read_counts
 from semkin.text.reader import Reader
-from semkin.text.wordings import MIXER, Wordings
+from semkin.text.wordings import Wordings
 from semkin.verbs.options import DUPLICATE_THRESHOLD
 from semkin.verbs.run import Run
 
 MOST_PAIRS = 20_000_000
-# Each round parts one more variant from a crowd, so there must be an end to them.
+# A round of grouping may part just one variant from a crowd, so the rounds have a budget.
 _COST_OF_A_ROUND = 2000
-"""In texts."""
+"""Starting a round takes as long as comparing this many texts."""
 _SPARE_ROUNDS = 30
 
 
@@ -40,72 +41,79 @@ class Groups(NamedTuple):
     members: Array
     starts: Array
     scores: Array
-    """Each member's, with the text to keep."""
+    """Each member's score with the text to keep."""
 
 
 class DuplicateFinder:
-    def __init__(
-        self, settings: Settings, scorer: Scorer, corpus: Corpus, usable: Array, threshold: float
-    ) -> None:
+    def __init__(self, corpus: Corpus, threshold: float) -> None:
+        settings = corpus.settings
+        settings.check_threshold(threshold)
+        self._threshold = float(threshold)
         self._reader = settings.reader
-        if self._reader.is_literal:
+        if self._reader.is_literal:  # Variants and typos are told by the full reading.
             self._reader = Reader(settings.knowledge, settings.own_stop_words or frozenset())
-        self._scorer = scorer
+        self._scorer = rounded_scorer(corpus.method, settings.measure)
         self._texts = corpus.texts
         self._batch = corpus.batch
-        self._usable = usable
-        self._threshold = float(threshold)
+        self._is_usable = corpus.method.usable(corpus.batch)
 
     def pairs(self, run: Run, most: int = MOST_PAIRS) -> Matches:
-        """Positions in the corpus, best first."""
-        usable = places_of(self._usable)
+        """The pairs that reach the threshold, as positions in the corpus, best first."""
+        usable = places_of(self._is_usable)
         originals, original_of = distinct(first_places(self._vector_hashes())[usable])
         sizes = np.bincount(original_of)
         parts = []
         total = 0
-
-        def add(found: Matches) -> None:
-            nonlocal total
-            a, b = sizes[found.earlier], sizes[found.later]
-            total += int(np.where(found.earlier == found.later, a * (a - 1) // 2, a * b).sum())
+        for part in self._pairs_of_originals(originals, sizes, run):
+            total += _count_with_copies(part, sizes)
             if total > most:
                 raise LimitError(
                     f"more than {most:,} pairs score {self._threshold:g} or better; ask for a "
                     "stricter threshold, or for groups (duplicate_groups, or --groups)"
                 )
-            parts.append(found)
+            parts.append(part)
+        copies = usable[original_of.argsort(kind="stable")]
+        earlier, later, scores = _with_copies(Matches.joined(parts), copies, sizes)
+        order = np.argsort(earlier << 32 | later, kind="stable")
+        order = order[np.argsort(-self._scorer.sign * scores[order], kind="stable")]
+        return Matches(earlier[order], later[order], scores[order])
 
+    def _pairs_of_originals(self, originals: Array, sizes: Array, run: Run) -> Iterator[Matches]:
+        """The close pairs, by places in `originals`. One with copies may pair with itself."""
         copied = places_of(sizes > 1)
         scores = self._own_scores(originals[copied])
         is_close = scores * self._scorer.sign >= self._threshold * self._scorer.sign
-        add(Matches(copied[is_close], copied[is_close], scores[is_close]))
-        for found in self._matches(originals, run, keeps_all=True):
-            add(found)
-        copies = usable[original_of.argsort(kind="stable")]
-        a, b, scores = _of_all_copies(Matches.joined(parts), copies, sizes)
-        order = np.argsort(a << 32 | b, kind="stable")
-        order = order[np.argsort(-self._scorer.sign * scores[order], kind="stable")]
-        return Matches(a[order], b[order], scores[order])
+        yield Matches(copied[is_close], copied[is_close], scores[is_close])
+        yield from self._matches(originals, run, keeps_all=True)
 
     def groups(self, run: Run) -> Groups:
-        usable = places_of(self._usable)
+        """The groups of two texts or more, in the order of the texts to keep."""
         bag, wordings = self._reading(run)
-        firsts = first_places(self._vector_hashes())
+        original_of = first_places(self._vector_hashes())
         if self._parts_variants and isinstance(self._batch, TermVectors):
-            firsts = self._without_variants(firsts, wordings.tokens, self._texts, run)
-        kept, scores = self._kept(distinct(firsts[usable])[0], run)
-        kept = kept[firsts]
-        scores = scores[firsts]
+            texts = self._texts
+            original_of = without_variants(self._reader, texts, original_of, wordings.tokens, run)
+        originals, _ = distinct(original_of[self._is_usable])
+        kept, scores = self._kept(originals, run)
+        kept = kept[original_of]
+        scores = scores[original_of]
+
         if self._threshold < 1 or self._scorer.sign < 0:
-            merged = self._with_mistyped_copies(kept, bag, wordings, run)
+            copies = mistyped_copies(self._reader, self._texts, bag, wordings, self._is_usable, run)
+            merged = _merged(kept, *copies)
             moved = places_of(merged != kept)
             kept = merged
             scores[moved] = self._scores(kept[moved], moved)
-        members = places_of(self._usable & (np.bincount(kept)[kept] > 1))
+        return self._listed(kept, scores)
+
+    def _listed(self, kept: Array, scores: Array) -> Groups:
+        """The groups, from each text's kept text and their score, which is NaN for a copy."""
+        has_company = np.bincount(kept)[kept] > 1
+        members = places_of(self._is_usable & has_company)
         members = members[kept[members].argsort(kind="stable")]
         unscored = members[np.isnan(scores[members])]
-        leaders, places = distinct(kept[unscored])
-        scores[unscored] = self._own_scores(leaders)[places]
+        leaders, leader_of = distinct(kept[unscored])
+        scores[unscored] = self._own_scores(leaders)[leader_of]
         starts = np.append(places_of(run_heads(kept[members])), len(members))
         return Groups(members, starts, scores[members])
 
@@ -114,7 +122,7 @@ class DuplicateFinder:
         return self._threshold >= DUPLICATE_THRESHOLD and self._scorer.sign > 0
 
     def _vector_hashes(self) -> Array:
-        """Equal for texts with the same vector or, failing that, the same characters."""
+        """A number for each text, equal for the same term vector or else the same characters."""
         batch = self._batch
         if not isinstance(batch, TermVectors):
             seen: dict[str, int] = {}
@@ -124,32 +132,16 @@ class DuplicateFinder:
         if batch.wordings is None:
             return np.asarray(batch.bag.row_hashes() + batch.pairs.row_hashes())
         # Texts with the same tokens have the same pairs, and many copies do.
-        rows, places = distinct(first_places(batch.wordings.tokens))
-        return np.asarray(batch.bag.row_hashes() + batch.pairs[rows].row_hashes()[places])
+        rows, row_of = representatives(batch.wordings.tokens)
+        return np.asarray(batch.bag.row_hashes() + batch.pairs[rows].row_hashes()[row_of])
 
     def _reading(self, run: Run) -> tuple[Bag, Wordings]:
+        """The terms and wordings of the texts: those that fitting kept, or else read anew."""
         if isinstance(self._batch, TermVectors) and self._batch.wordings:
             return self._batch.bag, self._batch.wordings
         counts = read_counts(self._reader, self._texts, with_wordings=True, workers=run.threads)
         assert counts.wordings
         return counts.terms, counts.wordings
-
-    def _without_variants(
-        self, firsts: Array, wordings: Array, texts: Sequence[str], run: Run
-    ) -> Array:
-        """Given each text's first copy by its words, the first that also says the same."""
-        is_doubtful = np.zeros(len(firsts), bool)
-        is_doubtful[firsts[wordings != wordings[firsts]]] = True
-        doubtful = places_of(is_doubtful[firsts])
-        if not len(doubtful):
-            return firsts
-        read, places = distinct(first_places(wordings[doubtful]))
-        details = Details.read(self._reader, picked(texts, doubtful[read]), run.threads)
-        parted = firsts.copy()
-        parted[doubtful] = doubtful[
-            first_places(details.hashes()[places] * MIXER + firsts[doubtful])
-        ]
-        return parted
 
     def _kept(self, originals: Array, run: Run) -> tuple[Array, Array]:
         """For each position, the text that is kept in its place and their score, or else NaN.
@@ -159,65 +151,35 @@ class DuplicateFinder:
         kept = np.arange(len(self._texts))
         scores = np.full(len(self._texts), np.nan)
         details = None
-        left = originals
-        budget = 2 * len(left) + _SPARE_ROUNDS * _COST_OF_A_ROUND
-        while len(left) > 1 and (budget := budget - len(left) - _COST_OF_A_ROUND) > 0:
-            found = Matches.joined(self._matches(left, run, keeps_all=False))
-            earlier = left[found.earlier]
-            later = left[found.later]
+        waiting = originals
+        budget = 2 * len(originals) + _SPARE_ROUNDS * _COST_OF_A_ROUND
+        while len(waiting) > 1:
+            budget -= len(waiting) + _COST_OF_A_ROUND
+            if budget <= 0:
+                break
+            best = Matches.joined(self._matches(waiting, run, keeps_all=False))
+            earlier = waiting[best.earlier]
+            later = waiting[best.later]
             joins = np.ones(len(later), bool)
             if self._parts_variants and len(later):
                 if details is None:  # Later rounds have no other texts.
-                    read = distinct(np.append(earlier, later))[0]
-                    details = Details.read(self._reader, picked(self._texts, read), run.threads)
-                rows = read.searchsorted(earlier), read.searchsorted(later)
+                    matched, _ = distinct(np.append(earlier, later))
+                    details = Details.read(self._reader, picked(self._texts, matched), run.threads)
+                rows = matched.searchsorted(earlier), matched.searchsorted(later)
                 joins = ~are_variants(details, *rows, self._reader.knowledge)
             kept[later[joins]] = earlier[joins]
-            scores[later[joins]] = found.scores[joins]
-            left = later[~joins]
+            scores[later[joins]] = best.scores[joins]
+            waiting = later[~joins]
             run = Run(run.threads)  # Only the first round shows its progress.
         return kept, scores
 
-    def _with_mistyped_copies(self, kept: Array, bag: Bag, wordings: Wordings, run: Run) -> Array:
-        """`kept`, with each kept record joined to an earlier one that differs only in typos."""
-        lengths = np.fromiter(map(len, self._texts), np.int64, len(self._texts))
-        records = places_of(self._usable & (lengths <= LONGEST_RECORD))
-        terms = bag[records]
-        columns = places_of(terms.frequencies())
-        meant = corrections(self._reader, bag, columns, wordings.compounds)
-        if not meant:
-            return kept
-        is_typo = np.zeros(len(bag.keys), bool)
-        is_typo[list(meant)] = True
-        entries = places_of(is_typo.take(terms.matrix.indices))
-        mistyped = records[np.unique(terms.matrix.indptr.searchsorted(entries, "right") - 1)]
-
-        by_key = {int(bag.keys[column]): word for column, word in meant.items()}
-        corrected = mended(self._reader, picked(self._texts, mistyped), by_key)
-        reworded = read_counts(self._reader, corrected, with_wordings=True).wordings
-        assert reworded
-        texts = np.array(list(self._texts), object)
-        texts[mistyped] = corrected
-        words = wordings.words.copy()
-        words[mistyped] = reworded.words
-        tokens = wordings.tokens.copy()
-        tokens[mistyped] = reworded.tokens
-
-        rows = places_of(np.isin(words, reworded.words) & self._usable)
-        some_texts = texts[rows].tolist()
-        firsts = self._without_variants(first_places(words[rows]), tokens[rows], some_texts, run)
-        merged = kept.copy()
-        is_leader = kept[rows] == rows
-        merged[rows[is_leader]] = rows[firsts[is_leader]]
-        while (merged[merged] != merged).any():
-            merged = merged[merged]
-        return merged
-
-    def _scores(self, a: Array, b: Array) -> Array:
-        return self._scorer.pairs(self._batch[a], self._batch[b]) if len(a) else np.zeros(0)
+    def _scores(self, left: Array, right: Array) -> Array:
+        if not len(left):
+            return np.zeros(0)
+        return self._scorer.pairs(self._batch[left], self._batch[right])
 
     def _own_scores(self, rows: Array) -> Array:
-        """Under `onto`, or with a distance, a text need not score 1 with itself."""
+        """Each text's score with itself, which under `onto` or a distance need not be 1."""
         if isinstance(self._batch, TermVectors):
             return np.ones(len(rows))
         return self._scores(rows, rows)
@@ -226,14 +188,32 @@ class DuplicateFinder:
         return matches(self._scorer, self._batch, rows, self._threshold, run, keeps_all)
 
 
-def _of_all_copies(found: Matches, copies: Array, sizes: Array) -> Matches:
-    """From pairs of originals to pairs of texts. `copies` lists those of each original in turn."""
+def _merged(kept: Array, copies: Array, firsts: Array) -> Array:
+    """`kept`, after each kept text among `copies` has taken its group to that of its first."""
+    merged = kept.copy()
+    is_kept = kept[copies] == copies
+    merged[copies[is_kept]] = firsts[is_kept]
+    while (merged[merged] != merged).any():
+        merged = merged[merged]
+    return merged
+
+
+def _count_with_copies(pairs: Matches, sizes: Array) -> int:
+    """How many pairs of texts these pairs of originals make. `sizes` counts each one's texts."""
+    left = sizes[pairs.earlier]
+    right = sizes[pairs.later]
+    return int(np.where(pairs.earlier == pairs.later, left * (left - 1) // 2, left * right).sum())
+
+
+def _with_copies(pairs: Matches, copies: Array, sizes: Array) -> Matches:
+    """From pairs of originals to pairs of texts. `copies` lists each original's texts in turn."""
     starts = starts_of(sizes)
-    lefts = ranges(starts[found.earlier], sizes[found.earlier])
-    own, other, scores = (field.repeat(sizes[found.earlier]) for field in found)
+    # First each pair is repeated for each text on its left, and then for each on its right.
+    lefts = ranges(starts[pairs.earlier], sizes[pairs.earlier])
+    earlier, later, scores = (field.repeat(sizes[pairs.earlier]) for field in pairs)
     # Among the copies of one original, each meets only those after it.
-    first_rights = np.where(own == other, lefts + 1, starts[other])
-    counts = starts[other + 1] - first_rights
-    a = copies[lefts.repeat(counts)]
-    b = copies[ranges(first_rights, counts)]
-    return Matches(np.minimum(a, b), np.maximum(a, b), scores.repeat(counts))
+    first_rights = np.where(earlier == later, lefts + 1, starts[later])
+    counts = starts[later + 1] - first_rights
+    left = copies[lefts.repeat(counts)]
+    right = copies[ranges(first_rights, counts)]
+    return Matches(np.minimum(left, right), np.maximum(left, right), scores.repeat(counts))

@@ -1,7 +1,7 @@
-"""Each text's matches among the texts before it.
+"""Finds each text's matches: the texts before it with which it reaches a threshold.
 
-Where prefix filtering applies, a text is compared only with those in its buckets. Otherwise every
-pair is scored.
+With term vectors and a high threshold, a text is compared only with those in its buckets, which
+`buckets.py` makes by prefix filtering. Otherwise every pair is scored.
 """
 
 from collections.abc import Iterable, Iterator
@@ -31,9 +31,13 @@ _LEAST_COSINE_TO_FILTER = 0.3
 _ROWS_AT_ONCE = 4096
 _CELLS_AT_ONCE = 1 << 24
 _RESULTS_AT_ONCE = 1 << 18
+_MOST_ROWS_IN_A_BLOCK = 1024
+_ROWS_IN_A_TASK = 128
 
 
 class Matches(NamedTuple):
+    """Pairs of texts, by position, with their scores."""
+
     earlier: Array
     later: Array
     scores: Array
@@ -54,18 +58,21 @@ def matches(
         return
     with progress_bar(len(rows), bool(run.progress), "texts") as advance:
         if can_filter(batch, threshold):
-            found = _filtered(RankedTexts.of(batch, rows, run.threads), threshold, keeps_all)
+            parts = _filtered(RankedTexts.of(batch, rows, run.threads), threshold, keeps_all)
         else:
-            found = _scanned(scorer, batch[rows], threshold, run, keeps_all)
-        for finished, some in found:
-            advance(finished)
-            yield some
+            parts = _scanned(scorer, batch[rows], threshold, run, keeps_all)
+        for text_count, part in parts:
+            advance(text_count)
+            yield part
 
 
 def can_filter(batch: Batch, threshold: float) -> bool:
     """Whether a text need only be compared with those that share its rarest words."""
-    share = batch.share + batch.pair_share if isinstance(batch, TermVectors) else 0.0
-    return threshold >= share * _LEAST_COSINE_TO_FILTER + 1 - share and share > 0
+    if not isinstance(batch, TermVectors):
+        return False
+    share = batch.share + batch.pair_share
+    # The glosses give the rest of a score, and may give all of that.
+    return share > 0 and threshold >= share * _LEAST_COSINE_TO_FILTER + 1 - share
 
 
 def _filtered(
@@ -73,16 +80,7 @@ def _filtered(
 ) -> Iterator[tuple[int, Matches]]:
     """The matches of some texts at a time, with how many texts those were."""
     lists, postings = _lists(texts, threshold)
-    longest = int(np.diff(texts.texts.indptr).max())
-    scratch = Scratch(
-        met_by=np.full(len(texts), -1, np.int32),
-        signatures=np.zeros(SIGNATURE_WORDS * len(texts), np.int64),
-        masses=np.zeros(SIGNATURE_WORDS * BIT_CODES),
-        weights=np.zeros(len(texts.expansion.private)),
-        features=np.zeros(texts.feature_count),
-        side_terms=np.zeros(2 * longest, np.int32),
-        side_weights=np.zeros(2 * longest),
-    )
+    scratch = _scratch(texts)
     room = len(texts) + _RESULTS_AT_ONCE
     out = Matches(np.empty(room, np.int32), np.empty(room, np.int32), np.empty(room))
     # Scores are compared as they are reported, which is rounded.
@@ -111,8 +109,24 @@ def _filtered(
         row = stop
 
 
+def _scratch(texts: RankedTexts) -> Scratch:
+    longest = int(np.diff(texts.texts.indptr).max())
+    return Scratch(
+        met_by=np.full(len(texts), -1, np.int32),
+        signatures=np.zeros(SIGNATURE_WORDS * len(texts), np.int64),
+        masses=np.zeros(SIGNATURE_WORDS * BIT_CODES),
+        weights=np.zeros(len(texts.expansion.private)),
+        features=np.zeros(texts.feature_count),
+        side_terms=np.zeros(2 * longest, np.int32),
+        side_weights=np.zeros(2 * longest),
+    )
+
+
 def _lists(texts: RankedTexts, threshold: float) -> tuple[Csr, Postings]:
-    """The lists that each text belongs to, with its reach there, and those lists, still empty."""
+    """The lists that each text belongs to, with its reach there, and those lists, still empty.
+
+    Each bucket has two lists: one for its strong texts, and one for its weak ones.
+    """
     rows, reaches, heads = bucketed(texts, threshold)
     buckets = heads.cumsum(dtype=np.int32) - 1
     homes = 2 * buckets + ~is_strong(reaches, threshold)
@@ -125,14 +139,14 @@ def _lists(texts: RankedTexts, threshold: float) -> tuple[Csr, Postings]:
 def _scanned(
     scorer: Scorer, texts: Batch, threshold: float, run: Run, keeps_all: bool
 ) -> Iterator[tuple[int, Matches]]:
-    """Score a block of texts against itself and all that were kept before it."""
+    """As `_filtered`, by scoring each block of texts against itself and all kept before it."""
     is_kept = np.ones(len(texts), bool)
-    for part in slices(len(texts), min(_CELLS_AT_ONCE // len(texts), 1024) + 1):
+    for part in slices(len(texts), min(_CELLS_AT_ONCE // len(texts), _MOST_ROWS_IN_A_BLOCK) + 1):
         (columns,) = is_kept[: part.stop].nonzero()
         scores = _block(scorer, texts[part], texts[columns], run)
         is_close = scores * scorer.sign >= threshold * scorer.sign
         is_close &= columns < np.arange(part.start, part.stop)[:, None]
-        if not keeps_all:
+        if not keeps_all:  # Each text takes its best kept match, and is then not kept itself.
             for row in np.flatnonzero(is_close.any(axis=1)).tolist():
                 (options,) = (is_close[row] & is_kept[columns]).nonzero()
                 is_close[row] = False
@@ -146,5 +160,5 @@ def _scanned(
 def _block(scorer: Scorer, rows: Batch, columns: Batch, run: Run) -> Array:
     fill = scorer.against(columns)
     scores = np.empty((len(rows), len(columns)))
-    run_slices(lambda part: fill(rows[part], scores[part]), len(rows), 128, run.threads)
+    run_slices(lambda part: fill(rows[part], scores[part]), len(rows), _ROWS_IN_A_TASK, run.threads)
     return scores

@@ -1,6 +1,8 @@
 """Mending the typos of a corpus by its own words, so that a record can meet its mistyped copy.
 
-One typo takes most of a short record's score, since the mistyped word is its rarest.
+A *record* is a short text, and one typo takes most of its score, since the mistyped word is its
+rarest. So each unknown word is compared with the corpus's other words, the records with typos are
+mended and read again, and those that then have the same words as another text are its copies.
 """
 
 from collections.abc import Collection, Sequence
@@ -9,19 +11,25 @@ from typing import NamedTuple
 
 import numpy as np
 
+from semkin.documents.duplicates.variants import LONGEST_RECORD, without_variants
 from semkin.engine.arrays import Array, places_of
 from semkin.engine.storage.strings import Strings, pack_strings, picked
+from semkin.engine.term_matrix import first_places
 from semkin.text import flags
-from semkin.text.bags import Bag
+from semkin.text.bags import Bag, read_counts
 from semkin.text.glosses import glosses_of
 from semkin.text.reader import Reader
 from semkin.text.typos import is_spelt_out, likely_edit, words_meant
+from semkin.text.wordings import Wordings
+from semkin.verbs.run import Run
 
 _SHORTEST_TYPO = 5
 _SHORTEST_NAME = 7
+"""Shorter names that are one edit apart are mostly different names."""
 _TIMES_COMMONER = 10
+"""A name with a wrong letter is a typo only for a spelling that is this much commoner."""
 _MOST_TARGETS = 50_000
-"""Each unknown word is compared with a part of these, so their number must not grow with it."""
+"""Typos are sought only for this many spellings, so that the work for each typo is bounded."""
 
 
 class _Standing(NamedTuple):
@@ -34,37 +42,90 @@ class _Standing(NamedTuple):
     spelling: str
 
 
-def corrections(
+def mistyped_copies(
+    reader: Reader, texts: Sequence[str], bag: Bag, wordings: Wordings, is_usable: Array, run: Run
+) -> tuple[Array, Array]:
+    """The positions of the mended records and of their copies, and the first copy of each."""
+    lengths = np.fromiter(map(len, texts), np.int64, len(texts))
+    records = places_of(is_usable & (lengths <= LONGEST_RECORD))
+    terms = bag[records]
+    meant = _corrections(reader, bag, places_of(terms.frequencies()), wordings.compounds)
+    if not meant:
+        return records[:0], records[:0]
+    is_typo = np.zeros(len(bag.keys), bool)
+    is_typo[list(meant)] = True
+    typo_entries = places_of(is_typo.take(terms.matrix.indices))
+    mistyped = records[np.unique(terms.matrix.indptr.searchsorted(typo_entries, "right") - 1)]
+
+    meant_by_key = {int(bag.keys[column]): word for column, word in meant.items()}
+    mended = _mended(reader, picked(texts, mistyped), meant_by_key)
+    reworded = read_counts(reader, mended, with_wordings=True).wordings
+    assert reworded
+    words = wordings.words.copy()
+    words[mistyped] = reworded.words
+    tokens = wordings.tokens.copy()
+    tokens[mistyped] = reworded.tokens
+
+    rows = places_of(np.isin(words, reworded.words) & is_usable)
+    mended_at = dict(zip(mistyped.tolist(), mended, strict=True))
+    their_texts = [mended_at.get(row) or texts[row] for row in rows.tolist()]
+    firsts = without_variants(reader, their_texts, first_places(words[rows]), tokens[rows], run)
+    return rows, rows[firsts]
+
+
+def _corrections(
     reader: Reader, bag: Bag, columns: Array, compounds: Collection[str]
 ) -> dict[int, str]:
     """The columns, of those given, that are typos, and the word that each was meant to be."""
     if not len(columns):
         return {}
-    dictionary = reader.dictionary
     is_word = np.fromiter(map(is_spelt_out, bag.terms), bool, len(bag.keys))
     is_word &= ~bag.are(flags.STOP_WORD | flags.GIVEN_NAME | flags.UNSPACED)
-    columns = columns[is_word[columns]]
-    is_unknown = dictionary.flags[dictionary.find(picked(bag.terms, columns))] & flags.KNOWN == 0
-    suspects = columns[is_unknown].tolist()
-    suspects = [column for column in suspects if len(bag.terms[column]) >= _SHORTEST_TYPO]
+    word_flags = np.zeros(len(bag.keys), np.int64)
+    forms = reader.dictionary.find(picked(bag.terms, places_of(is_word)))
+    word_flags[is_word] = reader.dictionary.flags[forms]
+    unknown = columns[is_word[columns] & (word_flags[columns] & flags.KNOWN == 0)]
+    suspects = {
+        column: bag.terms[column]
+        for column in unknown.tolist()
+        if len(bag.terms[column]) >= _SHORTEST_TYPO
+    }
     if not suspects:
         return {}
-
     standings = {word: _Standing(True, 1, len(word), word) for word in compounds}
+    standings |= _standings(bag, is_word, word_flags)
+    meant = _better_spellings(reader, list(suspects.values()), standings)
+
+    def best_spelling(word: str) -> str:
+        while word in meant:
+            word = meant[word]
+        return word
+
+    return {column: best_spelling(word) for column, word in suspects.items() if word in meant}
+
+
+def _standings(bag: Bag, is_word: Array, word_flags: Array) -> dict[str, _Standing]:
+    """The standing of each term that `is_word`, given its flags in the dictionary."""
+    is_name = word_flags & (flags.SURNAME | flags.EVERYDAY) == flags.SURNAME
+    is_ordinary = (word_flags & flags.KNOWN > 0) & ~is_name
     words = picked(bag.terms, places_of(is_word))
-    bits = dictionary.flags[dictionary.find(words)]
-    is_name = bits & (flags.SURNAME | flags.EVERYDAY) == flags.SURNAME
-    is_ordinary = (bits & flags.KNOWN > 0) & ~is_name
-    facts = is_ordinary.tolist(), bag.frequencies()[is_word].tolist(), map(len, words), words
-    standings.update(zip(words, map(_Standing, *facts), strict=True))
+    frequencies = bag.frequencies()[is_word].tolist()
+    standings = map(_Standing, is_ordinary[is_word].tolist(), frequencies, map(len, words), words)
+    return dict(zip(words, standings, strict=True))
+
+
+def _better_spellings(
+    reader: Reader, typed: list[str], standings: dict[str, _Standing]
+) -> dict[str, str]:
+    """For each typed word that seems to be a typo, the corpus's word that was meant."""
     targets = [standing.spelling for standing in sorted(standings.values())[-_MOST_TARGETS:]]
 
     def cost(typed: str, meant: str, edits: int) -> float:
         return _cost(standings[typed], standings[meant], edits)
 
-    typed = [bag.terms[column] for column in suspects]
-    found = words_meant(typed, Strings(pack_strings(targets)), cost, lambda place: place + 1)
-    meant = {word: targets[at] for word, at in zip(typed, found.tolist(), strict=True) if at >= 0}
+    # The targets rise in standing, so of two that fit, the later wins.
+    places = words_meant(typed, Strings(pack_strings(targets)), cost, lambda place: place + 1)
+    meant = {word: targets[at] for word, at in zip(typed, places.tolist(), strict=True) if at >= 0}
 
     # The corpus's terms are lemmas, which may be far from a mistyped `manufacturng`.
     glosses = glosses_of(reader.knowledge)
@@ -73,14 +134,7 @@ def corrections(
         lemma = glosses.terms[place] if place >= 0 else ""
         if lemma in standings and standings[lemma].is_ordinary and lemma[0] == word[0]:
             meant[word] = lemma
-
-    def best_spelling(word: str) -> str:
-        while word in meant:
-            word = meant[word]
-        return word
-
-    typos = zip(suspects, typed, strict=True)
-    return {column: best_spelling(word) for column, word in typos if word in meant}
+    return meant
 
 
 def _cost(typed: _Standing, meant: _Standing, edits: int) -> float:
@@ -96,17 +150,17 @@ def _cost(typed: _Standing, meant: _Standing, edits: int) -> float:
     return cost if is_long and ends_alike and (cost == 1 or is_far_commoner) else inf
 
 
-def mended(reader: Reader, texts: Sequence[str], meant: dict[int, str]) -> list[str]:
+def _mended(reader: Reader, texts: Sequence[str], meant: dict[int, str]) -> list[str]:
     """The texts, with the word that was meant in the place of each typo. `meant` is by key."""
-    found: list[str] = []
+    mended: list[str] = []
     for tokens in reader.batches(texts):
-        some = list(tokens.sources)
+        batch = list(tokens.sources)
         keys = tokens.vocabulary.keys[tokens.types]
         # From the last typo back, so that no change moves another.
         places = places_of(np.isin(keys, list(meant)))[::-1]
         starts, ends = tokens.offsets
         typos = np.column_stack([tokens.texts[places], starts[places], ends[places], keys[places]])
         for text, start, end, key in typos.tolist():
-            some[text] = some[text][:start] + meant[key] + some[text][end:]
-        found += some
-    return found
+            batch[text] = batch[text][:start] + meant[key] + batch[text][end:]
+        mended += batch
+    return mended

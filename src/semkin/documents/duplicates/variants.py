@@ -1,7 +1,9 @@
 """Telling a copy from a variant: a text that scores as a duplicate, yet says something else.
 
 A score is a sum over all words, so it hardly moves with the one word that makes another record.
-The texts of each close pair are therefore read again, and compared by the facts in `Details`.
+The texts of each close pair are therefore read again, and compared by the facts in `Details`: what
+they negate, what follows `from` and `to`, and their numbers. Short texts, or *records*, must also
+agree in their words. docs/duplicates.md has examples of each rule.
 """
 
 import re
@@ -15,8 +17,10 @@ from semkin.engine.storage.strings import picked
 from semkin.engine.term_matrix import (
     Sparse,
     TermMatrix,
+    first_places,
     kept_entries,
     places_in,
+    representatives,
     row_sums,
     rows_of,
 )
@@ -28,6 +32,7 @@ from semkin.text.reader import Reader
 from semkin.text.tokens import Tokens
 from semkin.text.vocabulary import Vocabulary
 from semkin.text.wordings import MIXER, sequence_hashes
+from semkin.verbs.run import Run
 
 LONGEST_RECORD = 400
 """In characters. A longer text with another name or wording is still the same letter or story."""
@@ -37,7 +42,7 @@ _TELLING_STOP_WORDS = QUESTION_WORDS | {"to", "from", "he", "him", "his", "she",
 _QUALIFIERS = frozenset({"max", "xs", "xl", "xxl", "xxxl"})
 _LETTER_OR_FIGURE = re.compile(r"^\w$|\d")
 
-# What a word is to the words after it.
+# A word's *cue* says what it is to the words after it. Most stop words end a phrase.
 _PLAIN, _FROM, _TO, _ENDS_PHRASE, _NAMES_A_REFERENCE = range(5)
 _CUES = {
     "from": _FROM,
@@ -61,14 +66,23 @@ class Details(NamedTuple):
     figures: Array
     """For each text, a hash of its words with digits."""
     figures_in_order: Array
+    """Likewise, but changing with their order."""
     lengths: Array
+    """In characters."""
 
     @classmethod
     def read(cls, reader: Reader, texts: Sequence[str], workers: int | None) -> "Details":
-        bags, *others = zip(*map(_details, reader.batches(texts, workers)), strict=True)
-        matrices = map(TermMatrix.stacked, others[:4])
-        arrays = map(np.concatenate, others[4:])
-        return cls._make([Bag.joined(bags), *matrices, *arrays])
+        parts = list(map(_details, reader.batches(texts, workers)))
+        return cls(
+            terms=Bag.joined([part.terms for part in parts]),
+            negated=TermMatrix.stacked([part.negated for part in parts]),
+            origins=TermMatrix.stacked([part.origins for part in parts]),
+            destinations=TermMatrix.stacked([part.destinations for part in parts]),
+            amounts=TermMatrix.stacked([part.amounts for part in parts]),
+            figures=np.concatenate([part.figures for part in parts]),
+            figures_in_order=np.concatenate([part.figures_in_order for part in parts]),
+            lengths=np.concatenate([part.lengths for part in parts]),
+        )
 
     def hashes(self) -> Array:
         """Of two texts with the same words, neither is a variant if these are equal."""
@@ -84,7 +98,8 @@ def _cues(vocabulary: Vocabulary, rows: slice) -> Array:
 
 
 def _have_digits(vocabulary: Vocabulary, rows: slice) -> Array:
-    return np.array([any(map(str.isdigit, norm)) for norm in vocabulary.norms[rows]], bool)
+    norms = vocabulary.norms[rows]
+    return np.array([not norm.isalpha() and any(map(str.isdigit, norm)) for norm in norms], bool)
 
 
 def _details(tokens: Tokens) -> Details:
@@ -97,6 +112,7 @@ def _details(tokens: Tokens) -> Details:
     goes_on = np.diff(texts, prepend=-1) == 0
 
     def counts(chosen: Array) -> TermMatrix:
+        """Each text's counts of the chosen words."""
         columns = places_in(bag.keys, keys[chosen])
         is_term = columns >= 0
         matrix = count_matrix(texts[chosen][is_term], columns[is_term], bag.matrix.shape)
@@ -105,12 +121,15 @@ def _details(tokens: Tokens) -> Details:
     cues = tokens.vocabulary.column(_cues).take(types)
     cues_before = np.roll(cues, 1) * goes_on
     opens_phrase = (cues_before != _PLAIN) | ~goes_on
+    # A word's governor is the cue that stands before its phrase: `from`, in `from New York`.
     governors = cues_before[opens_phrase][opens_phrase.cumsum() - 1]
     is_plain = (cues == _PLAIN) | (cues == _NAMES_A_REFERENCE)
 
-    bits = tokens.flags[words]
-    is_amount = (bits & flags.NUMBER > 0) & (governors != _NAMES_A_REFERENCE)
-    is_beside = np.roll(is_amount, 1) & goes_on | np.roll(is_amount & goes_on, -1)
+    word_flags = tokens.flags[words]
+    is_amount = (word_flags & flags.NUMBER > 0) & (governors != _NAMES_A_REFERENCE)
+    follows_amount = np.roll(is_amount, 1) & goes_on
+    precedes_amount = np.roll(is_amount & goes_on, -1)
+    is_unit = (follows_amount | precedes_amount) & (word_flags & flags.STOP_WORD == 0)
 
     figures = places_of(tokens.vocabulary.column(_have_digits).take(types))
     figure_starts = texts[figures].searchsorted(np.arange(len(bag) + 1))
@@ -119,15 +138,36 @@ def _details(tokens: Tokens) -> Details:
         negated=counts(tokens.negations.is_negated[words]),
         origins=counts(is_plain & (governors == _FROM)),
         destinations=counts(is_plain & (governors == _TO)),
-        amounts=counts(is_amount | is_beside & (bits & flags.STOP_WORD == 0)),
+        amounts=counts(is_amount | is_unit),
         figures=counts(figures).row_hashes(),
         figures_in_order=sequence_hashes(keys[figures], figure_starts),
         lengths=np.fromiter(map(len, tokens.sources), np.int64),
     )
 
 
+def without_variants(
+    reader: Reader, texts: Sequence[str], firsts: Array, wordings: Array, run: Run
+) -> Array:
+    """For each text, the first that has the same words and also says the same.
+
+    `firsts` gives the first text with the same words, and `wordings` a hash of each text's tokens.
+    Only the sets in which those differ are read.
+    """
+    has_rewording = np.zeros(len(firsts), bool)
+    has_rewording[firsts[wordings != wordings[firsts]]] = True
+    doubtful = places_of(has_rewording[firsts])
+    if not len(doubtful):
+        return firsts
+    to_read, row_of = representatives(wordings[doubtful])
+    details = Details.read(reader, picked(texts, doubtful[to_read]), run.threads)
+    meanings = details.hashes()[row_of] * MIXER + firsts[doubtful]
+    parted = firsts.copy()
+    parted[doubtful] = doubtful[first_places(meanings)]
+    return parted
+
+
 def are_variants(details: Details, a: Array, b: Array, knowledge: KnowledgeBase) -> Array:
-    """For pairs of rows, whether the two texts say different things."""
+    """For each pair of rows `a[i]` and `b[i]`, whether the two texts say different things."""
 
     def surplus(words: TermMatrix) -> Sparse:
         """How much more often the first text has each word than the second."""
@@ -136,7 +176,7 @@ def are_variants(details: Details, a: Array, b: Array, knowledge: KnowledgeBase)
     words = surplus(details.terms)
 
     def moved(some_words: TermMatrix) -> Sparse:
-        """As `surplus`, for the words that the other text has outside their place."""
+        """As `surplus`, for words that one text has among `some_words` and the other elsewhere."""
         inside = surplus(some_words)
         outside = words - inside
         return inside.multiply(inside.multiply(outside) < 0).tocsr()
@@ -164,22 +204,23 @@ def _has_a_swap(surplus: Sparse) -> Array:
 
 
 def _differ_in_a_word(surplus: Sparse, bag: Bag, knowledge: KnowledgeBase) -> Array:
-    """Whether one has a word in the place of another, or adds a qualifier."""
+    """For each pair, whether one text has a word in the place of another, or adds a qualifier."""
     columns, places = distinct(surplus.indices)
     terms = picked(bag.terms, columns)
-    bits = bag.flags[columns]
-    negates = bits & flags.NEGATION > 0
-    is_stop_word = bits & flags.STOP_WORD > 0
+    term_flags = bag.flags[columns]
+    negates = term_flags & flags.NEGATION > 0
+    is_stop_word = term_flags & flags.STOP_WORD > 0
     is_telling = np.array([term in _TELLING_STOP_WORDS for term in terms], bool)
-    counts = (bits & flags.PHRASE == 0) & (~is_stop_word | is_telling | negates)
+    matters = (term_flags & flags.PHRASE == 0) & (~is_stop_word | is_telling | negates)
     is_listed = [term in _QUALIFIERS or bool(_LETTER_OR_FIGURE.search(term)) for term in terms]
-    qualifies = negates | np.array(is_listed, bool) | _can_modify(terms, knowledge) & ~is_stop_word
-    swaps = _has_a_swap(kept_entries(surplus, counts[places]))
-    return np.asarray(swaps | _has_any(kept_entries(surplus, (counts & qualifies)[places])))
+    is_modifier = _can_modify(terms, knowledge) & ~is_stop_word
+    qualifies = negates | is_modifier | np.array(is_listed, bool)
+    swaps = _has_a_swap(kept_entries(surplus, matters[places]))
+    return np.asarray(swaps | _has_any(kept_entries(surplus, (matters & qualifies)[places])))
 
 
 def _can_modify(terms: list[str], knowledge: KnowledgeBase) -> Array:
-    """Whether each is an adjective or adverb in any sense, as `light` and `silver` are."""
+    """Whether each term is an adjective or adverb in any sense, as `light` and `silver` are."""
     lexicon = knowledge.lexicon()
     graph = knowledge.graph
     senses, sizes = run_positions(lexicon.sense_starts, lexicon.keys.find_all(terms, 1))

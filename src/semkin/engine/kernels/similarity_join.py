@@ -1,7 +1,8 @@
 """The loops of the search for near-duplicates. `documents/duplicates/buckets.py` has the method.
 
 A text's vector has two parts: the *plain* one of its terms, which gives `share` of a score, and
-the *expanded* one of their glosses.
+the *expanded* one of their glosses. `count_columns` and `copy_ranked` sort out the rarest terms,
+`extend_paths` puts texts in buckets by those, and `join` scores the texts that share a bucket.
 """
 
 from math import sqrt
@@ -47,7 +48,10 @@ class Expansion(NamedTuple):
 
 
 class Postings(NamedTuple):
-    """Lists of texts, each with its `reach`. List `i` is filled from `starts[i]` to `stops[i]`."""
+    """Lists of texts. List `i` is filled from `starts[i]` to `stops[i]`.
+
+    Two texts of a bucket score at most the product of their `reaches` there.
+    """
 
     starts: Array
     stops: Array

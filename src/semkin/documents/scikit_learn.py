@@ -1,4 +1,7 @@
-"""What scikit-learn hands a `DocumentSpace`, and the data frames that `set_output` asks of it."""
+"""Helps a `DocumentSpace` act as a scikit-learn transformer, without needing scikit-learn.
+
+It takes the inputs that pipelines pass, and makes the data frames that `set_output` asks for.
+"""
 
 import sys
 from importlib import import_module
@@ -18,6 +21,19 @@ def is_called_by_scikit_learn() -> bool:
     The values cannot tell: ids that repeat by mistake look just like labels.
     """
     return str(sys._getframe(2).f_globals.get("__name__")).startswith("sklearn.")
+
+
+def tags(needs_fit: bool) -> Any:
+    """What scikit-learn asks about an estimator: this one turns strings into vectors."""
+    from sklearn.utils import InputTags, Tags, TargetTags, TransformerTags
+
+    return Tags(
+        estimator_type=None,
+        target_tags=TargetTags(required=False),
+        transformer_tags=TransformerTags(preserves_dtype=[]),
+        input_tags=InputTags(two_d_array=False, string=True),
+        requires_fit=needs_fit,
+    )
 
 
 def one_column(texts: Any) -> Any:
