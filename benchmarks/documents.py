@@ -281,10 +281,10 @@ def clusters():
 
     texts = reuters()
     ours = best_time(lambda: DocumentSpace().fit(texts).cluster(20), 3)
-    for starts in (1, 10):
+    for starts, target in ((1, 2), (10, None)):
         peer = KMeans(20, n_init=starts)
         theirs = best_time(lambda peer=peer: peer.fit(lsa(texts, 50)), 3)
-        report("Raw text to 20 clusters", ours, f"scikit-learn, n_init={starts}", theirs, 1)
+        report("Raw text to 20 clusters", ours, f"scikit-learn, n_init={starts}", theirs, target)
 
 
 def vectors():

@@ -1,4 +1,8 @@
-"""The texts that a space holds, their ids, and the vectors and search index made of them."""
+"""`Corpus`: the texts that a `DocumentSpace` holds, their ids, and what is made of them.
+
+Search needs only an inverted index, and the other verbs only vectors, so each is made when it is
+first asked for. A corpus never changes: adding or removing texts gives a new one.
+"""
 
 import re
 from collections import Counter
@@ -32,7 +36,7 @@ _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 
 @dataclass(eq=False, repr=False)
 class Corpus:
-    """Texts and ids, which never change. Each other part is made when it is first needed."""
+    """Texts and ids, with the settings by which they are read."""
 
     settings: Settings
     texts: Sequence[str]
@@ -41,7 +45,7 @@ class Corpus:
     fitted_count: int
     """The first so many texts give the weights. The others were added later."""
     stored: Mapping[str, Array] = field(default_factory=dict)
-    """What `Method.arrays` gave for these texts, if anything."""
+    """Vectors and weights that need not be made again, as `Method.arrays` gave them."""
     known_index: "InvertedIndex | None" = None
     """The search index as far as it has been made. It may lack the last texts."""
     workers: int | None = None
@@ -58,7 +62,7 @@ class Corpus:
         return corpus, corpus.method.usable(corpus.batch)
 
     def extended(self, texts: Sequence[str], ids: Sequence[Id], run: Run) -> tuple["Corpus", Array]:
-        """A corpus with more texts, and which of those can be scored. `ids` names all."""
+        """A corpus with more texts, and which of those can be scored. `ids` names old and new."""
         corpus = replace(self, texts=(*self.texts, *texts), ids=ids, stored={})
         if _can_wait(self.settings, run) and not self.has_vectors:
             return corpus, _usable_before_fitting(self.settings.unfitted, texts)
@@ -131,12 +135,11 @@ class Corpus:
         return index
 
     def __getstate__(self) -> dict[str, Any]:
-        """Its parts are pickled as they are, since a file that they lie in may be replaced."""
-        return {
-            **{name: getattr(self, name) for name in self.__dataclass_fields__},
-            "stored": {} if self.has_vectors else dict(self.stored),
-            **({"_vectors": self._vectors} if self.has_vectors else {}),
-        }
+        """Arrays are pickled by value, since the index file that they lie in may be replaced."""
+        state = {name: getattr(self, name) for name in self.__dataclass_fields__}
+        if self.has_vectors:
+            return state | {"stored": {}, "_vectors": self._vectors}
+        return state | {"stored": dict(self.stored)}
 
     def positions(self, names: Iterable[Any]) -> list[int]:
         """The position of the text with each id, or -1."""
@@ -155,7 +158,7 @@ class Corpus:
         if unknown := [name for name, place in zip(listed, places, strict=True) if place < 0]:
             example = self.ids[0]
             is_other_type = isinstance(unknown[0], Integral) != isinstance(example, int)
-            kind = f" of type {type(example).__name__}" * is_other_type
+            kind = f" of type {type(example).__name__}" if is_other_type else ""
             raise InputError(
                 f"`{argument}=` takes ids{kind}, such as {example!r}; no text has {quoted(unknown)}"
             )
@@ -171,7 +174,7 @@ class Corpus:
 def _can_wait(settings: Settings, run: Run) -> bool:
     """Whether fitting may be put off until the vectors are first needed.
 
-    So it may if it cannot fail, shows no progress, and is not needed to tell the usable texts.
+    That is so if fitting cannot fail, shows no progress, and is not needed to tell usable texts.
     """
     is_plain = settings.is_quick and not settings.own_stop_words
     return (
@@ -211,7 +214,7 @@ def at_positions(items: Sequence[Any], positions: Array) -> list[Any]:
 def named_texts(
     texts: Iterable[Any], ids: Iterable[Any] | None, old: Sequence[Id] = range(0)
 ) -> tuple[tuple[str, ...], Sequence[Id]]:
-    """New texts, and the ids of a corpus with them added. With no ids they go by position."""
+    """The checked texts, and the `old` ids followed by theirs. With no ids they go by position."""
     if ids is not None and any(isinstance(side, set | frozenset) for side in (texts, ids)):
         raise InputError("a set has no order by which to pair texts with ids; give lists")
     listed = tuple(checked_texts(texts))
@@ -224,14 +227,14 @@ def named_texts(
     new = range(first, first + count) if ids is None else as_list(ids, "ids")
     if len(new) != count:
         raise InputError(f"there are {count:,} texts and {len(new):,} ids")
-    whole = (*old, *map(_checked_id, new))
-    if len(set(whole)) < len(whole):
-        repeated = quoted([name for name, uses in Counter(whole).items() if uses > 1])
+    all_ids = (*old, *map(_checked_id, new))
+    if len(set(all_ids)) < len(all_ids):
+        repeated = quoted([name for name, uses in Counter(all_ids).items() if uses > 1])
         if ids is None:
             raise InputError(f"the new texts need ids, since their positions are taken: {repeated}")
         hint = "" if old else " (if these are labels, give them as y=)"
         raise InputError(f"each id must name one text, and these name several: {repeated}{hint}")
-    return listed, whole
+    return listed, all_ids
 
 
 def _checked_id(name: Any) -> Id:

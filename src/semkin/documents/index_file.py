@@ -1,4 +1,9 @@
-"""Saving and loading a `DocumentSpace`. It is one file, so that replacing it is a single step."""
+"""Saves and loads a `DocumentSpace`. An index is one file, so that replacing it is a single step.
+
+The file has a description in JSON, and sections of arrays: the texts, their ids, the search index,
+any vectors that are slow to make, and the taxonomy if it is the user's own. The description also
+keeps the *readings*, which are the command's notes on how it read its input files.
+"""
 
 import json
 import os
@@ -39,7 +44,7 @@ FORMAT_VERSION = 3
 
 Folder = str | os.PathLike[str]
 Versions = Mapping[str, int | None]
-"""By real folder, the checksum of the index that a space last read or wrote there."""
+"""For each folder's real path, the checksum of the index that a space last read or wrote there."""
 
 
 class _Stored(Sequence[Any]):
@@ -67,7 +72,7 @@ class _Stored(Sequence[Any]):
         return map(self._decoded, self._strings) if self._are_ids else iter(self._strings)
 
     def __eq__(self, other: object) -> bool:
-        """As the tuple that was saved."""
+        """It equals the tuple that was saved."""
         return isinstance(other, tuple | _Stored) and tuple(self) == tuple(other)
 
     def __hash__(self) -> int:
@@ -131,7 +136,7 @@ def _checksum(path: Path) -> int | None:
 
 
 def protect_folder_of_texts(folder: Folder) -> None:
-    """Commands read a folder with an index as that index, and would pass over its files."""
+    """Refuse to save among text files, which commands would then pass over for the index."""
     if not Path(folder, FILE_NAME).exists() and is_folder_of_texts(folder):
         raise FileError.at(
             folder, "is a folder of texts, which an index there would hide; name a new folder"
@@ -139,7 +144,7 @@ def protect_folder_of_texts(folder: Folder) -> None:
 
 
 def _protect_earlier_index(folder: Folder, texts: Sequence[str], known: Versions) -> None:
-    """Only a space that has seen the index as it is now may drop any of its texts."""
+    """Refuse a save that would lose texts, unless the space has seen the index as it is now."""
     try:
         file = ArrayFile(Path(folder, FILE_NAME), FILE_KIND, sys.maxsize)
         if known.get(os.path.realpath(folder), file.checksum) != file.checksum:
@@ -168,6 +173,7 @@ def stored_readings(folder: Folder) -> list[Any]:
 def save(
     folder: Folder, corpus: Corpus, readings: list[Any], known: Versions, replaces: bool
 ) -> Versions:
+    """Write the corpus to `folder`, and return `known` with the new file's version."""
     if not replaces:
         protect_folder_of_texts(folder)
     settings = corpus.settings
@@ -208,28 +214,50 @@ def save(
 def load(
     folder: Folder, encoder: Any, encoder_weight: float | None, measure: str | Measure | None
 ) -> tuple[Corpus, list[Any], Versions]:
+    """The corpus in `folder`, the command's readings, and the version of the file."""
     path = Path(folder, FILE_NAME)
     if not is_stored(path):
         raise FileError.at(folder, f"is not a folder with a saved index ({FILE_NAME})")
     check_input(path)
     file = ArrayFile(path, FILE_KIND, FORMAT_VERSION)
     about = file.description
+    settings = _saved_settings(folder, file, encoder, encoder_weight)
+    settings = settings.with_measure(_saved_measure(folder, file) if measure is None else measure)
     count = about["count"]
-    own = about.get("taxonomy")
-    # A section would pickle as the file's path, and the next save would spoil that copy.
-    knowledge = KnowledgeBase(own, dict(Section(file, "taxonomy"))) if own else embedded()
-    if knowledge.fingerprint != about["fingerprint"]:
-        raise FileError.at(path, f"was made with another taxonomy than this {knowledge.title}")
+    texts = _Stored(Section(file, "texts"), count, are_ids=False)
+    ids = _Stored(Section(file, "ids"), count, are_ids=True) if "ids/text" in file else range(count)
+    if about.get("reader") == reading_version():
+        index = InvertedIndex(settings.knowledge, settings.own_stop_words, Section(file, "search"))
+        corpus = Corpus(settings, texts, ids, about["fitted_count"], Section(file, "method"), index)
+    else:
+        corpus = migration.to_read_again(folder, file, settings, texts, ids)
+    if encoder is not None:  # A remembered model waits for its first use.
+        corpus.encoder_vectors[0].check()
+    return corpus, about.get("readings", []), {os.path.realpath(folder): file.checksum}
+
+
+def _saved_taxonomy(folder: Folder, file: ArrayFile) -> KnowledgeBase:
+    """The taxonomy that the index holds, or else the embedded one."""
+    description = file.description.get("taxonomy")
+    if description:
+        # A section would pickle as the file's path, and the next save would spoil that copy.
+        knowledge = KnowledgeBase(description, dict(Section(file, "taxonomy")))
+    else:
+        knowledge = embedded()
+    if knowledge.fingerprint != file.description["fingerprint"]:
+        problem = f"was made with another taxonomy than this {knowledge.title}"
+        raise FileError.at(Path(folder, FILE_NAME), problem)
+    return knowledge
+
+
+def _saved_settings(
+    folder: Folder, file: ArrayFile, encoder: Any, encoder_weight: float | None
+) -> Settings:
+    """The index's settings but for its measure, with any encoder and weight that were given."""
+    about = file.description
+    knowledge = _saved_taxonomy(folder, file)
     if encoder is not None and not about["has_encoder"]:
         raise InputError(f"the index in {folder} was made without an encoder")
-    saved = about["measure"]
-    if file.version == 1:
-        saved = migration.measure_meant(about["method"], saved)
-    if measure is None and saved and "parameters" not in saved:
-        raise InputError(
-            f"the index in {folder} was made with the measure {saved['name']}, which cannot be "
-            "saved; give it again, as in DocumentSpace.load(folder, measure=...)"
-        )
     name = encoder_name(encoder)
     if encoder is None and about.get("encoder"):
         name = RememberedName(about["encoder"])
@@ -238,7 +266,7 @@ def load(
     stop_words = frozenset(about["stop_words"])
     if file.version < 3 and not stop_words and not is_english(knowledge.languages[0]):
         stop_words = default_stop_words(knowledge)  # Those formats list none for the default.
-    settings = Settings(
+    return Settings(
         about["method"],
         about["dims"],
         about["weight"],
@@ -249,16 +277,17 @@ def load(
         encoder_code=None if name else encoder,
         encoder_weight=checked_weight(encoder_weight, about["has_encoder"]),
     )
-    if measure is None and saved:
-        measure = measures.get(saved["name"], **saved["parameters"])
-    settings = settings.with_measure(measure)
-    texts = _Stored(Section(file, "texts"), count, are_ids=False)
-    ids = _Stored(Section(file, "ids"), count, are_ids=True) if "ids/text" in file else range(count)
-    if about.get("reader") == reading_version():
-        index = InvertedIndex(knowledge, settings.own_stop_words, Section(file, "search"))
-        corpus = Corpus(settings, texts, ids, about["fitted_count"], Section(file, "method"), index)
-    else:
-        corpus = migration.to_read_again(folder, file, settings, texts, ids)
-    if encoder is not None:  # A remembered model waits for its first use.
-        corpus.encoder_vectors[0].check()
-    return corpus, about.get("readings", []), {os.path.realpath(folder): file.checksum}
+
+
+def _saved_measure(folder: Folder, file: ArrayFile) -> Measure | None:
+    saved = file.description["measure"]
+    if file.version == 1:
+        saved = migration.measure_meant(file.description["method"], saved)
+    if not saved:
+        return None
+    if "parameters" not in saved:
+        raise InputError(
+            f"the index in {folder} was made with the measure {saved['name']}, which cannot be "
+            "saved; give it again, as in DocumentSpace.load(folder, measure=...)"
+        )
+    return measures.get(saved["name"], **saved["parameters"])

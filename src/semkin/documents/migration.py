@@ -1,7 +1,7 @@
-"""Opening an index whose texts were read by other rules than today's.
+"""Opens an index of another release, whose texts were cut into words by other rules than today's.
 
-Its texts, its ids and an encoder's vectors stand. All that came of reading is made again, and the
-file is not touched.
+Its texts, its ids and an encoder's vectors are kept. Its weights, term vectors and search index are
+made again in memory, and the file is not touched.
 """
 
 import os
@@ -18,10 +18,14 @@ from semkin.errors import SemkinWarning
 MOST_TEXTS_IN_SILENCE = 50_000
 """About a second's work."""
 _COST_OF_AN_SVD = 50
+"""A space with `dims` takes about this many times as long to fit."""
 
 
 def measure_meant(method: str, saved: dict[str, Any]) -> dict[str, Any] | None:
-    """Format 1 names Li wherever no measure was chosen, and only the papers' methods mean it."""
+    """The measure that an index of format 1 was made with, or None.
+
+    That format names Li wherever no measure was chosen, which only `onto` and `hybrid` then use.
+    """
     is_unchosen = saved == {"name": "li", "parameters": measures.Li().parameters}
     return None if is_unchosen and method not in ("onto", "hybrid") else saved
 
@@ -33,6 +37,7 @@ def to_read_again(
     texts: Sequence[str],
     ids: Sequence[Id],
 ) -> Corpus:
+    """The index's corpus, with nothing stored that came of reading. A large one warns."""
     if len(texts) * (_COST_OF_AN_SVD if settings.dims else 1) > MOST_TEXTS_IN_SILENCE:
         warnings.warn(
             f"the index in {folder} was made by another release, so its {len(texts):,} texts are "

@@ -1,7 +1,8 @@
-"""The texts of a large corpus that are most like a query, without scoring them all.
+"""Finds the texts of a large corpus that are most like a query, without scoring them all.
 
-Postings give each text a lower and an upper bound on its cosine, as in MaxScore. Only the texts
-whose upper bound reaches the k-th best lower bound are then scored, so the result is exact.
+A term's *postings* list the texts that have it. Reading those of the query's weightier terms gives
+each text a lower and an upper bound on its cosine, as in MaxScore. Only the texts whose upper bound
+reaches the k-th best lower bound are then scored, so the result is exact.
 """
 
 from collections.abc import Iterator
@@ -20,10 +21,11 @@ from semkin.engine.term_matrix import Sparse, as_csr, row_sizes
 from semkin.verbs.comparison import Candidates
 
 _FEWEST_ENTRIES = 50_000
+"""A corpus with fewer uses of terms is scored whole."""
 _QUERIES_BEFORE_POSTINGS = 10
 """Making a corpus's postings costs about as much as they save in so many queries."""
 _LEAST_WEIGHT = 0.25
-"""For a term of every text to have its postings read. It moves the speed and never the hits."""
+"""The cutoff of a term that every text has. It moves the speed and never the hits."""
 _TEXTS_IN_A_BLOCK = 256
 _ROUNDING = 1e-9
 
@@ -36,6 +38,7 @@ class _Postings(NamedTuple):
     cutoffs: Array
     """The least weight in a query for which each term's texts are read."""
     highest_scale: float
+    """The largest of the factors that give the texts' gloss vectors a length of 1."""
 
 
 @dataclass(eq=False, repr=False)

@@ -624,7 +624,7 @@ class DocumentSpace(TextVerbs):
             >>> semkin.DocumentSpace().fit(texts).cluster(k=2).labels.tolist()
             [0, 0, 1, 1]
         """
-        from semkin.documents.clustering.verbs import cluster
+        from semkin.documents.clustering.clusters import cluster
 
         return cluster(self._corpus_to("cluster"), k, seed, Run(workers, None, progress))
 

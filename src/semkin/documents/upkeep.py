@@ -1,4 +1,4 @@
-"""Taking texts out of a corpus, and putting others in their place."""
+"""Takes texts out of a corpus or puts others in their place, for `remove` and `add`."""
 
 from collections.abc import Iterable, Sequence
 
@@ -11,6 +11,7 @@ from semkin.verbs.run import Run
 
 
 def without(corpus: Corpus, ids: Iterable[Id]) -> Corpus:
+    """The corpus less the texts with these ids."""
     is_kept = ~corpus.mask_of(ids, "ids")
     if is_kept.all():
         return corpus

@@ -1,4 +1,4 @@
-"""Sparse matrices whose columns are terms.
+"""Sparse matrices whose columns are terms, and the operations on SciPy's matrices that they need.
 
 A term's key is a 64-bit hash of its spelling. Texts that are read apart, in other processes or
 years, therefore agree on their columns without sharing a vocabulary.
@@ -53,7 +53,7 @@ def places_in(ordered: Array, keys: Array) -> Array:
 
 
 def looked_up(ordered: Array, values: Array, keys: Array, absent: float = 0) -> Array:
-    """The value that stands beside each key."""
+    """For each key, the value at its position in the sorted keys `ordered`, or else `absent`."""
     if not len(ordered):
         return np.full(len(keys), absent)
     places = places_in(ordered, keys)
@@ -83,6 +83,7 @@ def as_csr(matrix: Sparse) -> Csr:
 
 
 def with_values(matrix: Sparse, values: Array) -> Sparse:
+    """A matrix with the same entries and other values."""
     changed = copy(matrix)  # SciPy's constructor would check the same structure again.
     changed.data = values
     return changed
@@ -99,7 +100,7 @@ def by_row(matrix: Sparse, values: Array) -> Array:
 
 
 def row_sums(matrix: Sparse, values: Array) -> Array:
-    """The sum of the values that stand for each row's entries."""
+    """Each row's sum, given a value for each entry of the matrix."""
     filled = row_sizes(matrix) > 0
     sums = np.zeros(len(filled))
     sums[filled] = np.add.reduceat(values, matrix.indptr[:-1][filled])
@@ -157,7 +158,7 @@ class TermMatrix:
         return np.bincount(self.matrix.indices, minlength=len(self.keys))
 
     def row_hashes(self) -> Array:
-        """Equal for equal rows. A key is a hash already, so a weighted sum of keys is one too."""
+        """A hash of each row: the sum of its keys, themselves hashes, times their values' bits."""
         hashes = np.empty(len(self), np.int64)
         for part in split_by_cost(self.matrix.indptr.astype(np.int64), _ENTRIES_IN_CACHE):
             starts = self.matrix.indptr[part.start : part.stop + 1]
@@ -170,7 +171,7 @@ class TermMatrix:
         return hashes
 
     def over(self, keys: Array) -> Sparse:
-        """The matrix with these columns. Its entries under other keys are dropped."""
+        """The matrix with a column for each of these sorted keys. Other entries are dropped."""
         matrix = self.matrix
         if keys is self.keys:
             return matrix
@@ -189,6 +190,7 @@ class TermMatrix:
 
     @classmethod
     def stacked(cls, parts: Sequence["TermMatrix"]) -> "TermMatrix":
+        """The rows of all the parts in turn, over the union of their keys."""
         if len(parts) == 1:
             return parts[0]
         keys = union([part.keys for part in parts])

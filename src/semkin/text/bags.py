@@ -1,4 +1,8 @@
-"""From tokens to each text's counts of its terms, and of its pairs of adjacent words."""
+"""Turns tokens into bags of words: each text's counts of its terms, and of its pairs of words.
+
+A *term* is a word's lemma, or a phrase such as `heart attack`. It is known by its *key*, a hash of
+its spelling. A token's *type* is its row in the vocabulary, which holds that lemma and key.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, fields, replace
@@ -30,7 +34,7 @@ from semkin.text.wordings import MIXER, Wordings
 FLAGS_OF_A_TERM = (
     flags.STOP_WORD | flags.GIVEN_NAME | flags.NUMBER | flags.PHRASE | flags.NEGATION | flags.SIGN
 )
-"""These are the same for all rows with one key."""
+"""The flags that all spellings of one term share."""
 _FEWEST_TEXTS_TO_SEEK_COPIES = 100
 
 
@@ -44,20 +48,22 @@ class Bag(TermMatrix):
     def __getitem__(self, rows: slice | Array) -> Self:
         return replace(self, matrix=rows_of(self.matrix, rows))
 
-    def are(self, bits: int) -> Array:
+    def are(self, wanted: int) -> Array:
         """Whether each term has any of these flags."""
-        return np.asarray(self.flags & bits > 0)
+        return np.asarray(self.flags & wanted > 0)
 
-    def among(self, terms: Iterable[str], bits: int = 0) -> Array:
-        """The columns of those of these terms, with these flags, that have one."""
-        columns = places_in(self.keys, keys_of(list(terms), bits))
+    def among(self, terms: Iterable[str], term_flags: int = 0) -> Array:
+        """The columns of these terms, where the bag has them. The flags say which kind is meant."""
+        columns = places_in(self.keys, keys_of(list(terms), term_flags))
         return columns[columns >= 0]
 
     @classmethod
     def joined(cls, bags: Sequence[Self]) -> Self:
+        """The texts of all the bags in turn, with the union of their terms."""
         if len(bags) == 1:
             return bags[0]
         whole = TermMatrix.stacked(bags)
+        # For each column of the whole, a place among the bags' columns laid end to end.
         sources = np.empty(len(whole.keys), np.int64)
         all_keys = np.concatenate([bag.keys for bag in bags])
         sources[whole.keys.searchsorted(all_keys)] = np.arange(len(all_keys))
@@ -88,16 +94,16 @@ class Use(NamedTuple):
 
 
 def word_places(tokens: Tokens) -> Array:
-    """The places of the tokens that count as words. The papers' methods leave out signs."""
+    """The places of the tokens that count as words. A literal reader leaves out signs too."""
     left_out = flags.PUNCTUATION | flags.IGNORED | flags.SIGN * tokens.reader.is_literal
     return places_of(tokens.flags & left_out == 0)
 
 
 def uses_in(tokens: Tokens, inflected: bool = False) -> Uses:
-    """A term is a lemma, and a phrase counts beside its parts. In a script without spaces, so
-    does each pair of characters.
+    """Each use of a term among the tokens.
 
-    With `inflected`, terms are what a word measure takes: norms, and phrases in place of parts.
+    A phrase counts beside its words and, in a script without spaces, so does each pair of
+    characters. With `inflected`, words keep their endings, and phrases replace their words.
     """
     words = word_places(tokens)
     firsts, lasts, entries = tokens.phrases
@@ -128,6 +134,7 @@ def _with_nouns_in_phrases(tokens: Tokens) -> Array:
 
 
 def _unspaced_pairs(tokens: Tokens, places: Array) -> Uses:
+    """A use for each two adjacent characters, among the unspaced ones at these places."""
     firsts = places[tokens.flags[places + 1] & flags.UNSPACED > 0]
     stopped = unspaced_stop_words()
     pairs = map(str.__add__, tokens.norms(firsts), tokens.norms(firsts + 1))
@@ -148,6 +155,7 @@ def counted(tokens: Tokens, inflected: bool = False) -> Bag:
     vocabulary = tokens.vocabulary
     firsts, _, rows = uses_in(tokens, inflected)
     used, choices = distinct(rows)
+    # `leaders` has one spelling for each key, from which its column takes its term and flags.
     keys, leaders, columns = np.unique(
         _keys(vocabulary, inflected)[used], return_index=True, return_inverse=True
     )
@@ -158,7 +166,7 @@ def counted(tokens: Tokens, inflected: bool = False) -> Bag:
 
 
 def count_matrix(rows: Array, columns: Array, shape: tuple[int, int]) -> Sparse:
-    """How often each cell is listed."""
+    """The matrix of how often each cell `(rows[i], columns[i])` is listed."""
     row_count, width = shape
     column_bits = width.bit_length()
     # Narrow numbers sort twice as quickly.
@@ -168,9 +176,10 @@ def count_matrix(rows: Array, columns: Array, shape: tuple[int, int]) -> Sparse:
     np.bitwise_or(cells, columns, out=cells, dtype=kind, casting="unsafe")
     cells.sort()
     size = len(cells)
-    out = Csr(np.zeros(row_count + 1, np.int64), np.empty(size, np.int32), np.empty(size, "f4"))
+    row_sizes = np.zeros(row_count + 1, np.int64)
+    out = Csr(row_sizes, np.empty(size, np.int32), np.empty(size, np.float32))
     filled = count_cells(cells, column_bits, out, steps=3 * size)
-    return sparse(out.data[:filled], out.indices[:filled], out.indptr.cumsum(), width)
+    return sparse(out.data[:filled], out.indices[:filled], row_sizes.cumsum(), width)
 
 
 def _are_currencies(vocabulary: Vocabulary, rows: slice) -> Array:
@@ -193,10 +202,10 @@ def _pairs_in(tokens: Tokens, words: Array) -> Pairs:
 
 
 def _pair_keys(tokens: Tokens, pairs: Pairs) -> Array:
-    term_keys = tokens.vocabulary.keys
-    keys: Array = term_keys.take(tokens.types.take(pairs.firsts))
+    key_of_type = tokens.vocabulary.keys
+    keys: Array = key_of_type.take(tokens.types.take(pairs.firsts))
     keys *= MIXER
-    keys += term_keys.take(tokens.types.take(pairs.lasts))
+    keys += key_of_type.take(tokens.types.take(pairs.lasts))
     return keys
 
 
@@ -211,6 +220,7 @@ def _counted_pairs(tokens: Tokens, words: Array) -> TermMatrix:
     counts = Csr(np.empty_like(starts), np.empty(size, np.int32), np.empty(size, np.float32))
     width = count_keys(starts, keys, table, counts, steps=5 * size)
 
+    # The table numbers the pairs as it meets them, and columns must be in the order of their keys.
     order = table.keys[:width].argsort()
     column_of = np.empty(width, np.int32)
     column_of[order] = np.arange(width)
@@ -225,14 +235,14 @@ def pair_names(
     reader: Reader, texts: Sequence[str], name: Callable[[str, int], str]
 ) -> dict[int, str]:
     """The words of each pair in some texts, by its key. `name` takes a lemma and its flags."""
-    found: dict[int, str] = {}
+    name_of_key: dict[int, str] = {}
     for tokens in reader.batches(texts):
         pairs = _pairs_in(tokens, word_places(tokens))
         keys, leaders = np.unique(_pair_keys(tokens, pairs), return_index=True)
         names = list(map(name, tokens.vocabulary.lemmas, tokens.vocabulary.flags.tolist()))
         sides = (picked(names, tokens.types[side[leaders]]) for side in pairs[1:])
-        found.update(zip(keys.tolist(), map("{} {}".format, *sides), strict=True))
-    return found
+        name_of_key.update(zip(keys.tolist(), map("{} {}".format, *sides), strict=True))
+    return name_of_key
 
 
 class Counts(NamedTuple):

@@ -1,6 +1,9 @@
 """Each word as a vector of the terms that define its senses and their neighbours.
 
-Two words are then alike if their definitions are. Such *gloss vectors* need no corpus.
+Two words are then alike if their definitions are. Such *gloss vectors* need no corpus. Each
+concept's gloss is a TF-IDF vector. A word sums those of its senses, of their parents and
+grandparents, and of their related concepts, and keeps the largest entries. A term is known by its
+*key*, a hash of its spelling.
 """
 
 from collections.abc import Mapping, Sequence
@@ -43,12 +46,16 @@ Entries = tuple[Array, Array, Array]
 """The rows, columns and values of a matrix."""
 
 ENTRIES_KEPT = 32
+"""The most defining terms that a word keeps."""
 TRIGRAM_WEIGHT = 0.6
 TAG_WEIGHT = 4
 """A use in the sense-tagged corpus says more of running text than a use in a gloss."""
 _HASHED_COLUMNS = 1_048_573  # A prime, since the keys of trigrams are not scrambled.
 _HIGHEST_STOP_WORD_IDF = 5.0
+_SMOOTHING = 10
+"""Added to each frequency, so that the rarest terms do not stand far above the rare."""
 _USES_OF_A_NAME = 5
+"""A capitalised word needs this many to be what a typo may mean."""
 _RELATED = ("derivation", "pertainym", "attribute", "verb_group", "similar")
 
 
@@ -61,7 +68,7 @@ def gloss_tables(knowledge: KnowledgeBase) -> Mapping[str, Array]:
 
 
 class Glosses:
-    """A concept's gloss is its definition and its words. Without definitions, words suffice."""
+    """The gloss vectors of one taxonomy. A concept's gloss is its words and any definition."""
 
     def __init__(self, knowledge: KnowledgeBase, weights: Weights = WEIGHTS) -> None:
         self.knowledge = knowledge
@@ -114,12 +121,12 @@ class Glosses:
         return self._rarity(frequencies)
 
     def _rarity(self, frequencies: Array) -> Array:
-        return np.asarray(np.log(self._total / (frequencies + 10.0)))
+        return np.asarray(np.log(self._total / (frequencies + float(_SMOOTHING))))
 
     @cached_property
     def _total(self) -> int:
-        """Above every smoothed frequency, so that no weight is zero."""
-        return len(self.counts) + int(self._tables["frequencies"].max(initial=0)) + 10
+        """The number of glosses, raised above every smoothed frequency so that no IDF is zero."""
+        return len(self.counts) + int(self._tables["frequencies"].max(initial=0)) + _SMOOTHING
 
     def columns(self, keys: Array) -> tuple[Array, int]:
         """Fixed columns for terms, and how many there are. Only unlisted terms can share one."""
@@ -133,8 +140,8 @@ class Glosses:
         place = int(places_in(self.counts.keys, np.array([key]))[0])
         return self.terms[place] if place >= 0 else ""
 
-    def expansion(self, terms: Sequence[str], bits: Array, keys: Array) -> TermMatrix:
-        """A unit vector for each term, given with its flags and its key.
+    def expansion(self, terms: Sequence[str], term_flags: Array, keys: Array) -> TermMatrix:
+        """A unit gloss vector for each term, given with its flags and its key.
 
         A word of the taxonomy has its glosses. Any other has its trigrams, and the glosses of the
         word that it seems to be a typo for. A given name has only its trigrams. Numbers, codes,
@@ -142,36 +149,35 @@ class Glosses:
         """
         listed = list(terms)
         entries_of = phrases_of(self.knowledge).entries_of
-        is_name = bits & flags.GIVEN_NAME > 0
-        is_alone = bits & (flags.NUMBER | flags.STOP_WORD) > 0
+        is_name = term_flags & flags.GIVEN_NAME > 0
+        is_alone = term_flags & (flags.NUMBER | flags.STOP_WORD) > 0
         words = np.where(is_name | is_alone, -1, entries_of(listed))
         unlisted = places_of((words < 0) & ~is_alone).tolist()
-        spelt = [at for at in unlisted if is_spelt_out(listed[at])]
-        unknown = np.array(spelt, np.int64)
-        # Each term stands for itself, and a typo also for the word that was meant. Each of these
-        # readings has a row of the result, an axis of its own, and a word of the lexicon.
-        users = np.arange(len(keys))
-        axes = keys
-        letters: Entries = users[:0], keys[:0], np.zeros(0)
+        unknown = np.array([at for at in unlisted if is_spelt_out(listed[at])], np.int64)
+
+        # Each term is read as itself, and a typo also as the word that was meant. A reading has
+        # the row of its term, a key of its own, and one of the lexicon's `words` or -1.
+        reading_rows = np.arange(len(keys))
+        reading_keys = keys
+        letters: Entries = reading_rows[:0], keys[:0], np.zeros(0)
         if len(unknown):
-            rows, grams = trigrams(picked(listed, unknown))
-            letters = unknown[rows], grams, TRIGRAM_WEIGHT / np.sqrt(np.bincount(rows)[rows])
-            unknown = unknown[~is_name[unknown]]
-            meant = self.mended(picked(listed, unknown))
-            users = np.append(users, unknown[meant >= 0])
-            axes = np.append(axes, self.counts.keys[meant[meant >= 0]])
-            words = np.append(words, entries_of(self.terms.take(meant[meant >= 0])))
+            spelt, grams = trigrams(picked(listed, unknown))
+            letters = unknown[spelt], grams, TRIGRAM_WEIGHT / np.sqrt(np.bincount(spelt)[spelt])
+            suspects = unknown[~is_name[unknown]]
+            meant = self.mended(picked(listed, suspects))
+            reading_rows = np.append(reading_rows, suspects[meant >= 0])
+            meant = meant[meant >= 0]
+            reading_keys = np.append(reading_keys, self.counts.keys[meant])
+            words = np.append(words, entries_of(self.terms.take(meant)))
+
+        themselves = reading_rows, reading_keys, np.full(len(reading_rows), self.weights.own)
         defining = self._defining(words)
         table = defining.matrix
-        parts = [
-            letters,
-            (users, axes, np.full(len(users), self.weights.own)),
-            (by_row(table, users), defining.keys[table.indices], table.data),
-        ]
-        rows, features, values = map(np.concatenate, zip(*parts, strict=True))
-        all_keys = union([letters[1], axes, defining.keys])
-        both = summed(rows, places_in(all_keys, features), values, (len(keys), len(all_keys)))
-        return TermMatrix(unit_rows(both, both.data), all_keys)
+        definitions = by_row(table, reading_rows), defining.keys[table.indices], table.data
+        rows, features, values = _joined([letters, themselves, definitions])
+        all_keys = union([letters[1], reading_keys, defining.keys])
+        vectors = summed(rows, places_in(all_keys, features), values, (len(keys), len(all_keys)))
+        return TermMatrix(unit_rows(vectors, vectors.data), all_keys)
 
     def mended(self, unknown: Sequence[str]) -> Array:
         """For each word, the position in `terms` of one that it seems to be a typo for, or -1."""
@@ -184,7 +190,7 @@ class Glosses:
         return Strings(Section(self._tables, "typo_targets"))
 
     def _defining(self, words: Array) -> TermMatrix:
-        """A unit row for each word of the lexicon, and an empty one for -1."""
+        """The defining terms of some of the lexicon's words, as unit rows. That of -1 is empty."""
         senses = sense_weights(self.knowledge, words)
         if not senses.nnz:  # Most words that a corpus lacks are names and numbers.
             nothing = senses.indices.astype(np.int64)
@@ -195,16 +201,21 @@ class Glosses:
         likely = owners(row_sizes(senses)), senses.indices, senses.data**weights.sense_power
         above = _followed(likely, parents, weights.parent)
         higher = _followed(above, parents, weights.grandparent / weights.parent)
-        reached = likely, above, higher, _followed(likely, related, weights.related)
-        rows, concepts, values = map(np.concatenate, zip(*reached, strict=True))
+        beside = _followed(likely, related, weights.related)
+        rows, concepts, values = _joined([likely, above, higher, beside])
         near = summed(rows, concepts, values.astype(np.float32), (len(words), len(self.counts)))
         defining = _largest(near @ self._vectors, ENTRIES_KEPT)
         defining = unit_rows(defining, defining.data.astype(np.float64))
         return TermMatrix(defining, self.counts.keys).compact()
 
 
+def _joined(parts: list[Entries]) -> Entries:
+    rows, columns, values = map(np.concatenate, zip(*parts, strict=True))
+    return rows, columns, values
+
+
 def _followed(entries: Entries, links: Sparse, weight: float) -> Entries:
-    """Rows, concepts and weights, one link on. For a few rows, this costs less than a product."""
+    """The entries, each moved to the concepts that its own links to, and scaled by `weight`."""
     rows, concepts, values = entries
     ends, sizes = run_positions(links.indptr, concepts)
     return rows.repeat(sizes), links.indices[ends], weight * values.repeat(sizes) * links.data[ends]
@@ -256,6 +267,7 @@ def _tables(knowledge: KnowledgeBase) -> dict[str, Array]:
     tokens = Reader(knowledge).read([*map(" ; ".join, glosses), *(knowledge.examples or ())])
     bag = tokens.bag()
 
+    # A term's frequency is the number of glosses that have it, and its tag counts.
     is_stopped = bag.are(flags.STOP_WORD)
     entries = np.where(is_stopped, -1, phrases_of(knowledge).entries_of(bag.terms))
     tagged = np.append(np.diff(starts_of(lexicon.counts)[lexicon.sense_starts]), 0)
@@ -284,13 +296,13 @@ def _typo_tables(tokens: Tokens, bag: Bag) -> dict[str, Array]:
     vocabulary = tokens.vocabulary
     numbers, _, norms = numbered([vocabulary.norms])
     uses = np.bincount(numbers[tokens.types], minlength=len(norms))
-    terms = np.full(len(norms), -1, np.int32)
+    terms = np.full(len(norms), -1, np.int32)  # Each spelling's column in the bag.
     rows = np.unique(tokens.types)[::-1]
     terms[numbers[rows]] = places_in(bag.keys, vocabulary.keys[rows])
     # A name that a wordnet has only once or twice is no more likely than any other.
     is_lower = vocabulary.flags[rows] & flags.CAPITALISED == 0
     is_usual = (np.bincount(numbers[rows], is_lower, len(norms)) > 0) | (uses >= _USES_OF_A_NAME)
     is_usual |= not tokens.reader.knowledge.is_wordnet
-    fit = places_of(is_usual & (terms >= 0) & np.array(list(map(is_spelt_out, norms)), bool))
-    kept = fit[np.argsort(-uses[fit], kind="stable")]
+    targets = places_of(is_usual & (terms >= 0) & np.array(list(map(is_spelt_out, norms)), bool))
+    kept = targets[np.argsort(-uses[targets], kind="stable")]
     return section("typo_targets", pack_strings(picked(norms, kept))) | {"typo_terms": terms[kept]}

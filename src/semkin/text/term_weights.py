@@ -19,26 +19,31 @@ _CODE = re.compile(r"(?![0-9]+(?:st|nd|rd|th|s)?$)[a-z]*+[0-9][a-z0-9]*")
 
 @dataclass(frozen=True)
 class Weights:
-    """The settings of `gloss`. `benchmarks/fitting/gloss.py` tries values around them."""
+    """The settings of the `gloss` method. `benchmarks/fitting/gloss.py` tries others."""
 
+    # The factor of a term's IDF, by its kind.
     stop_word: float = 0.35
     question_word: float = 0.7
     modifier: float = 0.7
     """For adjectives and adverbs."""
     phrase: float = 0.25
-    """In a wordnet, whose phrases mostly repeat what their parts say. `ssm` takes it too."""
+    """Only in a wordnet, whose phrases mostly repeat what their words say. `ssm` takes it too."""
     code: float = 1.6
     """For letters with digits, in a fitted corpus. A model's code says more than any rare word."""
+
+    # The limits of a term's IDF.
     negation_idf: float = 7.5
     """That of a fairly rare word, since a negation is common yet says much."""
     highest_idf: float = 8.5
+
+    # How much the glosses of a word's senses, and of the concepts near those, count for it.
     sense_power: float = 0.5
     """Below 1, a word's rarer senses count for more than their tags say."""
     parent: float = 0.5
     grandparent: float = 0.3
     related: float = 1.0
     own: float = 0.3
-    """A word's own axis, beside the unit vector of its glosses."""
+    """The weight of the word itself, beside the unit vector of its glosses."""
 
     def of_kinds(self, bag: Bag, is_wordnet: bool) -> Array:
         """The part of its IDF that each term keeps."""
@@ -50,9 +55,11 @@ class Weights:
 
     def of_codes(self, bag: Bag) -> Array:
         """`code` for each term such as `KXTS108W`, and 1 for the others."""
-        return np.where(
-            np.fromiter(map(bool, map(_CODE.fullmatch, bag.terms)), bool), self.code, 1.0
-        )
+        factors = np.ones(len(bag.keys))
+        for column, term in enumerate(bag.terms):
+            if not term.isalpha() and _CODE.fullmatch(term):
+                factors[column] = self.code
+        return factors
 
 
 WEIGHTS = Weights()
@@ -68,7 +75,7 @@ class Frequencies:
 
     @classmethod
     def counted(cls, texts: TermMatrix, rows: Array) -> "Frequencies":
-        """In these rows alone."""
+        """The frequencies in these rows of the texts."""
         chosen = texts if len(rows) == len(texts) else texts[rows]
         return cls(texts.keys, chosen.frequencies(), len(rows))
 
@@ -76,6 +83,7 @@ class Frequencies:
         return self.counts if keys is self.keys else looked_up(self.keys, self.counts, keys)
 
     def idf(self, keys: Array) -> Array:
+        """The smoothed inverse document frequency, as scikit-learn has it."""
         return np.asarray(np.log((1 + self.total) / (1 + self.of(keys))) + 1)
 
     def arrays(self) -> dict[str, Array]:

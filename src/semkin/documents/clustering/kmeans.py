@@ -1,4 +1,10 @@
-"""Spherical k-means, with a genetic search over its centres."""
+"""Parts unit vectors into clusters by spherical k-means, with a genetic search over the centres.
+
+A point belongs to the centre with which its cosine is highest. K-means alone stops at the first
+local optimum. So a population of solutions is bred: each child takes centres from two parents and
+a few steps of k-means, and the fittest survive. Where no k is given, the silhouette (Rousseeuw
+1987) chooses it.
+"""
 
 from typing import NamedTuple
 
@@ -16,7 +22,10 @@ MOST_CHOSEN_CLUSTERS = 30
 COST_OF_A_CLUSTER = 0.0075
 """On texts the silhouette creeps up with k for ever, so each cluster has to earn this much."""
 _POINTS_SEARCHED = 2000
+_POINTS_SEARCHED_FOR_A_CLUSTER = 20
 _FINAL_STEPS = 30
+_LEAST_GAIN = 1e-5
+_CELLS_AT_ONCE = 1 << 22
 
 
 class Solution(NamedTuple):
@@ -33,12 +42,12 @@ def sums_by_label(points: Array, labels: Array, k: int) -> Array:
 
 
 def _nearest(points: Array, centres: Array) -> Array:
-    parts = slices(len(points), (1 << 22) // len(centres) + 1)
+    parts = slices(len(points), _CELLS_AT_ONCE // len(centres) + 1)
     return np.concatenate([(points[part] @ centres.T).argmax(axis=1) for part in parts])
 
 
 def refined(points: Array, centres: Array, steps: int) -> Solution:
-    """Lloyd's algorithm. A centre with no points moves to one that is served worst."""
+    """Lloyd's algorithm. A centre with no points moves to the point farthest from its own."""
     fit = -np.inf
     for _ in range(steps):
         labels = _nearest(points, centres)
@@ -47,21 +56,24 @@ def refined(points: Array, centres: Array, steps: int) -> Solution:
         centres = unit(sums)
         before = fit
         fit = float(sizes.sum(dtype=np.float64))
-        if len(idle := np.flatnonzero(sizes == 0)):
-            served = np.einsum("ij,ij->i", points, centres[labels]) + ~points.any(axis=1)
-            centres[idle] = points[np.argsort(served, kind="stable")[: len(idle)]]
-        elif fit - before <= 1e-5 * fit:
+        idle = np.flatnonzero(sizes == 0)
+        if len(idle):
+            closeness = np.einsum("ij,ij->i", points, centres[labels])
+            closeness += ~points.any(axis=1)  # A point of zeros would make no centre.
+            centres[idle] = points[np.argsort(closeness, kind="stable")[: len(idle)]]
+        elif fit - before <= _LEAST_GAIN * fit:
             break
     return Solution(fit, centres, labels)
 
 
 def _far_point(points: Array, closeness: Array, random: np.random.Generator) -> Array:
-    """A point drawn as in k-means++."""
+    """A random point, the likelier the less `closeness` it has to any centre, as in k-means++."""
     running = np.cumsum(np.maximum(1 - closeness, 0), dtype=np.float64)
     return np.asarray(points[running.searchsorted(random.random() * running[-1])])
 
 
 def seeded(points: Array, k: int, random: np.random.Generator) -> Array:
+    """`k` first centres, each drawn far from those before it."""
     centres = np.empty((k, points.shape[1]), points.dtype)
     closeness = np.full(len(points), -1.0)
     for centre in centres:
@@ -82,6 +94,7 @@ def _child(points: Array, mother: Array, father: Array, random: np.random.Genera
 def evolved(
     points: Array, k: int, random: np.random.Generator, generations: int = GENERATIONS
 ) -> Solution:
+    """The fittest solution after so many generations."""
     population = [
         refined(points, seeded(points, k, random), STEPS_FOR_A_CHILD) for _ in range(POPULATION)
     ]
@@ -99,6 +112,7 @@ def silhouette(points: Array, labels: Array, k: int) -> float:
     sizes = np.bincount(labels, minlength=k)
     rows = np.arange(len(points))
     closeness = points @ sums_by_label(points, labels, k).T
+    # A point's mean distance to the rest of its cluster, and then to the nearest other cluster.
     inside = 1 - (closeness[rows, labels] - 1) / np.maximum(sizes[labels] - 1, 1)
     distances = np.where(sizes > 0, 1 - closeness / np.maximum(sizes, 1), np.inf)
     distances[rows, labels] = np.inf
@@ -108,6 +122,7 @@ def silhouette(points: Array, labels: Array, k: int) -> float:
 
 
 def _chosen_k(points: Array, random: np.random.Generator) -> int:
+    """The number of clusters with the best silhouette, less the cost of each cluster."""
     most = min(MOST_CHOSEN_CLUSTERS, round(len(points) ** 0.5) + 1, len(points) - 1)
     widths = {}
     for k in range(2, most + 1):
@@ -120,7 +135,7 @@ def _chosen_k(points: Array, random: np.random.Generator) -> int:
 def partition(points: Array, k: int | None, seed: int) -> Solution:
     """Search on a sample, and then refine on all the points."""
     random = np.random.default_rng(seed)
-    size = max(_POINTS_SEARCHED, 20 * (k or 0))
+    size = max(_POINTS_SEARCHED, _POINTS_SEARCHED_FOR_A_CLUSTER * (k or 0))
     sample = points if len(points) <= size else points[random.choice(len(points), size, False)]
     # A longer search would only fit the accidents of the sample.
     generations = GENERATIONS if sample is points else GENERATIONS // 3

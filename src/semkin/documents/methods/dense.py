@@ -35,12 +35,14 @@ from semkin.verbs.run import Run
 _ROUNDING_NOISE = 1e-9
 _MOST_DRIFT = 0.25
 """How far one encoder's vectors of a text may differ. With int8, batch and processor move them."""
+_NO_DRIFT = 1e-3
+_ROWS_SEARCHED_FOR_A_SAMPLE = 1000
 
 
 def _scales(vectors: Array) -> Array:
     """One over each row's length, or NaN for a row of zeros."""
-    found = lengths(vectors)
-    return np.asarray(1 / np.where(found > 0, found, np.nan))
+    row_lengths = lengths(vectors)
+    return np.asarray(1 / np.where(row_lengths > 0, row_lengths, np.nan))
 
 
 class Cosines(Scorer):
@@ -64,6 +66,8 @@ class Cosines(Scorer):
 
 
 class DenseMethod(Method):
+    """A method whose batch is an array with a row for each text. A row of zeros is unusable."""
+
     column_prefix: ClassVar[str]
 
     def joined(self, batches: Sequence[Array]) -> Array:
@@ -156,7 +160,7 @@ def _rows(table: Array, table_keys: Array, keys: Array) -> Array:
 
 @dataclass(frozen=True)
 class Encoded(DenseMethod):
-    """Unit vectors from a user's encoder. It is None in an index that was loaded without it."""
+    """Unit vectors from a user's encoder, which is None in an index that was loaded without it."""
 
     encoder: Encoder | None
     sample: tuple[str, Array] | None = field(default=None, compare=False)
@@ -177,14 +181,18 @@ class Encoded(DenseMethod):
         return unit_vectors(self.encoder, texts, run, role if stored_role else None)
 
     def check(self) -> None:
-        """Another encoder would give scores that look right and mean nothing."""
+        """Refuse another encoder than the index's: its scores would look right and mean nothing."""
         _, drift = self._stored_role
         if drift > _MOST_DRIFT:
             raise InputError("this index was made with another encoder than this one")
 
     @cached_property
     def _stored_role(self) -> tuple[Role, float]:
-        """The role that best gives the sample's vector again, and how far off it is."""
+        """The role in which the index's texts were encoded, and how far the sample now drifts.
+
+        Some models put a prompt before each text, by its *role* as a query or a document. An index
+        may have been made with that prompt or with none, so the sample is encoded in both ways.
+        """
         if self.encoder is None or self.sample is None:
             return "document", 0.0
         text, stored = self.sample
@@ -193,7 +201,7 @@ class Encoded(DenseMethod):
             (again,) = unit_vectors(self.encoder, [text], Run(1), role)
             is_as_wide = len(again) == len(stored)
             distances[role] = float(np.linalg.norm(again - stored)) if is_as_wide else np.inf
-            if distances[role] < 1e-3:
+            if distances[role] < _NO_DRIFT:
                 break
         return min(distances.items(), key=lambda item: item[1])
 
@@ -207,5 +215,5 @@ class Encoded(DenseMethod):
         if "vectors" not in arrays:
             return self.fitted(fitting.texts, fitting.run)
         vectors = arrays["vectors"]
-        first = int(vectors[:1000].any(axis=1).argmax())
+        first = int(vectors[:_ROWS_SEARCHED_FOR_A_SAMPLE].any(axis=1).argmax())
         return replace(self, sample=(fitting.texts[first], vectors[first])), vectors

@@ -1,6 +1,7 @@
 """`Method`, the interface of a way to compare texts, such as `gloss` or `best-match`.
 
-A method encodes texts as a batch, gives a scorer of such batches, and explains a score.
+A method encodes texts as a *batch*, which can be sliced like a list. It also gives a scorer of such
+batches, and explains a score.
 """
 
 from abc import ABC, abstractmethod
@@ -22,13 +23,16 @@ from semkin.verbs.run import Run
 
 CLUSTER_DIMS = 50
 DECIMALS = 12
+"""Scores are rounded to this many, so that the order of adding does not show."""
 _LANDMARKS = 500
+"""A method with no vectors places a text by its scores against this many others."""
+_ROWS_IN_A_TASK = 2048
 _TEXTS_IN_A_TASK = 50_000
 _NO_VECTORS = "onto, best-match and hybrid have no vectors; use gloss, tfidf or ssm"
 
 
 class Findings(NamedTuple):
-    """The fields of an `Explanation` that only an aligner fills."""
+    """The fields of an `Explanation` that only `best-match` fills."""
 
     unmatched_a: tuple[str, ...] = ()
     unmatched_b: tuple[str, ...] = ()
@@ -44,6 +48,7 @@ class Shares:
     columns: list[str]
     values: Array
     note: Callable[[int, int], str]
+    """Says what links the term of a row with that of a column."""
     findings: Findings | None = None
 
 
@@ -64,7 +69,7 @@ class Method(ABC):
 
     @abstractmethod
     def encode(self, texts: Sequence[str], run: Run) -> Batch:
-        """A pure function of the method and the texts. No text affects another's row."""
+        """The texts as a batch. No text affects another's row."""
 
     @abstractmethod
     def joined(self, batches: Sequence[Batch]) -> Batch:
@@ -76,18 +81,18 @@ class Method(ABC):
 
     @abstractmethod
     def scorer(self, measure: Measure | None) -> Scorer:
-        """It fills float64 blocks only. Most methods have no use for the word measure."""
+        """A scorer of batches, which fills only float64 blocks. Most methods ignore `measure`."""
 
     @abstractmethod
     def shares(self, a: str, b: str, measure: Measure | None) -> list[Shares]:
         """The parts of the score of two usable texts."""
 
     def arrays(self, corpus: Batch) -> dict[str, Array]:
-        """What is slow to make again, of the fitted method and the encoded corpus."""
+        """The arrays for an index to store: the weights and vectors that are slow to make again."""
         return {}
 
     def restored(self, arrays: Mapping[str, Array], fitting: Fitting) -> tuple[Self, Batch]:
-        """The fitted method and its corpus, from `arrays` as far as they go and else anew."""
+        """The fitted method and its encoded corpus. What `arrays` lacks is made again."""
         texts, count, run = fitting
         if count == len(texts):
             return self.fitted(texts, run)
@@ -105,7 +110,10 @@ class Method(ABC):
         raise UnsupportedError(_NO_VECTORS)
 
     def coordinates(self, batch: Batch, measure: Measure | None, run: Run) -> Array:
-        """New short unit vectors to cluster. By default, from the scores against some texts."""
+        """A short unit vector for each text, by which to cluster. The caller may write to them.
+
+        By default a text's *profile*, its scores against a sample of texts, is reduced by PCA.
+        """
         usable = np.flatnonzero(self.usable(batch))
         landmarks = batch[usable[spread(len(usable), _LANDMARKS)]]
         fill = self.scorer(measure).against(landmarks)
@@ -116,7 +124,7 @@ class Method(ABC):
             fill(batch[part], scores)
             profiles[part] = scores
 
-        run_slices(score, len(batch), 2048, run.threads, bool(run.progress))
+        run_slices(score, len(batch), _ROWS_IN_A_TASK, run.threads, bool(run.progress))
         # Some texts score high against everything, which says nothing of their subject.
         profiles[usable] -= np.nanmean(profiles[usable], axis=1, keepdims=True)
         profiles[usable] -= np.nanmean(profiles[usable], axis=0)
@@ -152,7 +160,7 @@ def unit(vectors: Array) -> Array:
 
 
 def principal(vectors: Array, dims: int) -> Array:
-    """Unit rows in the `dims` directions that hold most of them."""
+    """The rows projected on their `dims` leading singular vectors, and scaled to length 1."""
     vectors = unit(vectors.astype(np.float32, copy=False))
     if vectors.shape[1] <= dims:
         return vectors

@@ -1,4 +1,8 @@
-"""A weighted mean of two methods: `hybrid`, and any method beside an encoder."""
+"""`Mixed`, the method that scores texts by a weighted mean of two other methods.
+
+It makes `hybrid`, which is `onto` with `ssm`, and it puts an encoder beside any method. Where only
+one of the two can score a pair, that score stands alone.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -17,6 +21,8 @@ from semkin.verbs.run import Run
 
 @dataclass(frozen=True)
 class BatchPair:
+    """The same texts, as each of the two methods encodes them."""
+
     first: Batch
     second: Batch
 
@@ -86,7 +92,11 @@ class Mixed(Method):
 
     def shares(self, a: str, b: str, measure: Measure | None) -> list[Shares]:
         sides = (self.first, self.weight), (self.second, 1 - self.weight)
-        defined = [(m, w) for m, w in sides if m.usable(m.encode([a, b], Run(1))).all()]
+        defined = [
+            (method, weight)
+            for method, weight in sides
+            if method.usable(method.encode([a, b], Run(1))).all()
+        ]
         return [
             replace(part, values=part.values * (weight if len(defined) == 2 else 1))
             for method, weight in defined

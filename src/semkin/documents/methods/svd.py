@@ -1,4 +1,4 @@
-"""Reducing texts' vectors to their leading singular vectors: exactly, or roughly for clusters.
+"""Reduces texts' vectors to their leading singular vectors: exactly, or roughly for clusters.
 
 `TermVectors` keeps its matrix X as sparse factors, whose product would be large. So both ways find
 the eigenvectors of the Gram matrix X·Xᵀ from products with it. A *mix* is a column with a weight
@@ -30,7 +30,11 @@ _MOST_TEXTS_SKETCHED = 20_000
 _MOST_TEXTS_FOR_A_WHOLE_GRAM = 2500
 _POWER_STEPS = 4
 _SPARE_DIMS = 14
+"""The last directions of a subspace iteration are the least exact, so it finds some to drop."""
 _FAINT = 0.1
+"""An entry below this part of its row's root mean square is left out of a large corpus."""
+_COLUMNS_IN_A_TASK = 32
+_TEXTS_IN_A_TASK = 1 << 16
 
 
 def _gram_times(texts: TermVectors, mixes: Array) -> Array:
@@ -39,7 +43,10 @@ def _gram_times(texts: TermVectors, mixes: Array) -> Array:
 
 
 def _leading(values: Array, vectors: Array, dims: int, noise: float) -> Array:
-    """From eigenpairs of the Gram matrix, the mixes of texts that are unit singular vectors."""
+    """From eigenpairs of the Gram matrix, the mixes that give its `dims` leading singular vectors.
+
+    An eigenvalue below `noise` times the largest is taken for rounding, and dropped.
+    """
     order = np.argsort(-values, kind="stable")[:dims]
     order = order[values[order] > values.max(initial=0) * noise]
     vectors = vectors[:, order]
@@ -49,7 +56,7 @@ def _leading(values: Array, vectors: Array, dims: int, noise: float) -> Array:
 
 
 def exact_basis(texts: TermVectors, dims: int) -> tuple[Array, Array | None]:
-    """The first `dims` singular vectors, or as many as the rank, as `TermVectors.times` takes."""
+    """The first `dims` singular vectors, or as many as the rank, for `TermVectors.times`."""
     texts = texts[spread(len(texts), MOST_TEXTS_FITTED)]
     count = len(texts)
     if count <= max(_MOST_TEXTS_FOR_A_WHOLE_GRAM, 4 * dims):
@@ -69,7 +76,7 @@ def exact_basis(texts: TermVectors, dims: int) -> tuple[Array, Array | None]:
 
 
 def rough_coordinates(texts: TermVectors, emphasis: Array, dims: int, run: Run) -> Array:
-    """Unit rows near the first `dims` singular vectors, by subspace iteration on a sample.
+    """The texts as unit rows along nearly the first `dims` singular vectors of a sample of them.
 
     `emphasis` reweighs each term first.
     """
@@ -91,29 +98,46 @@ def rough_coordinates(texts: TermVectors, emphasis: Array, dims: int, run: Run) 
 
     usable = np.flatnonzero(texts.bag.sizes)
     sample = reweighted(usable[spread(len(usable), _MOST_TEXTS_SKETCHED)])
-    shape = len(sample), min(dims + _SPARE_DIMS, len(sample))
-    images = np.random.default_rng(0).standard_normal(shape, np.float32)
-
-    for _ in range(_POWER_STEPS):
-        mixes = _orthonormal(images)
-        images = np.empty_like(mixes)
-
-        def multiply(part: slice, mixes: Array = mixes, images: Array = images) -> None:
-            images[:, part] = _gram_times(sample, np.ascontiguousarray(mixes[:, part]))
-
-        run_slices(multiply, mixes.shape[1], 32, run.threads)
-    # The images are one step ahead of the mixes, which Nyström's method puts to use.
-    whitened = images @ _leading(*np.linalg.eigh(mixes.T @ images), images.shape[1], 1e-6)
-    values, rotation = np.linalg.eigh(whitened.T @ whitened)
-    vectors = whitened @ (rotation / np.sqrt(np.maximum(values, 1e-30)))
-    basis = sample.combined(_leading(values, vectors, dims, 1e-6).astype(np.float32))
+    basis = _rough_basis(sample, dims, run)
+    if len(sample) == len(texts):
+        return unit(sample.times(*basis))
     points = np.empty((len(texts), basis[0].shape[1]), np.float32)
 
     def project(part: slice) -> None:
         points[part] = unit(reweighted(part).times(*basis))
 
-    run_slices(project, len(texts), 1 << 16, run.threads, bool(run.progress))
+    run_slices(project, len(texts), _TEXTS_IN_A_TASK, run.threads, bool(run.progress))
     return points
+
+
+def _rough_basis(texts: TermVectors, dims: int, run: Run) -> tuple[Array, Array | None]:
+    """Nearly `exact_basis`, by randomised subspace iteration.
+
+    Random mixes are multiplied by the Gram matrix a few times, which turns them towards its
+    leading eigenvectors. A mix's *image* is that product.
+    """
+    shape = len(texts), min(dims + _SPARE_DIMS, len(texts))
+    images = np.random.default_rng(0).standard_normal(shape, np.float32)
+    for _ in range(_POWER_STEPS):
+        mixes = _orthonormal(images)
+        images = _images(texts, mixes, run)
+    # The images are one step ahead of the mixes, which Nyström's method puts to use: it takes the
+    # Gram matrix to be factor·factorᵀ, whose eigenpairs come from the small factorᵀ·factor.
+    factor = images @ _leading(*np.linalg.eigh(mixes.T @ images), images.shape[1], 1e-6)
+    values, rotation = np.linalg.eigh(factor.T @ factor)
+    vectors = factor @ (rotation / np.sqrt(np.maximum(values, 1e-30)))
+    return texts.combined(_leading(values, vectors, dims, 1e-6).astype(np.float32))
+
+
+def _images(texts: TermVectors, mixes: Array, run: Run) -> Array:
+    """`_gram_times`, on threads."""
+    images = np.empty_like(mixes)
+
+    def multiply(part: slice) -> None:
+        images[:, part] = _gram_times(texts, np.ascontiguousarray(mixes[:, part]))
+
+    run_slices(multiply, mixes.shape[1], _COLUMNS_IN_A_TASK, run.threads)
+    return images
 
 
 def _orthonormal(columns: Array) -> Array:

@@ -30,6 +30,8 @@ _TEXTS_IN_A_TASK = 4096
 _PAIRS_AT_ONCE = 2048
 _ROWS_AT_ONCE = 32
 _CELLS_AT_ONCE = 1 << 22
+_STEPS_FOR_A_TERM = 60
+"""A gloss vector has about 30 features, and is passed over twice."""
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,7 @@ class TermVectors:
     pairs: TermMatrix | None = None
     pair_share: float = 0.0
     wordings: Wordings | None = None
-    """Those of a whole corpus, which spare the search for duplicates a second reading."""
+    """Hashes of each text's tokens, kept from fitting for the search for duplicates."""
 
     @property
     def gloss_share(self) -> float:
@@ -62,10 +64,10 @@ class TermVectors:
         def measure(part: slice) -> None:
             assert expansion is not None
             starts = texts.indptr[part.start : part.stop + 1]
-            some = Csr(starts, texts.indices, texts.data)
+            rows = Csr(starts, texts.indices, texts.data)
             sums = np.zeros(len(expansion.keys))
-            steps = 60 * int(starts[-1] - starts[0])
-            squared_lengths(some, as_csr(expansion.matrix), sums, squares[part], steps=steps)
+            steps = _STEPS_FOR_A_TERM * int(starts[-1] - starts[0])
+            squared_lengths(rows, as_csr(expansion.matrix), sums, squares[part], steps=steps)
 
         if expansion is not None:
             run_slices(measure, len(bag), _TEXTS_IN_A_TASK, workers)
@@ -90,6 +92,7 @@ class TermVectors:
 
     @cached_property
     def empty(self) -> Array:
+        """The rows of the texts that have no term."""
         return np.flatnonzero(self.bag.sizes == 0)
 
     def expanded(self) -> TermMatrix:
@@ -114,7 +117,7 @@ class TermVectors:
         return product
 
     def combined(self, mixes: Array) -> tuple[Array, Array | None]:
-        """A weighted sum of the texts for each column of `mixes`, as `times` takes it."""
+        """Weighted sums of the texts, as `times` takes them. Each column of `mixes` weighs one."""
         terms = self.bag.matrix.T
         by_term = terms @ (self.share * mixes)
         if self.expansion is None:
@@ -124,6 +127,7 @@ class TermVectors:
 
 
 def _dots(left: TermMatrix, right: TermMatrix) -> Array:
+    """The dot product of each row on the left with the same row on the right."""
     # Sums run in the order of the keys, so swapping the sides cannot move a bit.
     first = left.over(right.keys).sorted_indices()
     second = right.matrix.sorted_indices()
@@ -132,12 +136,15 @@ def _dots(left: TermMatrix, right: TermMatrix) -> Array:
 
 
 def _as_columns(rows: Sparse, factor: float) -> Array:
+    """The dense transpose of the rows, times a factor."""
     dense = np.zeros(rows.shape[::-1])
     dense[rows.indices, by_row(rows, np.arange(rows.shape[0]))] = factor * rows.data
     return dense
 
 
 class TermCosines(Scorer):
+    """The cosines of `TermVectors`. A text with no term scores NaN."""
+
     def fewest_rows(self, rows: TermVectors, columns: TermVectors) -> int:
         return _ROWS_AT_ONCE
 
@@ -155,18 +162,22 @@ class TermCosines(Scorer):
         return scores
 
     def against(self, columns: TermVectors) -> BlockScorer:
-        """Only the rows are expanded, and then turned back into weights of the columns' terms."""
+        """A function that scores rows against these columns.
+
+        Only the rows' gloss vectors are made. `times` turns each into a weight for each of the
+        columns' terms, so that the columns' own are never needed.
+        """
         expansion = columns.expansion
         width = len((expansion or columns.bag).keys) + len(columns)
         step = min(_ROWS_AT_ONCE, _CELLS_AT_ONCE // (width + 1) + 1)
 
         def fill(rows: TermVectors, out: Array) -> None:
             for part in slices(len(rows), step):
-                some = rows if len(rows) <= step else rows[part]
-                by_term = _as_columns(some.bag.over(columns.bag.keys), columns.share)
+                block = rows if len(rows) <= step else rows[part]
+                by_term = _as_columns(block.bag.over(columns.bag.keys), columns.share)
                 by_feature = None
                 if expansion is not None:
-                    features = some.expanded().over(expansion.keys)
+                    features = block.expanded().over(expansion.keys)
                     by_feature = _as_columns(features, columns.gloss_share)
                 out[part] = columns.times(by_term, by_feature).T
             if rows.pairs is not None and columns.pairs is not None:

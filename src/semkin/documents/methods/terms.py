@@ -1,7 +1,9 @@
 """The `tfidf` and `gloss` methods, which score two texts by the cosine of their vectors.
 
 `tfidf` weighs a text's own terms. `gloss` adds the words that define those terms, and once it is
-fitted also the pairs of adjacent words. `term_vectors.py` has the layout of the vectors.
+fitted also the pairs of adjacent words. A *term* is a lemma or a phrase, and is known by its *key*,
+a hash. A *feature* is a column of the gloss vectors: a defining word, or a run of three letters.
+`term_vectors.py` has the layout of the vectors.
 """
 
 from collections.abc import Mapping, Sequence
@@ -42,18 +44,23 @@ Counted = TypeVar("Counted", bound=TermMatrix)
 
 MOST_TERMS_EXPLAINED = 2000
 MOST_TEXTS_EXPANDED = 2500
-"""To cluster. In more texts, the words that occur together show as much as their glosses would."""
+"""A larger corpus is clustered without glosses, since its words' company shows as much."""
 PAIR_SHARE = 0.2
 """The part of a fitted `gloss` score that comes from pairs of adjacent words."""
 _FADED = 0.03
+"""What a term that tells nothing of a subject keeps of its weight, in clustering."""
 _TEXTS_TO_WEIGH_FEATURES = 100_000
+_FEATURES_NAMED = 3
 
 
 @dataclass(frozen=True)
 class TermSpace(Method):
+    """The frequencies of `terms`, `pairs` and `features` are None until it is fitted."""
+
     reader: Reader
     glosses: Glosses
     expands: bool
+    """Whether terms also stand for their glosses, which makes this `gloss` and not `tfidf`."""
     has_word_order: bool = False
     """Whether pairs of adjacent words count, once it is fitted."""
     terms: Frequencies | None = None
@@ -65,10 +72,10 @@ class TermSpace(Method):
     def fitted(self, texts: Sequence[str], run: Run) -> tuple[Self, TermVectors]:
         counts = self._read(texts, run, self.has_word_order, with_wordings=True)
         bag = counts.terms
-        fitted, counted = self._with_frequencies(counts)
+        fitted, counted_rows = self._with_frequencies(counts)
         if self.expands:
             plain = self.glosses.expansion(bag.terms, bag.flags, bag.keys)
-            features = _feature_frequencies(bag, counted, plain)
+            features = _feature_frequencies(bag, counted_rows, plain)
             fitted = replace(fitted, features=features, expansion=_weighted(plain, features))
         return fitted, replace(fitted._encoded(counts, run), wordings=counts.wordings)
 
@@ -102,6 +109,7 @@ class TermSpace(Method):
         return self._encoded(self._read(texts, run, self.pairs is not None), run)
 
     def _term_weights(self, bag: Bag) -> Array:
+        """How much each column of the bag counts: its IDF, adjusted for its kind."""
         if self.terms is None:
             idf = self.glosses.prior(bag)
         elif self.expands:
@@ -114,7 +122,9 @@ class TermSpace(Method):
 
     def _encoded(self, counts: Counts, run: Run) -> TermVectors:
         bag = _unit_rows(counts.terms, self._term_weights(counts.terms))
-        share = 1.0 if not self.expands else 0.5 if self.terms else 0.0
+        share = 1.0
+        if self.expands:  # The glosses give half of a score or, before fitting, all of it.
+            share = 0.5 if self.terms else 0.0
         vectors = TermVectors.of(bag, share, self._expansion(bag), run.threads)
         if counts.pairs is None or self.pairs is None:
             return vectors
@@ -137,6 +147,7 @@ class TermSpace(Method):
         both = TermMatrix.stacked(
             [self.expansion[rows].compact(), _weighted(unseen, self.features)]
         )
+        # The rows of the unseen terms are at the end. Put each in its term's place.
         order = np.arange(len(rows))
         order[new] = len(rows) + np.arange(len(new))
         return both[order]
@@ -175,14 +186,14 @@ class TermSpace(Method):
         bag = corpus.bag
         names = map(_feature_name, bag.terms, bag.flags.tolist())
         name_of = dict(zip(bag.keys.tolist(), names, strict=True))
-        found = [name_of[key] for key in self.terms.keys.tolist()]
+        columns = [name_of[key] for key in self.terms.keys.tolist()]
         for key in self.features.keys.tolist() if self.features else ():
             name = name_of.get(key) or self.glosses.spelling(key)
-            found.append(f"gloss:{name}" if name else f"letters:{trigram_spelling(key)}")
+            columns.append(f"gloss:{name}" if name else f"letters:{trigram_spelling(key)}")
         if self.pairs is not None:
             words_of = pair_names(self.reader, texts, _feature_name)
-            found += [f"pair:{words_of[key]}" for key in self.pairs.keys.tolist()]
-        return found
+            columns += [f"pair:{words_of[key]}" for key in self.pairs.keys.tolist()]
+        return columns
 
     def _under(self, rows: TermMatrix, fitted: Frequencies | None) -> Sparse:
         """The rows in the columns of the fitted corpus, or else in fixed ones."""
@@ -211,7 +222,7 @@ class TermSpace(Method):
         return rough_coordinates(batch, emphasis, CLUSTER_DIMS, run)
 
     def heaviest(self, text: str) -> tuple[list[str], TermVectors]:
-        """A text's terms as it spells them, and a row for each term's part of its vector."""
+        """A text's heaviest terms as it spells them, and for each its part of the text's vector."""
         whole = self.encode([text], Run(1))
         spelt = as_spelt(self.reader, text)
         row = whole.bag.matrix
@@ -231,7 +242,7 @@ class TermSpace(Method):
         return [Shares(rows, columns, values, lambda i, j: self.link(left, i, right, j))]
 
     def link(self, left: TermVectors, row: int, right: TermVectors, column: int) -> str:
-        """What two rows of `heaviest` have in common."""
+        """What two terms have in common, in words. Each is a row of what `heaviest` gave."""
         a = left[row : row + 1]
         b = right[column : column + 1]
         if _key(a) == _key(b):
@@ -240,11 +251,14 @@ class TermSpace(Method):
             return ""
         other = b.expanded()
         common = a.expanded().over(other.keys).multiply(other.matrix).tocsr()
-        keys = other.keys[common.indices[np.argsort(-common.data, kind="stable")[:3]]]
+        keys = other.keys[common.indices[np.argsort(-common.data, kind="stable")[:_FEATURES_NAMED]]]
         names = ", ".join(filter(None, map(self.glosses.spelling, keys.tolist())))
-        return f"through {names}" if names else relatives.SPELLING if len(keys) else ""
+        if names:
+            return f"through {names}"
+        return relatives.SPELLING if len(keys) else ""
 
     def fitted_arrays(self) -> dict[str, Array]:
+        """What fitting has learnt, for an index to store."""
         arrays: dict[str, Array] = {}
         for name in ("terms", "features", "expansion"):
             if (part := getattr(self, name)) is not None:
@@ -270,18 +284,20 @@ def _unit_rows(texts: Counted, idf: Array) -> Counted:
     return replace(texts, matrix=with_values(counts, weights))
 
 
-def _feature_name(term: str, bits: int) -> str:
-    """The stop word `_us` is not the country, nor the name `Bill` an invoice."""
-    if bits & flags.STOP_WORD:
+def _feature_name(term: str, term_flags: int) -> str:
+    """A column's name, which tells the stop word `_us` from the country, and `Bill` from a bill."""
+    if term_flags & flags.STOP_WORD:
         return f"_{term}"
-    return term.capitalize() if bits & flags.GIVEN_NAME else term
+    return term.capitalize() if term_flags & flags.GIVEN_NAME else term
 
 
 def _key(single: TermVectors) -> int:
+    """The key of the only term of a row of `heaviest`."""
     return int(single.bag.keys[single.bag.matrix.indices[0]])
 
 
 def _feature_frequencies(bag: Bag, rows: Array, expansion: TermMatrix) -> Frequencies:
+    """How many texts have each feature in their gloss vector, in a sample of these rows."""
     texts = rows_of(bag.matrix, rows[spread(len(rows), _TEXTS_TO_WEIGH_FEATURES)])
     counts = np.zeros(len(expansion.keys), np.int32)
     last_rows = np.full(len(expansion.keys), -1, np.int32)
@@ -290,7 +306,7 @@ def _feature_frequencies(bag: Bag, rows: Array, expansion: TermMatrix) -> Freque
 
 
 def _weighted(expansion: TermMatrix, features: Frequencies, power: float = 0.5) -> TermMatrix:
-    """Features that most texts have would otherwise swamp the rest."""
+    """The gloss vectors, with each feature times its IDF to a power. Common ones would swamp."""
     rarity = np.log((1 + features.total) / (0.5 + features.of(expansion.keys))) ** power
     table = expansion.matrix
     return TermMatrix(with_values(table, table.data * rarity[table.indices]), expansion.keys)

@@ -37,6 +37,7 @@ from semkin.verbs.words import WordComparison
 _WORDS_AT_ONCE = 128
 _MOST_MEANS_KEPT = 1 << 26
 _WORDS_IN_A_SLAB = 1024
+_CELLS_IN_A_SLAB = 1 << 23
 
 
 @dataclass(frozen=True)
@@ -91,7 +92,7 @@ class _WordScores(Scorer):
 
 
 def _by_meaning(texts: Groups) -> tuple[Sparse, _WordSenses]:
-    """The texts as a matrix, in which words with the same senses share a column and a key."""
+    """The texts as a matrix of weights, and its columns: one for each distinct set of senses."""
     runs, words = texts.over_distinct()
     senses = words.senses.flat()
     meanings = [
@@ -109,7 +110,10 @@ def _by_meaning(texts: Groups) -> tuple[Sparse, _WordSenses]:
 
 
 class _MeanOfPairs(Combined):
-    """With the texts' word weights X and the words' scores S, this is X·S·Xᵀ, a slab at a time."""
+    """With the texts' word weights X and the words' scores S, this is X·S·Xᵀ.
+
+    S is too large to hold, so it is made for a *slab* of the rows' words at a time.
+    """
 
     def __init__(self, inner: Scorer) -> None:
         super().__init__(inner, "mean")
@@ -120,29 +124,29 @@ class _MeanOfPairs(Combined):
     def against(self, columns: Groups) -> BlockScorer:
         texts, words = _by_meaning(columns)
         fill_words = self.inner.against(words)
-        slab_size = min(_WORDS_IN_A_SLAB, (1 << 23) // (len(columns) + 1) + 1)
+        slab_size = min(_WORDS_IN_A_SLAB, _CELLS_IN_A_SLAB // (len(columns) + 1) + 1)
 
-        kept: dict[int, Array] = {}
+        kept: dict[int, Array] = {}  # By key, since blocks of rows share most of their words.
 
-        def means(some: _WordSenses, keeps: bool) -> Iterator[Array]:
-            """Each word's mean score with each column. Blocks of rows share most of their words."""
-            for part in slices(len(some), _WORDS_AT_ONCE):
-                keys = some.keys[part].tolist()
+        def means(slab: _WordSenses, keeps: bool) -> Iterator[Array]:
+            """For each word of a slab, its mean score with each column."""
+            for part in slices(len(slab), _WORDS_AT_ONCE):
+                keys = slab.keys[part].tolist()
                 new = [place for place, key in enumerate(keys) if key not in kept]
                 scores = np.empty((len(new), len(words)))
-                fill_words(some[part][np.array(new, np.int64)], scores)
+                fill_words(slab[part][np.array(new, np.int64)], scores)
                 new_means = (texts @ scores.T).T.copy()
-                found = dict(zip(map(keys.__getitem__, new), new_means, strict=True))
+                fresh = dict(zip(map(keys.__getitem__, new), new_means, strict=True))
                 if keeps and len(kept) * len(columns) < _MOST_MEANS_KEPT:
-                    kept.update(found)
-                yield from (found[key] if key in found else kept[key] for key in keys)
+                    kept.update(fresh)
+                yield from (fresh[key] if key in fresh else kept[key] for key in keys)
 
         def fill(rows: Groups, out: Array) -> None:
-            weights, own = _by_meaning(rows)
+            weights, row_words = _by_meaning(rows)
             by_word = weights.tocsc()
             out[...] = 0
-            for slab in slices(len(own) if len(words) else 0, slab_size):
-                word_means = np.array(list(means(own[slab], keeps=len(rows) > 1)))
+            for slab in slices(len(row_words) if len(words) else 0, slab_size):
+                word_means = np.array(list(means(row_words[slab], keeps=len(rows) > 1)))
                 out += by_word[:, slab].tocsr() @ word_means
             out[rows.sizes == 0] = out[:, columns.sizes == 0] = np.nan
 
@@ -161,6 +165,7 @@ class WordPairs(Method):
         return self._grouped(counts.terms)
 
     def _grouped(self, bag: Bag) -> WordTexts:
+        """The texts as groups of the words that have senses, each weighed by its count."""
         chooser = SenseChooser(self.reader.knowledge, None, None, None, first_only=False)
         terms = list(bag.terms)
         counts = bag.matrix
@@ -187,6 +192,7 @@ class WordPairs(Method):
         return _MeanOfPairs(self._word_scores(measure))
 
     def _heaviest(self, text: str) -> tuple[list[str], Array, _WordSenses]:
+        """A text's commonest words as it spells them, their weights, and their senses."""
         encoded = self.encode([text], Run(1))
         spelt = as_spelt(self.reader, text, inflected=True)
         kept = np.argsort(-encoded.weights, kind="stable")[:MOST_TERMS_EXPLAINED]
@@ -195,7 +201,8 @@ class WordPairs(Method):
         return names, encoded.weights[kept], encoded.items(members)
 
     def shares(self, a: str, b: str, measure: Measure | None) -> list[Shares]:
-        (rows, row_weights, left), (columns, column_weights, right) = map(self._heaviest, (a, b))
+        rows, row_weights, left = self._heaviest(a)
+        columns, column_weights, right = self._heaviest(b)
         scores = np.empty((len(rows), len(columns)))
         self._word_scores(measure).against(right)(left, scores)
         weights = np.outer(row_weights, column_weights)

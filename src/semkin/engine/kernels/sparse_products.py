@@ -1,6 +1,7 @@
-"""Facts about the product of a matrix of texts and a matrix of terms, without holding the product.
+"""Products of sparse matrices, where only a sum or a count is wanted and SciPy would build it all.
 
-A text's row has about twenty times as many entries in the product as it has terms.
+`texts` has a row of term weights for each text, and `expansion` a row of *features* for each term,
+such as the words that define it. Their product has some twenty times as many entries as `texts`.
 """
 
 from semkin.engine.arrays import Csr
@@ -9,7 +10,7 @@ from semkin.engine.kernels.dispatch import In, Kernel, Out, unsigned
 
 @Kernel
 def squared_lengths(texts: Csr, expansion: Csr, sums: Out, out: Out) -> None:
-    """The squared length of each row. `sums` has a zero for each feature, before and after."""
+    """The squared length of each row of the product. `sums` holds a 0 for each feature."""
     starts, terms, weights = texts
     feature_starts, features, values = expansion
     for row in range(len(out)):
@@ -28,7 +29,7 @@ def squared_lengths(texts: Csr, expansion: Csr, sums: Out, out: Out) -> None:
 
 @Kernel
 def count_rows(texts: Csr, expansion: Csr, last_rows: Out, counts: Out) -> None:
-    """How many rows have each feature. `last_rows` starts as -1 for each feature."""
+    """How many rows of the product have each feature. `last_rows` starts as -1 for each."""
     starts, terms, _ = texts
     feature_starts, features, _ = expansion
     for row in range(len(starts) - 1):

@@ -24,6 +24,8 @@ from semkin.text.reader import Reader
 MOST_WORDS_LISTED = 20
 _CELLS_AT_ONCE = 1 << 21
 
+_Names = tuple[str, str]
+
 
 @dataclass(frozen=True)
 class _Side:
@@ -34,6 +36,7 @@ class _Side:
     words: WordBatch
     weights: Array
     links: Array
+    """How strong each word's tie to its partner is, and of which kind: see `links.py`."""
     partners: Array
 
     @classmethod
@@ -44,9 +47,9 @@ class _Side:
         entry_of = {key: at for at, key in enumerate(encoded.bag.keys[encoded.members].tolist())}
         order = np.array(list(map(entry_of.__getitem__, spans)))
         words = encoded.items(encoded.members[order])
-        blank = np.zeros((2, len(order)), np.int32)
+        links, partners = np.zeros((2, len(order)), np.int32)  # `_take_partners` fills them.
         names = [text[start:end] for start, end in spans.values()]
-        return cls(names, list(spans.values()), words, encoded.weights[order], *blank)
+        return cls(names, list(spans.values()), words, encoded.weights[order], links, partners)
 
     @property
     def kinds(self) -> Array:
@@ -56,6 +59,11 @@ class _Side:
     def credits(self) -> Array:
         """How well each word is matched, from 0 to 1. An opposite earns nothing."""
         return np.asarray(unpacked(self.links)[0] * (self.kinds != Kind.OPPOSITE))
+
+    @property
+    def has_opposite(self) -> Array:
+        """Whether each word's partner is its opposite."""
+        return np.asarray((self.kinds == Kind.OPPOSITE) & (self.links > 0))
 
     def tally(self) -> Tally:
         count = len(self.names)
@@ -78,35 +86,19 @@ class _Side:
 def account(
     texts: tuple[str, str], encoded: Iterable[WordTexts], reader: Reader, aligner: Aligner
 ) -> Shares:
+    """The parts of the score of two texts, each of which is also given as it was encoded."""
     a, b = (_Side.of(text, one, reader) for text, one in zip(texts, encoded, strict=True))
     _take_partners(a, b, aligner)
     tallies = a.tally(), b.tally()
     parts = aligner.score_parts(*tallies, np.array([len(a.names)]), np.array([len(b.names)]))
     penalties = tuple(_penalties(a, b, parts))
-    matched, power, score = (float(part[0]) for part in (parts.matched, parts.power, parts.score()))
-    first, second = (number(found.matched[0]) for found in tallies)
-    factors = "".join(f" · {number(penalty.factor)}" for penalty in penalties)
-    arithmetic = (
-        f"matched = √({first} of the first text · {second} of the second) = {number(matched)}",
-        f"best-match = {number(matched)}^{number(power)}{factors} = {number(score)}",
-    )
+    arithmetic = _arithmetic(tallies, parts, penalties)
     findings = Findings(a.named(a.credits == 0), b.named(b.credits == 0), penalties, arithmetic)
 
-    # Each text carries half of the score, shared among its words by weight and credit.
-    carried: Counter[tuple[str, str]] = Counter()
-    first_links: dict[tuple[str, str], tuple[int, int, int]] = {}
-    for side, found in zip((a, b), tallies, strict=True):
-        scale = score / found.matched[0] / 2 if score else 0
-        shares = side.weights * side.credits * scale
-        largest_first = np.argsort(-shares, kind="stable")[: np.count_nonzero(shares)]
-        for own in largest_first.tolist():
-            partner = side.partners[own]
-            row, column = (own, partner) if side is a else (partner, own)
-            pair = a.names[row], b.names[column]
-            carried[pair] += shares[own]
-            first_links.setdefault(pair, (row, column, side.links[own]))
+    carried, first_links = _carried(a, b, tallies, float(parts.score()[0]))
     heaviest = dict(carried.most_common(MOST_TERMS_EXPLAINED))
-    rows, columns = (list(_once(pair[side] for pair in heaviest)) for side in (0, 1))
+    rows = list(_once(first for first, _ in heaviest))
+    columns = list(_once(second for _, second in heaviest))
     values = np.zeros((len(rows), len(columns)))
     for (first, second), part in heaviest.items():
         values[rows.index(first), columns.index(second)] = part
@@ -116,6 +108,42 @@ def account(
         return aligner.links.note(a.words[left : left + 1], b.words[right : right + 1], link)
 
     return Shares(rows, columns, values, note, findings)
+
+
+def _arithmetic(
+    tallies: tuple[Tally, Tally], parts: ScoreParts, penalties: Iterable[Penalty]
+) -> tuple[str, str]:
+    """The two lines that show how the score is worked out."""
+    first, second = (number(side.matched[0]) for side in tallies)
+    matched = number(float(parts.matched[0]))
+    power = number(float(parts.power[0]))
+    factors = "".join(f" · {number(penalty.factor)}" for penalty in penalties)
+    return (
+        f"matched = √({first} of the first text · {second} of the second) = {matched}",
+        f"best-match = {matched}^{power}{factors} = {number(float(parts.score()[0]))}",
+    )
+
+
+def _carried(
+    a: _Side, b: _Side, tallies: tuple[Tally, Tally], score: float
+) -> tuple[Counter[_Names], dict[_Names, tuple[int, int, int]]]:
+    """How much of the score each pair of spellings carries, and its words' positions and link.
+
+    Each text carries half of the score, shared among its words by weight and credit.
+    """
+    carried: Counter[_Names] = Counter()
+    first_links: dict[_Names, tuple[int, int, int]] = {}
+    for side, its_tally in zip((a, b), tallies, strict=True):
+        scale = score / its_tally.matched[0] / 2 if score else 0
+        shares = side.weights * side.credits * scale
+        largest_first = np.argsort(-shares, kind="stable")[: np.count_nonzero(shares)]
+        for word in largest_first.tolist():
+            partner = side.partners[word]
+            row, column = (word, partner) if side is a else (partner, word)
+            pair = a.names[row], b.names[column]
+            carried[pair] += shares[word]
+            first_links.setdefault(pair, (row, column, side.links[word]))
+    return carried, first_links
 
 
 def _take_partners(a: _Side, b: _Side, aligner: Aligner) -> None:
@@ -139,9 +167,9 @@ def _penalties(a: _Side, b: _Side, parts: ScoreParts) -> Iterator[Penalty]:
         is_at_issue = side.kinds == Kind.DENIED if both_negate else side.kinds != Kind.REVERSED
         negated.append(side.words.are_negated & is_at_issue)
         lone.append(side.words.are_numbers & (side.links == 0))
-        own, others = ((s.kinds == Kind.OPPOSITE) & (s.links > 0) for s in (side, other))
-        own[other.partners[others]] = True
-        opposed.append(own)
+        is_opposed = side.has_opposite
+        is_opposed[other.partners[other.has_opposite]] = True
+        opposed.append(is_opposed)
     for kind, (left, right), factor in (
         ("negation", negated, parts.negation),
         ("opposites", opposed, parts.opposites),

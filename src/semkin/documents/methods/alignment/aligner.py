@@ -1,7 +1,8 @@
 """Scoring texts under `best-match`, from the links between their words.
 
-Each word keeps its strongest link into the other text. A `Tally` sums those up for one direction,
-and the tallies of both directions give the score.
+A *link* says how alike or how opposite two words are (see `links.py`). Each word keeps its
+strongest link into the other text. A `Tally` sums those up for one direction, and the tallies of
+both directions give the score.
 """
 
 from collections.abc import Callable
@@ -18,8 +19,10 @@ from semkin.engine.scorers.scorer import BlockScorer, Scorer
 from semkin.engine.term_matrix import Sparse, sparse, with_values
 from semkin.engine.threads import slices
 
-USUAL_WORDS, MOST_WORDS = 10, 20
-"""The lengths at which the power is `Parameters.power`, and at which it stops falling."""
+USUAL_WORDS = 10
+"""In texts of this length, the matched share is raised to just `Parameters.power`."""
+MOST_WORDS = 20
+"""That power falls with the texts' length, up to this one."""
 WORDS_IN_A_SENTENCE = 40
 """Longer texts nearly always differ in some negation or number, so their penalties fade."""
 _LINKS_IN_CACHE = 1 << 17
@@ -43,7 +46,10 @@ class Tally(NamedTuple):
 
 
 def tally(texts: Sparse, words: WordBatch, best: Array) -> Tally:
-    """`best` has each word's strongest link: one, or one for each of several other texts."""
+    """Sum up the links of some texts, which are rows of weights with a column for each of `words`.
+
+    `best` has each word's strongest link into the other text, or a row of them for several texts.
+    """
     strengths, kinds = unpacked(best)
     opposed = strengths * (kinds == Kind.OPPOSITE)
     uses = with_values(texts, np.ones(texts.nnz))
@@ -87,6 +93,7 @@ class Aligner(Scorer):
         return 512
 
     def score_parts(self, a: Tally, b: Tally, sizes_a: Array, sizes_b: Array) -> ScoreParts:
+        """The parts of the scores, from the tally and the number of words of each side."""
         parameters = self._parameters
         length = np.maximum(sizes_a + sizes_b, 1) / 2
         # The more words two texts have, the less it means that a given share of them differ.
@@ -124,11 +131,12 @@ class Aligner(Scorer):
         """Link every word of each left text with every word of its right text, all at once."""
         first = left.flat()
         second = right.flat()
-        a, b = left.items(first.members), right.items(second.members)
+        left_words = left.items(first.members)
+        right_words = right.items(second.members)
         rows, columns = cross(Runs.in_order(left.sizes), Runs.in_order(right.sizes))
-        links = self.links.pairs(a[rows], b[columns])
+        links = self.links.pairs(left_words[rows], right_words[columns])
         tallies = []
-        for runs, words, owners in ((first, a, rows), (second, b, columns)):
+        for runs, words, owners in ((first, left_words, rows), (second, right_words, columns)):
             best = np.zeros(len(words), np.int32)
             np.maximum.at(best, owners, links)
             texts = sparse(runs.weights, np.arange(len(words)), runs.starts, len(words))
@@ -157,7 +165,7 @@ def _tallies_by_slab(
 ) -> tuple[Tally, Array]:
     """Each row's tally in each column, and its strongest link to each of the columns' words.
 
-    Texts have too many words for one block of links, so they are taken a slab at a time.
+    Texts have too many words for one block of links, so they are taken `step` at a time.
     """
     runs, words = rows.over_distinct()
     by_word = sparse(runs.weights, runs.members, runs.starts, len(words)).tocsc()

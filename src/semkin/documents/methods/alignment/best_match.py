@@ -1,4 +1,8 @@
-"""`best-match` as a `Method` of `DocumentSpace`: it reads texts, and weighs words by rarity."""
+"""`best-match` as a `Method` of `DocumentSpace`: it reads texts, and weighs words by rarity.
+
+Each word takes its most similar partner in the other text, and the score is the weighted share of
+the words that found one. `aligner.py` works that out, and `account.py` explains it.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -31,6 +35,7 @@ class BestMatch(Method):
     glosses: Glosses
     parameters: Parameters = FITTED
     terms: Frequencies | None = None
+    """How many texts of the corpus have each term, once it is fitted."""
 
     def fitted(self, texts: Sequence[str], run: Run) -> tuple[Self, WordTexts]:
         bag = read_words(self.reader, texts, bool(run.progress))
@@ -48,16 +53,15 @@ class BestMatch(Method):
         return self._weighed(bag, WordVectors(bag, self.glosses, self.parameters))
 
     def _weighed(self, bag: WordBag, vectors: WordVectors) -> WordTexts:
-        """The texts as groups of words. A word weighs more if rare, and a text's sum to 1."""
+        """The texts as groups of words. Rare words weigh more, and a text's weights sum to 1."""
         parameters = self.parameters
         terms = vectors.terms
         counts = bag.matrix
         rarity = self.glosses.prior(terms)
         if self.terms:
             rarity = np.sqrt(rarity * self.terms.idf(terms.keys))
-        term_weights = (
-            rarity * self.glosses.weights.of_kinds(terms, False)
-        ) ** parameters.rarity_power
+        rarity = rarity * self.glosses.weights.of_kinds(terms, is_wordnet=False)
+        term_weights = rarity**parameters.rarity_power
         term_weights[terms.are(flags.STOP_WORD)] *= parameters.stop_word
         damped_counts = 1 + np.log(counts.data, dtype=np.float64)
         weights = damped_counts * term_weights[terms.matrix.indices]

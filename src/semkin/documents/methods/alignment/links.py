@@ -1,7 +1,8 @@
 """The link between two words under `best-match`: how strong it is, and of which kind.
 
 A link is one integer, with the strength in its high bits and the kind in its lowest two. So the
-maximum of a word's links is its strongest, and needs no second array for the kind.
+maximum of a word's links is its strongest, and needs no second array for the kind. The strength
+comes from the words' *likeness* or *opposition*, which `word_vectors.py` gives as dot products.
 """
 
 from collections.abc import Callable
@@ -16,9 +17,10 @@ from semkin.documents.methods.alignment.word_vectors import (
     WordVectors,
     common_ground,
 )
-from semkin.engine.arrays import Array, Csr, distinct
+from semkin.engine.arrays import Array, distinct
 from semkin.engine.kernels import shared_features
 from semkin.engine.scorers.groups import Groups
+from semkin.engine.term_matrix import as_csr
 from semkin.errors import UnsupportedError
 from semkin.explanation import number
 from semkin.measures import Measure
@@ -30,8 +32,10 @@ from semkin.verbs.words import WordComparison
 LIKENESS_FLOOR = 0.05
 """Taken off every sum, since most pairs of words have some trace in common."""
 OPPOSITION_FLOOR = 0.1
+"""Two words are opposites if their opposition is above this."""
 OPPOSITION_SLOPE = 3
 _LEVELS = 1 << 20
+"""A strength of 1, as a whole number."""
 
 
 class Kind(IntEnum):
@@ -61,11 +65,10 @@ class _Products:
         columns, column_of = distinct(right.places)
         first = self._factors_of(left.vectors).left[rows]
         second = self._factors_of(right.vectors).right[columns].over(first.keys)
-        a, b = (Csr(m.indptr, m.indices, m.data) for m in (first.matrix, second))
         sums = np.empty(len(left))
         marks = np.zeros(len(first.keys), np.uint32)
         steps = len(left) * (second.nnz // (len(columns) + 1) + 4)
-        sides = a, row_of, b, column_of
+        sides = as_csr(first.matrix), row_of, as_csr(second), column_of
         shared_features.sums_of_pairs(shared_features.PRODUCT, *sides, marks, sums, steps=steps)
         return np.asarray(np.fmax(sums, 0))
 
@@ -81,7 +84,7 @@ class _Products:
 
 
 class _Measured:
-    """The user's measure, under which weak scores fall to 0."""
+    """Scores words by the user's measure, and lets the weak scores fall to 0."""
 
     def __init__(self, knowledge: KnowledgeBase, measure: Measure) -> None:
         if measure.is_distance or measure.range != (0, 1):
@@ -130,7 +133,8 @@ class Links:
         self._opposition = _Products(attrgetter("opposition"))
 
     def pairs(self, left: WordBatch, right: WordBatch) -> Array:
-        likeness, opposition = (s.pairs(left, right) for s in (self._likeness, self._opposition))
+        likeness = self._likeness.pairs(left, right)
+        opposition = self._opposition.pairs(left, right)
         are_same = left.keys == right.keys
         return self._packed(likeness, opposition, are_same, left.are_negated ^ right.are_negated)
 
@@ -165,6 +169,7 @@ class Links:
         """The links for these scores. `differ` says where just one of two words is negated."""
         links = np.zeros(likeness.shape, np.int32)
         floor = 0 if self._is_measured else LIKENESS_FLOOR
+        # Most pairs of words have no link, so only the others are worked on.
         cells = np.flatnonzero((likeness > floor) | (opposition > OPPOSITION_FLOOR) | are_same)
         likeness, opposition, are_same, differ = (
             values.take(cells) for values in (likeness, opposition, are_same, differ)

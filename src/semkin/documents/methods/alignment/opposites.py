@@ -1,4 +1,7 @@
-"""The antonyms by which `best-match` tells that two texts say opposite things."""
+"""The antonyms by which `best-match` tells that two texts say opposite things.
+
+They come from the taxonomy's links, between concepts and between words, and from a short list.
+"""
 
 from collections import defaultdict
 
@@ -33,14 +36,14 @@ def opposite_concepts(knowledge: KnowledgeBase) -> Sparse:
 
 
 def opposite_words(knowledge: KnowledgeBase) -> dict[str, list[str]]:
-    """Each word's antonyms in any sense: beside `fail`, `pass` has that sense, however rare."""
+    """Each word's antonyms in any sense, however rare: `pass` beside `fail` means just that one."""
     lexicon = knowledge.lexicon()
-    found = defaultdict(set)
+    antonyms = defaultdict(set)
     ends = map(lexicon.words_of, lexicon.links("antonym"))
     pairs = list(zip(*map(lexicon.keys.take, ends), strict=True))
     if is_english(knowledge.languages[0]):
         pairs += [tuple(pair.split("/")) for pair in _UNLISTED.split()]
     for a, b in pairs:
-        found[a].add(b)
-        found[b].add(a)
-    return {word: sorted(others) for word, others in found.items()}
+        antonyms[a].add(b)
+        antonyms[b].add(a)
+    return {word: sorted(others) for word, others in antonyms.items()}

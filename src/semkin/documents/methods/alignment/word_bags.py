@@ -1,4 +1,8 @@
-"""Counting each word with the phrase that it stands in, and with whether it is negated."""
+"""Counts the words of texts for `best-match`, which needs more than a plain bag of terms.
+
+A word is counted together with the phrase that it stands in and with whether it is negated. So the
+`dog` of `hot dog`, that of `no dog` and a plain `dog` have three columns.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -20,8 +24,9 @@ class WordBag(Bag):
     """A bag with a column for each way in which a term is used."""
 
     term_keys: Array
+    """The key of each column's plain term."""
     identities: Array
-    """Two words are the same if these are. A text's second `5` is not its first."""
+    """Equal for words that count as the same. A text's second `5` is not the same as its first."""
     phrases: Array
     """The lexicon's word for the phrase that each stands in, or -1."""
     are_negated: Array
@@ -44,13 +49,15 @@ class _Words:
         self.phrases = phrase_of_token[self.firsts]
         self.are_negated = tokens.negations.is_focus[self.firsts]
 
+        # A number's identity is its key, plus how often its text has had that number before.
         self.identities = self.term_keys.copy()
         numbers = places_of(vocabulary.flags[self.rows] & flags.NUMBER)
         numbers = numbers[np.lexsort((self.term_keys[numbers], self.texts[numbers]))]
         is_first = run_heads(self.texts[numbers]) | run_heads(self.term_keys[numbers])
         repeats = np.arange(len(numbers)) - places_of(is_first)[is_first.cumsum() - 1]
         self.identities[numbers] += repeats
-        self.keys = self.identities + MIXER * (2 * (self.phrases + 1) + self.are_negated)
+        contexts = 2 * (self.phrases + 1) + self.are_negated
+        self.keys = self.identities + MIXER * contexts
 
 
 def _counted(tokens: Tokens) -> WordBag:

@@ -67,9 +67,9 @@ class WordVectors:
     @cached_property
     def senses(self) -> Sparse:
         """A word has the senses of its term and of its phrase. A stop word has only the latter."""
-        own = np.where(self.bag.are(flags.STOP_WORD), -1, self._entries)
+        terms = np.where(self.bag.are(flags.STOP_WORD), -1, self._entries)
         phrases = np.where(self.bag.are(flags.NUMBER), -1, self.bag.phrases)
-        return self._likely(own) + self._likely(phrases)
+        return self._likely(terms) + self._likely(phrases)
 
     def _likely(self, entries: Array) -> Sparse:
         """The square root of the probability of each concept, for some of the lexicon's words."""
@@ -86,22 +86,28 @@ class WordVectors:
         defining = rows_of(expansion.matrix, np.where(self.bag.are(flags.NUMBER), -1, self.term_of))
         parents, related = (senses @ links for links in self.glosses.links)
         near = parents + related
-        left = [weights.synonyms * senses + weights.neighbours * near, weights.neighbours * senses]
-        left += [-weights.siblings * parents, weights.glosses * defining]
+        # Each part on the left is multiplied by the other word's part at that place on the right.
+        left = [
+            weights.synonyms * senses + weights.neighbours * near,
+            weights.neighbours * senses,
+            -weights.siblings * parents,
+            weights.glosses * defining,
+        ]
         right = [senses, near, parents, defining]
         return LinkFactors(*(_side_by_side(parts, expansion.keys) for parts in (left, right)))
 
     @cached_property
     def opposition(self) -> LinkFactors:
-        """Shared senses count against it, since some words are their own opposites."""
+        """Opposite senses and listed antonyms, less shared senses: some words oppose themselves."""
         knowledge = self.glosses.knowledge
         # Stop words are like no others, yet `on` is the opposite of `off`.
         stopped = np.where(self.bag.are(flags.STOP_WORD), self._entries, -1)
         senses = self.senses + self._likely(stopped)
         concepts = knowledge.remembered(opposite_concepts, lambda: opposite_concepts(knowledge))
         opposed = senses @ concepts - senses
-        named, own, keys = self._named_opposites()
-        left, right = [opposed, _NAMED_OPPOSITE * named], [senses, own]
+        antonyms, spellings, keys = self._named_opposites()
+        left = [opposed, _NAMED_OPPOSITE * antonyms]
+        right = [senses, spellings]
         return LinkFactors(_side_by_side(left, keys), _side_by_side(right, keys))
 
     def _named_opposites(self) -> tuple[Sparse, Sparse, Array]:
@@ -109,8 +115,8 @@ class WordVectors:
         knowledge = self.glosses.knowledge
         count = len(self.bag.keys)
         opposites = knowledge.remembered(opposite_words, lambda: opposite_words(knowledge))
-        own = list(self.bag.terms)
-        columns, sizes, spellings = numbered([own, *(opposites.get(word, []) for word in own)])
+        words = list(self.bag.terms)
+        columns, sizes, spellings = numbered([words, *(opposites.get(word, []) for word in words)])
         named = sparse(
             np.ones(len(columns) - count), columns[count:], starts_of(sizes[1:]), len(spellings)
         )
@@ -159,7 +165,7 @@ class WordBatch:
 
 
 def common_ground(a: WordBatch, b: WordBatch) -> str:
-    """The closest thing that one word shares with another."""
+    """Says what two single words share: a sense, a parent, a related concept or their letters."""
     knowledge = a.vectors.glosses.knowledge
     parents, related = a.vectors.glosses.links
     first, second = (rows_of(word.vectors.senses, word.places) for word in (a, b))
