@@ -14,15 +14,20 @@ def squared_lengths(texts: Csr, expansion: Csr, sums: Out, out: Out) -> None:
     starts, terms, weights = texts
     feature_starts, features, values = expansion
     for row in range(len(out)):
+        total = 0.0
         for entry in range(starts[row], starts[row + 1]):
             term = terms[entry]
             weight = weights[entry]
+            growth = 0.0
             for link in range(unsigned(feature_starts[term]), unsigned(feature_starts[term + 1])):
-                sums[unsigned(features[link])] += weight * values[link]
-        total = 0.0
+                feature = unsigned(features[link])
+                old = sums[feature]
+                added = weight * values[link]
+                sums[feature] = old + added
+                growth += added * (old + old + added)  # By so much the sum's square grows.
+            total += growth
         for term in terms[starts[row] : starts[row + 1]]:
             for link in range(unsigned(feature_starts[term]), unsigned(feature_starts[term + 1])):
-                total += sums[unsigned(features[link])] ** 2
                 sums[unsigned(features[link])] = 0.0
         out[row] = total
 
