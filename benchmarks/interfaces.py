@@ -148,6 +148,7 @@ def record_jobs(folder):
 def tasks(folder, *, hpo):
     """Each taxonomy is compiled first, as its guide advises."""
     hp = semkin.load(hpo / "hp.obo", annotations=hpo / "phenotype.hpoa", annotation_source="OMIM")
+    hp.tag("")  # So that its index is saved too.
     examples = folder / "categories/groceries-examples.tsv"
     shop = semkin.load(folder / "categories/groceries.tsv")
     shop = shop.with_examples(column(examples, "text"), column(examples, "concept"))

@@ -36,6 +36,14 @@ def test_a_compiled_index_is_not_built_again(run, monkeypatch):
     assert run("match couch --taxonomy shop.semkin --explain").out == expected
 
 
+def test_a_compiled_index_of_tag_is_not_built_again(run, monkeypatch):
+    expected = run("tag sofa --taxonomy shop.csv --explain", shop_csv=SHOP).out
+    assert "Sofas" in expected
+    run("compile shop.csv --for-tag")
+    monkeypatch.delattr("semkin.linking.tagging.name_table_builder.name_table_arrays")
+    assert run("tag sofa --taxonomy shop.semkin --explain").out == expected
+
+
 def test_a_file_is_not_taken_for_a_text(run):
     assert "--file in.csv" in run("match in.csv", status=1, in_csv="title\nsofa\n").err
     assert "either texts or --file" in run("match", status=1).err

@@ -28,6 +28,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--for-match", action="store_true", help="also store the index of `semkin match`"
     )
+    parser.add_argument("--for-tag", action="store_true", help="the same for `semkin tag`")
     add_example_options(parser)
     add_encoder_flag(parser)
 
@@ -43,6 +44,8 @@ def run(args: argparse.Namespace) -> None:
     taxonomy = trained_taxonomy(args)
     if args.for_match:
         taxonomy.match([])
+    if args.for_tag:
+        taxonomy.tag("")
     taxonomy.save(args.output)
     summary = f"wrote {args.output}: {counted(len(taxonomy.concepts), 'concept')}"
     if taxonomy.annotations:

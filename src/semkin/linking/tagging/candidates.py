@@ -6,7 +6,6 @@ if some name has both that word and the run's first. A run is reported if its ke
 Both tests ask a Bloom filter with one hash, so a few runs get through that are no names.
 """
 
-from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
@@ -35,12 +34,11 @@ class Section(NamedTuple):
     """The code of a word of their heading, which counts as part of every run, or 0."""
 
 
-def key_filter(keys: Collection[int]) -> Array:
+def key_filter(keys: Array) -> Array:
     """A Bloom filter of some keys, as bytes. Keys are random, so each is its own hash."""
     bloom = np.zeros(1 << (len(keys) * _BITS_FOR_A_KEY // 8).bit_length(), np.uint8)
-    listed = np.fromiter(keys, np.int64, len(keys))
-    byte_of_key = (listed >> 3) & (len(bloom) - 1)
-    bit_of_key = (1 << (listed & 7)).astype(np.uint8)
+    byte_of_key = (keys >> 3) & (len(bloom) - 1)
+    bit_of_key = (1 << (keys & 7)).astype(np.uint8)
     np.bitwise_or.at(bloom, byte_of_key, bit_of_key)
     return bloom
 

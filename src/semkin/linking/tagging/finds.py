@@ -11,10 +11,10 @@ from weakref import WeakKeyDictionary
 
 from semkin.engine.arrays import Array, places_of
 from semkin.linking.tagging.candidates import Section, runs_in
-from semkin.linking.tagging.name_table import Name, NameTable
+from semkin.linking.tagging.name_table import NameTable
 from semkin.linking.tagging.surroundings import Surroundings
 from semkin.linking.tagging.wording import FACTORS, differences, says_absent
-from semkin.linking.tagging.words import NOUN, Word
+from semkin.linking.tagging.words import NOUN, Name, Word
 from semkin.text.tokens import Tokens
 from semkin.text.vocabulary import Vocabulary
 
@@ -71,9 +71,8 @@ class Finder:
                 offsets = (offset for offset in range(taken.bit_length()) if taken >> offset & 1)
                 places = [place_of[first + offset] for offset in offsets]
             heading_place = heading_places[section]
-            if (
-                heading_place in names_before_colons
-            ):  # `EMG: myotonic discharges` is a name, and no heading.
+            # `EMG: myotonic discharges` is a name, and no heading.
+            if heading_place in names_before_colons:
                 continue
             heading_word = None if heading_place is None else surroundings.words[heading_place]
             wording = types[places[0] : places[-1] + 1].tobytes(), taken, heading_word
@@ -112,7 +111,7 @@ class Finder:
         words = [all_words[place] for place in places]
         stretch = all_words[places[0] : places[-1] + 1]
         readings = []
-        for name in self._table.names.get(key, ()):
+        for name in map(self._table.name, self._table.numbers_with(key)):
             is_allowed = self._allowed is None or self._allowed[name.concept]
             if is_allowed and (ways := differences(words, stretch, heading_word, name)) is not None:
                 score = round(prod(map(FACTORS.__getitem__, ways), start=1.0), 4)
@@ -144,4 +143,4 @@ class Finder:
         """
         table = self._table
         rests = (key - table.code_of[word.family] for word in words if says_absent(word))
-        return any(rest in table.names for rest in rests)
+        return any(map(table.numbers_with, rests))

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from semkin.engine.arrays import Array
+from semkin.engine.collector import collector_paused
 from semkin.linking.tagging.abbreviations import with_abbreviations
 from semkin.linking.tagging.finds import Find, Finder, Reading
 from semkin.linking.tagging.mention import MOST_RIVALS, Mention, mentions_of, status_fields
@@ -35,6 +36,7 @@ class LabelTagger:
         self._table = knowledge.remembered(NameTable, lambda: NameTable(knowledge))
         self._finder = Finder(self._table, allowed)
 
+    @collector_paused()
     def tag(self, texts: Sequence[str], explain: bool) -> list[list[Mention]]:
         tokens = self._table.reader.read(texts)
         surroundings = Surroundings(tokens, self._table)

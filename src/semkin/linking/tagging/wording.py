@@ -4,8 +4,7 @@
 mention's score, and is quoted in its reason. Some differences rule the name out.
 """
 
-from semkin.linking.tagging.name_table import ABSENCE, Name
-from semkin.linking.tagging.words import MODIFIER, NOUN, PUNCTUATION, Word
+from semkin.linking.tagging.words import ABSENCE, MODIFIER, NOUN, PUNCTUATION, Name, Word
 
 FORM = "another form of a word"
 ORDER = "another word order"

@@ -14,6 +14,7 @@ from semkin.text.vocabulary import Vocabulary
 # `of` do not count. Tokens from MODIFIER up may be skipped between the words of a name in a text.
 PUNCTUATION, LINK, NOUN, MODIFIER, FILLER, CONJUNCTION = range(6)
 
+ABSENCE = frozenset(["absent", "absence"])
 _LINKS = "a an the of in on at to for his her its their both is are was were"
 """Words that come and go when a phrase is turned round: `small hands`, `her hands are small`."""
 _FILLERS = "with not very appear appears appeared appearing appearance noted left right l r"
@@ -38,6 +39,20 @@ class Word(NamedTuple):
     role: int
     is_typo: bool = False
     """For a typo, every field but `spelling` is that of the word that was meant."""
+
+
+STRING_FIELDS = Word._fields[: Word._fields.index("role")]
+
+
+class Name(NamedTuple):
+    """A label or a synonym of a concept."""
+
+    text: str
+    concept: int
+    is_label: bool
+    tokens: list[Word]
+    words: list[Word]
+    """The tokens other than punctuation and links."""
 
 
 def words_of(vocabulary: Vocabulary, rows: slice) -> list[Word]:
