@@ -279,18 +279,16 @@ def start(data=None, *, texts=0, keep=None):
             "stemmer=Stemmer.Stemmer('english'), return_ids=False, show_progress=False), "
             f"k={K}, show_progress=False)"
         )
-        theirs_taken = best_time(
-            partial(run_python, their_program), 3 if backend == "numpy" else 1, False
-        )
+        repeats = 3 if backend == "numpy" else 1
+        theirs_taken = best_time(partial(run_python, their_program), repeats, False)
         report("A new process to its first hit", taken, f"bm25s on {backend}", theirs_taken, 1)
     timed = (
         f"import semkin, timeit; space = semkin.DocumentSpace.load({str(ours)!r}); "
         f"print([timeit.timeit(lambda: space.search(q), number=1) for q in {asked[7:18]!r}])"
     )
     seconds = np.min([json.loads(run_python(timed)) for _ in range(5)], axis=0)
-    print(
-        f"| Its first query, and its eleventh | {duration(seconds[0])} | {duration(seconds[10])} |"
-    )
+    first, *_, eleventh = map(duration, seconds)
+    print(f"| Its first query, and its eleventh | {first} | {eleventh} |")
 
 
 def interfaces(data=None, *, texts=0, keep=None):

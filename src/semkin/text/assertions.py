@@ -78,9 +78,8 @@ def assertions(
         new = Assertion(cue.status, cue.status == "negated", cue)
         for mention in overlapping(cue.scope.start, cue.scope.stop):
             if mention not in containing_cue:
-                asserted[mention] = (
-                    _combined(asserted[mention], new) if mention in asserted else new
-                )
+                old = asserted.get(mention)
+                asserted[mention] = _combined(old, new) if old else new
     return asserted
 
 

@@ -218,9 +218,8 @@ def telling_capitals(tokens: "Tokens") -> Array:
 def _open_sentences(tokens: "Tokens") -> Array:
     """Whether each token is the first of a sentence, a quotation or an item of a list."""
     punctuation = tokens.having(PUNCTUATION)
-    is_end = _are_among(tokens, punctuation, _OPEN_A_SENTENCE) | (
-        tokens.flags[punctuation] & BREAK > 0
-    )
+    is_end = _are_among(tokens, punctuation, _OPEN_A_SENTENCE)
+    is_end |= tokens.flags[punctuation] & BREAK > 0
     is_end &= ~_end_honorifics(tokens, punctuation)
     ends_sentence = np.zeros(len(tokens), bool)
     ends_sentence[punctuation[is_end]] = True

@@ -36,9 +36,8 @@ def _each_with_each(openings: str, endings: str) -> list[str]:
 
 def _predicates(endings: str) -> list[str]:
     """Each ending after each form of `to be`: `is absent`, `were also absent` and so on."""
-    verbs = _each_with_each(
-        "is, are, was, were, has been, have been, had been", ", also, all, both"
-    )
+    forms_of_be = "is, are, was, were, has been, have been, had been"
+    verbs = _each_with_each(forms_of_be, ", also, all, both")  # The first adds no word.
     return _each_with_each(",".join(verbs), endings)
 
 

@@ -45,7 +45,9 @@ def are_negation_keys(vocabulary: Vocabulary, rows: slice) -> Array:
 def negations_in(tokens: "Tokens") -> Negations:
     size = len(tokens)
     negations = Negations(
-        np.full(size, -1, np.int32), np.zeros(size, np.uint8), np.zeros(size, bool)
+        cues=np.full(size, -1, np.int32),
+        cue_lengths=np.zeros(size, np.uint8),
+        is_focus=np.zeros(size, bool),
     )
     keys = places_of(tokens.vocabulary.column(are_negation_keys).take(tokens.types))
     if not len(keys):

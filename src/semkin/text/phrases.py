@@ -96,7 +96,7 @@ class Phrases:
 @inlined
 def _slot(first: Any, second: Any) -> Any:
     """Where the Bloom filter has its bit for two parts. It takes numbers or arrays."""
-    # Knuth's multiplier for 16 bits, which is near 2**16 over the golden ratio
+    # The multiplier is 2**16 over the golden ratio, as in Fibonacci hashing.
     return (first * 40_503 + second) & (_FILTER_SIZE - 1)
 
 

@@ -105,9 +105,9 @@ class Reader:
             yield self.read(texts)
             return
         threads = thread_count(workers)
-        characters_for_a_thread = max(
-            size // threads + size // len(texts), _FEWEST_CHARACTERS_FOR_A_THREAD
-        )
+        # One text's worth more than an even share leaves no small part over.
+        share = size // threads + size // len(texts)
+        characters_for_a_thread = max(share, _FEWEST_CHARACTERS_FOR_A_THREAD)
         parts = split_by_cost(text_starts, min(characters_for_a_thread, _CHARACTERS_IN_A_BATCH))
         known = self._known_pieces(size)
 

@@ -163,9 +163,8 @@ class Clauses(NamedTuple):
             return ends_here and (follows_a_word or token_flags[first] & flags.PUNCTUATION > 0)
         if words[first:stop] == ["free"]:  # `sugar-free` and `sugar free`, but not `feel free to`
             is_joined = token_flags[first] & (flags.AFTER_HYPHEN | flags.SAME_WORD) > 0
-            is_after_noun = follows_a_word and not token_flags[first - 1] & (
-                flags.MODIFIER | flags.NUMBER
-            )
+            before = token_flags[first - 1]
+            is_after_noun = follows_a_word and not before & (flags.MODIFIER | flags.NUMBER)
             return is_joined or (is_after_noun and words[stop] not in ("to", "of", "from"))
         if words[first] in ("w", "r"):  # `w/o` is `without`, and `r/o` is `rule out`.
             return token_flags[stop - 1] & flags.AFTER_SLASH > 0
@@ -207,9 +206,9 @@ class Clauses(NamedTuple):
             return self._scope_before(start - 1)
         is_described = after in ("with", "who") and before != "by"
         if before in ("by", "per", "to", "of", "with", "from", "like") and not is_described:
-            return nothing
+            return nothing  # brought by his mother
         if before == "and" and words[start - 2] in ("he", "she", "patient", "proband"):
-            return nothing
+            return nothing  # she and her sister
         # Those who speak of `my son` speak of the patient, and `relative` is an adjective too.
         if words[kin] in ("son", "daughter") and words[start] not in ("his", "her"):
             return nothing
@@ -246,9 +245,8 @@ class Clauses(NamedTuple):
         """The tokens after a cue, as far as the end of its clause or of its list."""
         words, token_flags = self
         # In `no patient had seizures`, the cue is in the subject and denies the whole clause.
-        is_subject = words[first] in ("no", "none", "neither") and (
-            token_flags[first - 1] & flags.PUNCTUATION > 0
-        )
+        opens_clause = token_flags[first - 1] & flags.PUNCTUATION > 0
+        is_subject = opens_clause and words[first] in ("no", "none", "neither")
         commas = []
         depth = 0
         has_conjunction = False
@@ -281,12 +279,8 @@ class Clauses(NamedTuple):
             elif place > item_start and self._is_main_verb(place):
                 if not is_subject:
                     break
-                clause_is_complete = word in (
-                    "is",
-                    "are",
-                    "was",
-                    "were",
-                )  # `No fever was seen, and`
+                # `No fever was seen, and`
+                clause_is_complete = word in ("is", "are", "was", "were")
             place += 1
         # `no fever, cough or rash` is a list, but `no ataxia, brisk reflexes` is two findings.
         is_list = status == "negated" and (has_conjunction or len(commas) > 1)
@@ -311,10 +305,8 @@ class Clauses(NamedTuple):
         if words[place] in _OPEN_A_CLAUSE:
             return True
         if token_flags[place] & flags.FINITE_VERB:  # `referred for`, but not `enlarged liver`
-            return (
-                words[place + 1] not in CONJUNCTIONS
-                and token_flags[place + 1] & flags.STOP_WORD > 0
-            )
+            is_before_stop_word = token_flags[place + 1] & flags.STOP_WORD > 0
+            return is_before_stop_word and words[place + 1] not in CONJUNCTIONS
         if token_flags[place] & flags.DETERMINER:  # `and the mechanic changed`
             return self._is_main_verb(place + 2) or self._is_main_verb(place + 3)
         return False
@@ -344,15 +336,14 @@ class Clauses(NamedTuple):
             word = words[start - 1]
             depth -= _BRACKETS.get(word, 0)
             is_aside = word in _BRACKETS and depth >= 0  # `septal defect (ASD) was ruled out`
+            is_punctuation = token_flags[start - 1] & flags.PUNCTUATION
             if word == "," or word in CONJUNCTIONS:
                 if not takes_a_list:
                     break
                 item_stop = start - 1
-            elif word in _END_A_SUBJECT or (
-                token_flags[start - 1] & flags.PUNCTUATION and not is_aside
-            ):
+            elif word in _END_A_SUBJECT or (is_punctuation and not is_aside):
                 # In `he has ataxia and reflexes are normal`, the list is no subject.
-                if not token_flags[start - 1] & flags.PUNCTUATION and item_stop < first:
+                if not is_punctuation and item_stop < first:
                     start = item_stop + 1
                 break
             start -= 1
@@ -365,10 +356,9 @@ class Clauses(NamedTuple):
         place = first - 1
         while self.token_flags[place] & flags.STOP_WORD and self.words[place] not in _END_A_CLAUSE:
             place -= 1
-        is_word = not self.token_flags[place] & (
-            flags.PUNCTUATION | flags.STOP_WORD | flags.NEGATION
-        )
-        return range(place, place + is_word)
+        if self.token_flags[place] & (flags.PUNCTUATION | flags.STOP_WORD | flags.NEGATION):
+            return range(0)
+        return range(place, place + 1)
 
     def content_in(self, scope: range) -> list[int]:
         """The places in a scope that hold no stop word, punctuation or negation."""

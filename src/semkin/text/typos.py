@@ -77,9 +77,8 @@ def words_meant(
             places_by_most_edits.setdefault(1 + is_long, []).append(place)
     best: dict[int, tuple[float, float, str]] = {}
     for most_edits, places in places_by_most_edits.items():
-        rows, positions, edits = known.typos_by_initial.pairs(
-            [typed[at] for at in places], most_edits
-        )
+        words = [typed[place] for place in places]
+        rows, positions, edits = known.typos_by_initial.pairs(words, most_edits)
         candidates = rows.tolist(), positions.tolist(), known.take(positions), edits.tolist()
         for row, position, word, edit_count in zip(*candidates, strict=True):
             place = places[row]

@@ -272,10 +272,9 @@ def _after_look_up(norm: str, row_flags: int) -> tuple[str, int]:
     if row_flags & flags.ACRONYM:
         return norm.replace(".", ""), row_flags
     # A syllable alone says little, unless it is a word.
-    says_little = norm in unspaced_stop_words() or not (
-        row_flags & flags.KNOWN or is_ideograph(norm)
-    )
-    return norm, row_flags | flags.STOP_WORD * says_little
+    if norm in unspaced_stop_words() or not (row_flags & flags.KNOWN or is_ideograph(norm)):
+        row_flags |= flags.STOP_WORD
+    return norm, row_flags
 
 
 def _case_flags(token: str) -> int:

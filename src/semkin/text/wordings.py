@@ -49,9 +49,8 @@ def sequence_hashes(keys: Array, starts: Array) -> Array:
 def _compounds(tokens: Tokens) -> frozenset[str]:
     """The closed spelling of each word that the reader opened, with its last part as a lemma."""
     second_parts = tokens.having(flags.SAME_WORD)
-    pairs = np.unique(
-        tokens.types[second_parts - 1].astype(np.int64) << 32 | tokens.types[second_parts]
-    )
+    first_types = tokens.types[second_parts - 1].astype(np.int64)
+    pairs = np.unique(first_types << 32 | tokens.types[second_parts])
     firsts = picked(tokens.vocabulary.norms, pairs >> 32)
     lasts = picked(tokens.vocabulary.lemmas, pairs & 0xFFFFFFFF)
     return frozenset(map(str.__add__, firsts, lasts))

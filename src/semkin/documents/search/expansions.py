@@ -82,14 +82,9 @@ class Expansions:
             further = self._further_entries(words, rows)
             for place, entries in further.items():
                 slots[place, FURTHER] = self.lists.add(entries)
-            with_no_other_spelling = [
-                word for place, word in enumerate(words) if not further.get(place)
-            ]
-            correct_typos(
-                list(filter(_is_unknown, with_no_other_spelling)),
-                self._index,
-                self.vocabulary.dictionary,
-            )
+            unmatched = [word for place, word in enumerate(words) if not further.get(place)]
+            unknown = list(filter(_is_unknown, unmatched))
+            correct_typos(unknown, self._index, self.vocabulary.dictionary)
 
         terms = np.array([word.term if word.is_content else -1 for word in words], np.int32)
         lexicon_words = [word.lexicon_word for word in words]
@@ -104,9 +99,8 @@ class Expansions:
 
     def _find_in_lexicon(self, words: list[QueryWord], rows: slice) -> None:
         """Set the `lexicon_word` of each word whose relatives count."""
-        lexicon_words = relative_stems_of(self._index.knowledge).lexicon_words(
-            self.vocabulary, rows
-        )
+        relative_stems = relative_stems_of(self._index.knowledge)
+        lexicon_words = relative_stems.lexicon_words(self.vocabulary, rows)
         for word, lexicon_word in zip(words, lexicon_words, strict=True):
             if word.is_content and not word.flags & _NO_SYNONYMS:
                 word.lexicon_word = lexicon_word
@@ -150,9 +144,8 @@ class Expansions:
                 further[place] = self._other_readings(word)
             if seams[place] or _is_unknown(word):
                 may_be_compounds.append(place)
-        for position, terms in self.respellings.of_words(
-            [words[place].norm for place in may_be_compounds]
-        ):
+        norms = [words[place].norm for place in may_be_compounds]
+        for position, terms in self.respellings.of_words(norms):
             place = may_be_compounds[position]
             entries = self.respellings.entries(terms, [words[place].term])
             further.setdefault(place, []).extend(entries)

@@ -144,9 +144,8 @@ class Searcher:
         reasons = Reasons(ranker, query)
         corpus = self.corpus
         hits = []
-        for position, from_words, from_encoder in zip(
-            *(part[:k].tolist() for part in ranked), strict=False
-        ):
+        columns = (column[:k].tolist() for column in ranked)
+        for position, from_words, from_encoder in zip(*columns, strict=False):
             # Fusion scales a text's score by words, and each word's part must shrink with it.
             scale = from_words / unscaled.get(position, 1)
             hits.append(reasons.hit(corpus, position, scale, from_words, from_encoder))

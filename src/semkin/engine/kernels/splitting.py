@@ -69,9 +69,9 @@ def _end_of_piece(text: In, kinds: In, start: int, stop: int) -> int:
     if word_end == stop or kinds[text[unsigned(word_end - 1)]] < ALPHANUMERIC:
         return stop
     # The last period of `U.S.` is part of the word.
-    return (
-        stop if word_end > start + 1 and kinds[text[unsigned(word_end - 2)]] == PERIOD else word_end
-    )
+    if word_end > start + 1 and kinds[text[unsigned(word_end - 2)]] == PERIOD:
+        return stop
+    return word_end
 
 
 @inlined

@@ -78,9 +78,8 @@ class Finder:
             wording = types[places[0] : places[-1] + 1].tobytes(), taken, heading_word
             readings = known.get(wording)
             if readings is None:
-                readings = known[wording] = self._readings(
-                    surroundings.words, places, heading_word, key
-                )
+                readings = self._readings(surroundings.words, places, heading_word, key)
+                known[wording] = readings
             if readings and surroundings.allow(places, readings[0].differences, heading_word):
                 if len(places) > 1 and surroundings.words[places[0] + 1].norm == ":":
                     names_before_colons.add(places[0])
@@ -120,17 +119,12 @@ class Finder:
             return []
         norms = [token.norm for token in stretch]
 
-        def is_verbatim(reading: Reading) -> bool:
-            return [token.norm for token in reading.name.tokens] == norms
+        def precedence(reading: Reading) -> tuple[float, bool, bool]:
+            is_verbatim = [token.norm for token in reading.name.tokens] == norms
+            return -reading.score, not is_verbatim, not reading.name.is_label
 
         if len(readings) > 1:
-            readings.sort(
-                key=lambda reading: (
-                    -reading.score,
-                    not is_verbatim(reading),
-                    not reading.name.is_label,
-                )
-            )
+            readings.sort(key=precedence)
         best = readings[0]
         is_reworded = bool(best.differences) or len(stretch) != len(best.name.tokens)
         return [] if is_reworded and self._denies_a_name(words, key) else readings

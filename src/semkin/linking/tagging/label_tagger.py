@@ -47,11 +47,10 @@ class LabelTagger:
         finds = with_abbreviations(tokens, surroundings, finds)
         chosen = without_overlaps(finds, surroundings, self._is_above, self._nested)
         finds = [find for find, _ in chosen]
-        text_numbers = tokens.starts.searchsorted([find.places[0] for find in finds], "right") - 1
-        mentions = self._mentions(tokens, finds, text_numbers.tolist(), explain)
-        for number, mention, (_, is_inner) in zip(
-            text_numbers.tolist(), mentions, chosen, strict=True
-        ):
+        firsts = [find.places[0] for find in finds]
+        text_numbers = (tokens.starts.searchsorted(firsts, "right") - 1).tolist()
+        mentions = self._mentions(tokens, finds, text_numbers, explain)
+        for number, mention, (_, is_inner) in zip(text_numbers, mentions, chosen, strict=True):
             if not (is_inner and mention.negated):  # Who has no chest pain may yet have pain.
                 mentions_of_text[number].append(mention)
         return mentions_of_text

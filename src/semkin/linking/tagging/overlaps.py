@@ -111,12 +111,10 @@ def _within_compounds(finds: list[Find], surroundings: Surroundings) -> list[Fin
     So both parts of `ataxia-telangiectasia` stay.
     """
     singles = {find.places[0] for find in finds if len(find.places) == 1}
-    parts = {
-        place
-        for place in singles
-        if surroundings.splits_compound([place])
-        and surroundings.splits_compound(
-            [at for at in (place - 1, place, place + 1) if at in singles]
-        )
-    }
+    parts = set()
+    for place in singles:
+        if surroundings.splits_compound([place]):
+            with_neighbours = [at for at in (place - 1, place, place + 1) if at in singles]
+            if surroundings.splits_compound(with_neighbours):
+                parts.add(place)
     return [find for find in finds if len(find.places) > 1 or find.places[0] not in parts]

@@ -27,6 +27,7 @@ from semkin.text.tokens import Tokens
 
 _IN_A_COMPOUND = flags.AFTER_HYPHEN | flags.SAME_WORD
 _NO_NOUN = flags.STOP_WORD | flags.NEGATION | flags.NUMBER | flags.FINITE_VERB
+_AFTER_A_PHRASE = flags.STOP_WORD | flags.STARTS_LINE | flags.FINITE_VERB
 _COPULAS = frozenset(["is", "are", "was", "were"])
 _REACH = 8
 """How many tokens a rule looks through."""
@@ -60,9 +61,8 @@ class Surroundings:
             is_plain = words[first].norm == "no" and first < last and GAP not in differences
             return is_plain and self._ends_list(last)
         # A `small sacral dimple` is no small sacrum.
-        may_modify_next_word = words[last].role == MODIFIER or (
-            ORDER in differences and GAP in differences
-        )
+        is_scattered = ORDER in differences and GAP in differences
+        may_modify_next_word = words[last].role == MODIFIER or is_scattered
         if may_modify_next_word and not self._ends_phrase(last):
             return False
         if heading_word and not self._is_about_heading(places, heading_word):
@@ -155,9 +155,7 @@ class Surroundings:
         following = self.words[last + 1]
         if following.role not in (NOUN, MODIFIER) or following.norm.endswith("ly"):
             return True
-        return bool(
-            self.token_flags[last + 1] & (flags.STOP_WORD | flags.STARTS_LINE | flags.FINITE_VERB)
-        )
+        return bool(self.token_flags[last + 1] & _AFTER_A_PHRASE)
 
     def _is_about_heading(self, places: list[int], heading_word: Word) -> bool:
         """Whether some words describe what their heading names.

@@ -65,9 +65,8 @@ def _of_a_phrase(
         ways.append(GAP)
     if heading_word:
         # The heading names the site. `HAIR: cyst on the ear` speaks of no `ear hair`.
-        if heading_word.family == name.words[-1].family and all(
-            word.role == NOUN for word in words
-        ):
+        is_last_of_name = heading_word.family == name.words[-1].family
+        if is_last_of_name and all(word.role == NOUN for word in words):
             return None
         ways.append(HEADING)
         words = [heading_word, *words]
