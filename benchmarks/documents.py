@@ -268,11 +268,13 @@ def onto():
     report("`onto`, all pairs of 7,000", ours, "NLTK, 5 pairs", theirs, 1)
 
 
-def nearest():
-    space, articles = DocumentSpace().fit(reuters()), reuters(7000, 25)
+def nearest(*, tickets=0):
+    """In 7,000 articles, or else in so many tickets."""
+    space = DocumentSpace().fit(ticket_texts(tickets) if tickets else reuters())
+    articles = reuters(7000, 25)
     kinds = {"headline": [article.split("\n")[0] for article in articles], "article": articles}
     for kind, asked in kinds.items():
-        taken = np.median([best_time(partial(space.nearest, query), 1) for query in asked])
+        taken = np.median([best_time(partial(space.nearest, query), 3) for query in asked])
         print(f"| The texts most like an unseen {kind} | {duration(taken)} |")
 
 
@@ -294,14 +296,18 @@ def vectors():
     report("Raw text to vectors", ours, "the model (from 128)", theirs, 100)
 
 
-def million():
+def ticket_texts(count):
     """Each text joins two passages of 15 words from Reuters, and a ticket number of its own."""
     stream = " ".join(reuters(0, 10788)).split()
-    starts = np.random.default_rng(0).integers(len(stream) - 15, size=(1_000_000, 2))
-    texts = [
+    starts = np.random.default_rng(0).integers(len(stream) - 15, size=(count, 2))
+    return [
         " ".join([*stream[a : a + 15], *stream[b : b + 15], f"T{number}"])
         for number, (a, b) in enumerate(starts)
     ]
+
+
+def million():
+    texts = ticket_texts(1_000_000)
 
     def timed(name, work):
         start, result = time.perf_counter(), work()

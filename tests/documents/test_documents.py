@@ -366,3 +366,10 @@ def test_a_first_answer_loads_neither_scikit_learn_nor_numba():
         "sys.exit(bool({'sklearn', 'numba', 'tqdm'} & set(sys.modules)))"
     )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_copies_that_are_read_once_get_the_vectors_of_their_originals():
+    order = np.random.default_rng(0).integers(len(CORPUS), size=300)
+    space = DocumentSpace().fit(CORPUS)
+    many = space.transform([CORPUS[at] for at in order])
+    np.testing.assert_allclose(many.toarray(), space.transform(CORPUS).toarray()[order], atol=1e-12)

@@ -55,11 +55,8 @@ class Weights:
 
     def of_codes(self, bag: Bag) -> Array:
         """`code` for each term such as `KXTS108W`, and 1 for the others."""
-        factors = np.ones(len(bag.keys))
-        for column, term in enumerate(bag.terms):
-            if not term.isalpha() and _CODE.fullmatch(term):
-                factors[column] = self.code
-        return factors
+        is_code = np.fromiter(map(bool, map(_CODE.fullmatch, bag.terms)), bool)
+        return np.where(is_code, self.code, 1.0)
 
 
 WEIGHTS = Weights()
