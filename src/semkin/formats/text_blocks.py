@@ -47,7 +47,7 @@ class TextBlocks:
         report_code_page(source, code_page)
 
         def blocks() -> Iterator[str]:
-            pieces = decoded_pieces(file.blocks(), encoding, source)
+            pieces = decoded_pieces(file.blocks, encoding, source)
             return map(partial(normalize, "NFC"), whole_lines(pieces))
 
         return cls(blocks, *sizes)

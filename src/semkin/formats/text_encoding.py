@@ -9,7 +9,7 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from itertools import chain, pairwise
+from itertools import chain, islice, pairwise
 from typing import NamedTuple, TypeVar
 
 from semkin.errors import FileError, InputError, SemkinWarning
@@ -118,34 +118,32 @@ def read_in_its_encoding(
     """
     encoding = unicode_encoding(next(iter(blocks()), b""))
     try:
-        pieces = decoded_pieces(blocks(), encoding, source)
+        pieces = decoded_pieces(blocks, encoding, source)
         return read(_refusing_binary(pieces, source)), encoding, None
     except _WrongEncodingError:
         if any(b"\0" in block for block in blocks()):
             raise _not_text(source) from None
     code_page = _named.get() or _detected_code_page(blocks, source)
-    return read(decoded_pieces(blocks(), code_page, source)), code_page, code_page
+    return read(decoded_pieces(blocks, code_page, source)), code_page, code_page
 
 
 def decoded_pieces(
-    blocks: Iterable[bytes], encoding: str, source: str, errors: str = "strict"
+    blocks: _Blocks, encoding: str, source: str, errors: str = "strict"
 ) -> Iterator[str]:
     """The text of each block, as `decoded` describes it. A piece may end within a line."""
     characters = codecs.getincrementaldecoder(encoding)(errors)
     line_ends = io.IncrementalNewlineDecoder(None, translate=True)
-    line = 1
-    for block, next_block in pairwise(chain(blocks, [b""])):
+    for number, (block, next_block) in enumerate(pairwise(chain(blocks(), [b""]))):
         is_last = not next_block
         try:
             piece = characters.decode(block, is_last)
         except UnicodeDecodeError as error:
+            line = 1 + sum(earlier.count(b"\n") for earlier in islice(blocks(), number))
             line += error.object.count(b"\n", 0, error.start)
             problem = f"is not text in {encoding}; `encoding=` names another"
             raise _WrongEncodingError.at(source, problem, line) from None
         if is_last:
             piece = piece.removesuffix("\x1a")
-        else:
-            line += block.count(b"\n")
         yield line_ends.decode(piece, is_last)
 
 
@@ -192,11 +190,11 @@ def _detected_code_page(blocks: _Blocks, source: str) -> str:
     detector.feed(b"", last=True)
     # A French domain favours the Western code page, where a file is too short to tell.
     name = codecs.lookup(detector.guess(tld=b"fr", allow_utf8=False)).name
-    _refuse_mixed(blocks(), name, source)
+    _refuse_mixed(blocks, name, source)
     return _WIDER_CODE_PAGES.get(name, name)
 
 
-def _refuse_mixed(blocks: Iterable[bytes], code_page: str, source: str) -> None:
+def _refuse_mixed(blocks: _Blocks, code_page: str, source: str) -> None:
     """Refuse a file with rows in UTF-8 and rows that are not, which no one encoding reads."""
     as_utf8 = whole_lines(decoded_pieces(blocks, "utf-8", source, errors="replace"))
     lines = chain.from_iterable(text.removesuffix("\n").split("\n") for text in as_utf8)

@@ -163,7 +163,7 @@ class Delimited:
             if not is_sound:
                 cursor.put_back(row_lines[1:])
                 cells = self._with_stray_quotes(row_lines[0][:-1], line)
-                reader = self._reader(cursor.lines(row_lines))  # It may have met the text's end.
+                reader = self._reader(cursor.lines(row_lines))
             yield line, cells
 
     def _reader(self, lines: Iterable[str], strict: bool = True) -> Iterator[list[str]]:
@@ -199,20 +199,34 @@ class _Cursor:
 
     def __init__(self, text: TextBlocks, first_line: int) -> None:
         self._blocks = (block if block[-1] == "\n" else block + "\n" for block in text.blocks())
-        self._block = ""
+        self._block = next(self._blocks, "")
         self._position = 0
         self._put_back: list[str] = []
         """Lines that come before the rest of the block, last first."""
         self.line = 1
         """The number of the next line."""
-        while self.line < first_line and self._next_line():
+        for _ in islice(self.lines([]), first_line - 1):
             pass
 
     def lines(self, taken: list[str]) -> Iterator[str]:
-        """The lines from here on. Each is also added to `taken`, so that it can be put back."""
-        while line := self._next_line():
-            taken.append(line)
-            yield line
+        """The lines from here on, until the cursor is moved in another way.
+
+        Each is also added to `taken`, so that it can be put back.
+        """
+        while self._put_back:
+            self.line += 1
+            taken.append(self._put_back.pop())
+            yield taken[-1]
+        while self._block:
+            block = self._block
+            while end := block.find("\n", self._position) + 1:
+                line = block[self._position : end]
+                self._position = end
+                self.line += 1
+                taken.append(line)
+                yield line
+            self._block = next(self._blocks, "")
+            self._position = 0
 
     def put_back(self, lines: list[str]) -> None:
         self._put_back += reversed(lines)
@@ -237,20 +251,6 @@ class _Cursor:
         self._position += len(peeked)
         self.line += line_count
 
-    def _next_line(self) -> str:
-        """The next line, or nothing at the end of the text."""
-        if self._put_back:
-            self.line += 1
-            return self._put_back.pop()
-        if self._position == len(self._block):
-            self._block = next(self._blocks, "")
-            self._position = 0
-        start = self._position
-        self._position = self._block.find("\n", start) + 1
-        if self._position:
-            self.line += 1
-        return self._block[start : self._position]
-
 
 def sample_of(records: Iterable[Record]) -> list[Record]:
     """The first records that are not empty, with their cells stripped."""
@@ -274,6 +274,9 @@ def likeliest(source: str, text: TextBlocks, separators: str) -> Delimited | Non
     most = 0
     fault = None
     for separator in separators:
+        # To search a long text would take longer than to try its first rows.
+        if text.length < BLOCK_CHARACTERS and separator not in text:
+            continue
         reading = Delimited(source, text, separator)
         try:
             widths = Counter(len(cells) for _, cells in reading.sample() if len(cells) > 1)
