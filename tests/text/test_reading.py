@@ -99,6 +99,7 @@ def test_every_verb_is_found_by_its_regular_forms(wn, reader):
         ("18-55mm, 10-20mg", "18 55 mm 10 20 mg"),
         ("toe nails, live long, dipswitches", "toenail live long dipswitche"),
         ("HDMI-to-VGA, Akzo N V", "hdmi _to vga akzo n v"),
+        ("everyone, everything, oneself, unless", "everyone everything oneself unless"),
         ("5 pct a year", "5 pct _a year"),
         ("timbre advertising", "timbre advertising"),
     ],

@@ -58,6 +58,7 @@ def page(browser, wordnet_url, downloads):
     page.on("request", lambda r: "//127.0.0.1:" in r.url or faults.append(r.url))
     page.open = lambda view, url=wordnet_url, **state: page.goto(f"{url}#{view}?{urlencode(state)}")
     page.downloads = downloads
+    page.set_default_timeout(60_000)  # A first request may wait for kernels to compile.
     yield page
     page.close()
     for file in downloads.iterdir():

@@ -321,7 +321,7 @@ def _acronyms(words: _Words, lemma_of: dict[str, str]) -> list[str]:
 def _compound_parts(words: _Words, known: dict[str, str]) -> set[str]:
     """The common nouns, verbs and adjectives of three letters or more, and the nouns' plurals."""
     is_noun = (words.weight_as("n") > 0).tolist()
-    left_out = english.STOP_WORDS | english.NEGATIONS | english.SUFFIXES
+    left_out = english.STOP_WORDS | english.NEGATIONS | english.NO_PARTS
     lemmas = {
         key
         for key, spelling in zip(words.keys, words.spellings, strict=True)

@@ -41,11 +41,11 @@ section article series group category nerve collagen
 PREFIXES = _words("e co non pre post re un anti multi semi")
 """A hyphen after one of these is a matter of taste."""
 PARTICLES = _words("up down out off over back away")
-SUFFIXES = _words("""
-able age ant ary ate ent ern ess est ide ine ing ion ism ist ite ive led less let ling ode ole ose
-red ship ted tin ting
+NO_PARTS = _words("""
+able age ant ary ate ent ern ess est ide ine ing ion ism ist ite ive led less let ling ode ole one
+ose red ship ted tin ting every
 """)
-"""WordNet has some of these as words, yet they end no compound."""
+"""WordNet has some of these as words, yet they make no compound: `unless`, `everyone`."""
 
 # British letters, and the American ones for them. A swap is made only if the wordnet lists both
 # words under one concept.

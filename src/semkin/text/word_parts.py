@@ -40,7 +40,7 @@ def _prefixed(words: list[str], dictionary: Dictionary) -> Parts:
             rest = word.removeprefix(prefix)
             rest_flags = dictionary.flags.item(dictionary.forms.find(rest))
             is_word = rest_flags & (flags.KNOWN | flags.STOP_WORD) == flags.KNOWN
-            if is_word and len(rest) >= _SHORTEST_AFTER_A_PREFIX:
+            if is_word and len(rest) >= _SHORTEST_AFTER_A_PREFIX and rest not in english.NO_PARTS:
                 parts[place] = [prefix, rest]
     return parts
 
