@@ -264,3 +264,8 @@ def test_punctuation_does_not_cut_a_lone_column_of_texts(tmp_path, text, top, co
     assert semkin.read_texts(tmp_path / "t.csv").texts == [text] * count
     if top:
         assert semkin.read_texts(tmp_path / "t.csv", columns="body").texts == [text] * count
+
+
+def test_escaped_accents_are_composed_as_written_ones_are(tmp_path):
+    (tmp_path / "t.jsonl").write_text('{"text": "cafe\\u0301"}\n')
+    assert read_table(tmp_path / "t.jsonl").column(0) == ["caf\xe9"]

@@ -7,6 +7,7 @@ import json
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from typing import Any
+from unicodedata import normalize
 
 from semkin.errors import FileError, LimitError
 from semkin.formats.json_files import is_one_array, json_values, values_of_lines
@@ -103,7 +104,9 @@ def _check_filled(source: str, record_count: int, field_count: int, value_count:
 def json_cell(value: Any) -> str:
     """A value as a table's cell: null is empty, and `["a", "b"]` is `a; b`."""
     if isinstance(value, str) or value is None:
-        return value or ""
-    if isinstance(value, list) and all(isinstance(member, str) for member in value):
-        return "; ".join(value)
-    return json.dumps(value, ensure_ascii=False)
+        cell = value or ""
+    elif isinstance(value, list) and all(isinstance(member, str) for member in value):
+        cell = "; ".join(value)
+    else:
+        cell = json.dumps(value, ensure_ascii=False)
+    return normalize("NFC", cell)  # An escape may spell an accent apart from its letter.
