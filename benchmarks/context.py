@@ -4,6 +4,7 @@ The baseline is a word's first sense. FOLDER holds annotated texts, as `annotate
 them. NLTK needs its `wordnet` and `reuters` data.
 """
 
+import gc
 import re
 import time
 from bisect import bisect
@@ -83,6 +84,7 @@ def news(*sizes):
 
 
 def cpu_time(work, calls):
+    gc.collect()  # So that neither side pays for the objects of the other.
     start = time.process_time()
     for call in calls:
         work(*call)
@@ -94,6 +96,7 @@ def speed():
     parts of speech. NLTK keeps the synsets that it has read, which helps that second round."""
     wn = semkin.wordnet()
     for text in news(TOKENS // 10, TOKENS):  # The first warms both up.
+        gc.collect()
         start = time.process_time()
         mentions = wn.tag(text)
         ours = time.process_time() - start
