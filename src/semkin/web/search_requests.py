@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from semkin.documents.space import DocumentSpace
 
 _CHARACTERS_IN_A_PAIR = 5
+"""A request's cost is counted in pairs to score. So many characters of a query cost as one."""
 _NO_TEXT = {"text": "", "text_marks": ()}
 
 

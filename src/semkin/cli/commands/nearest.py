@@ -60,7 +60,8 @@ def run(args: argparse.Namespace) -> None:
         raise InputError("--columns, --label and --sheet are for the file of --among")
     elif args.write_unknown or args.corrections:
         raise InputError("--write-unknown and --corrections are for the file of --among")
-    # The verbs are themselves the collection of all words or concepts, with nothing left out.
+    # `chosen.verbs` is a taxonomy's `words` or `concepts`, which is also the list of them all.
+    # Given None instead, `nearest` would leave out offensive senses and the like.
     searched: Any = chosen.verbs if args.everything and not args.sets else among
     warnings.simplefilter("ignore", TieWarning)  # It is said below the table.
     found: Any = chosen.verbs.nearest(query, args.top_k, searched, **options)
@@ -89,11 +90,12 @@ def _candidates(
     candidates: dict[Any, Any] = {}
     texts: dict[Any, str] = {}
     for label, item in zip(listed.labels, listed.items, strict=True):
-        # Under its members, the query's own set is recognised however it is spelt.
+        # `nearest` leaves out the candidate whose key is the query. So a set with no name of its
+        # own is keyed by its members, and `a,b` in the query is then `a; b` in the file.
         key = tuple(item) if isinstance(item, list) and not listed.is_named else label
         texts.setdefault(key, label)
         if candidates.setdefault(key, item) != item:
             raise InputError(f"{quoted([label])} names two items; with --sets they form one set")
-    if args.sets:
+    if args.sets:  # Nor is a set with a name offered as its own neighbour.
         candidates.pop(args.query.strip(), None)
     return candidates, texts

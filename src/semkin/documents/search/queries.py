@@ -1,9 +1,10 @@
 """From queries as typed to the lists of terms that they look for.
 
 Each token of a query has a few *slots*, each of which holds the number of a list of weighted terms.
-`expansions.py` fills the slots that a word has in any query, as with its synonyms. This module
-fills those that depend on the query: for quoted words, for compounds of several tokens, and for
-short queries.
+`expansions.py` fills the two that a word has in any query: `OF_WORD` with its own term and its
+synonyms, and `FURTHER` with its other spellings. This module fills those that depend on the query:
+`OF_COMPOUND` for words that the corpus writes as one, and in short queries `IF_SHORT` and
+`OF_PHRASE` with related phrases. A quoted word is *literal*, and keeps only its own term.
 """
 
 from collections.abc import Sequence
@@ -103,7 +104,8 @@ class QueryReader:
     def _take_expansions(self, tokens: Tokens) -> Expansions:
         """The expansions of earlier queries, or new ones if those are too large or out of date.
 
-        `read` puts them back when it is done, since an interruption would leave them uneven.
+        They are taken out of `self` until `read` is done. So if Ctrl-C stops `read` while it adds
+        words to them, the half-updated ones are never used again.
         """
         known = self._expansions
         self._expansions = None
@@ -187,11 +189,13 @@ def _list_of_compound(expansions: Expansions, rows: list[int], is_attached: bool
         ways = [respellings.terms_of([closed])]
     else:
         return EMPTY
+    # A typo's term is only a guess, so here it counts as -1: a word that the corpus lacks.
     own_terms = [-1 if word.correction else word.term for word in words]
+    # Another spelling weighs what the content words that were typed do.
     typed = [term for term, word in zip(own_terms, words, strict=True) if word.is_content]
     entries = []
     for terms in ways:
-        if terms != own_terms:
+        if terms != own_terms:  # That is the very spelling of the query.
             entries += respellings.entries(terms, typed)
     return expansions.lists.add(entries)
 

@@ -1,8 +1,12 @@
 """`tag` on a wordnet: gives every content word and phrase of a text its likeliest sense.
 
 The package `senses` reads the text and gives the probabilities. This module feeds it passages in
-batches, picks each word's best sense, and makes the mentions and their reasons. An `Evidence` has a
-*row* for each sense of each word.
+batches, picks each word's best sense, and makes the mentions and their reasons.
+
+A word of the text has an *option* for each way to read it, as a *lexeme*: `saw` is the noun `saw`
+or the verb `see`. `PassageWords` has each option's word (`word_of`), lexeme and chance. An
+`Evidence` is made for some options, the *targets*, and has a *row* for each of their senses, with
+the row's word (its own `word_of`) and option.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
