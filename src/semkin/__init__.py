@@ -13,7 +13,8 @@ import importlib
 
 import lazy_loader
 
-from semkin.engine import forks as _forks  # noqa: F401 (before any late import can be under way)
+# Importing this makes a fork wait for imports in other threads, so it precedes any late import.
+from semkin.engine import forks as _forks  # noqa: F401
 
 # The stub beside this file lists the names. Each is imported on first use, for a quick start.
 _imported, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -44,6 +44,7 @@ def as_shown(
         table.add({other: Picked(cells, positions) for other, cells in columns.items()}, prefix)
     if output_format(args) == "table":
         for number, (name, cells) in enumerate(table.columns.items()):
+            # Shorten the texts, and the user's columns, which were added after the result's.
             if isinstance(cells, Picked) and (number >= result_width or name in _TEXT_COLUMNS):
                 table.columns[name] = Picked(_Shortened(cells.values), cells.positions)
     return table

@@ -36,7 +36,10 @@ class System(ABC):
         """A score for each pair, or NaN."""
 
     def likeness(self, scores: Array) -> Array:
-        """Scores that rise with likeness, in which no scored pair lies below an unscored one."""
+        """The scores, negated if they are distances, and with a low value in place of each NaN.
+
+        That value is `worst` or the lowest score, whichever is lower and finite, and else 0.
+        """
         sign = -1 if self.is_distance else 1
         scored = np.isfinite(scores)
         bounds = [sign * self.worst, (sign * scores[scored]).min(initial=math.inf)]
@@ -64,6 +67,7 @@ class MeasureSystem(System):
     def scores(self, ratings: Ratings) -> Array:
         options: Any = {**self.options, "measure": self.measure, "on_unknown": "nan"}
         verbs = self.taxonomy.concepts if ratings.kind == "concepts" else self.taxonomy.words
+        # The ratings' own parts of speech are used only on a wordnet, and if the user gave none.
         if not ratings.pos or "pos" in options or not self.taxonomy._knowledge.is_wordnet:
             whole: Array = verbs.paired(ratings.left, ratings.right, **options)
             return whole

@@ -3,6 +3,11 @@
 A compiled taxonomy is only opened. Any other file goes to the reader of its format, whose `Source`
 is built into a `KnowledgeBase`. Other languages' words and the annotations are added last. Readers
 are imported late, so that opening a compiled file stays quick.
+
+A *lexicon* here is one language's words from a wordnet's file. A `Lexicon` comes from WN-LMF, the
+XML format of wordnets, and may be an *extension* that adds to another, its *base*. An
+`ExternalLexicon` only gives words to another wordnet's concepts, as do the tab files of the Open
+Multilingual Wordnet (`omw`).
 """
 
 import os
@@ -60,7 +65,7 @@ class Reading:
     def refuse_all_but(self, what: str, *allowed: str) -> None:
         """Refuse any option that was set, and has no meaning for `what` is being read."""
         for name, value in vars(self).items():
-            unset = value is None or value == ["is_a"]
+            unset = value is None or value == ["is_a"]  # That is the default of `relations`.
             if not unset and name not in allowed:
                 raise InputError(f"{name.replace('_', ' ')} cannot be chosen for {what}")
 
@@ -155,7 +160,7 @@ def _built(source: "Source", reading: Reading, lexicon_paths: list[_Path]) -> Kn
 
 
 def _without_folder(path: _Path, texts: list[str]) -> list[str]:
-    """The texts with the file's bare name for its path, since titles and notes are served."""
+    """The texts with the file's bare name for its path, which the web server should not show."""
     from pathlib import Path
 
     file = Path(path)
@@ -252,6 +257,7 @@ def _read_wordnet(path: _Path, reading: Reading, lexicon_paths: list[_Path]) -> 
     file_languages = [lexicon.language for lexicon in lexicons if not lexicon.extends]
     file_languages += [words.language for words in external]
     more_lexicons, more_external = _read_lexicons(lexicon_paths)
+    # Extensions are folded into their bases. The `unattached` ones have no base here.
     bases, unattached = with_extensions(lexicons + more_lexicons)
     if not bases and not external:
         raise InputError(
@@ -292,7 +298,10 @@ def annotated(
     filters: Sequence[Sequence[str]] = ((), (), ()),
     columns: Sequence[str] = (),
 ) -> KnowledgeBase:
-    """Replace any annotations that were compiled in, with their labels and notes."""
+    """The taxonomy with these annotations, in place of any earlier ones and their labels and notes.
+
+    `filters` are the fields of a `Selection`: sources, aspects and the evidence to leave out.
+    """
     from semkin.formats.files import is_frame
     from semkin.taxonomy.builder import with_annotations
     from semkin.taxonomy.item_labels import with_item_labels

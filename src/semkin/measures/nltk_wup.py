@@ -44,8 +44,9 @@ def nltk_tables(knowledge: KnowledgeBase) -> Mapping[str, Array]:
         below_fork = np.logical_or.reduceat(is_fork[ancestry.ancestors], ancestry.starts[:-1])
         is_real = ancestry.ancestors < graph.concept_count
         entries = np.flatnonzero(below_fork.repeat(sizes) & is_real & (ancestry.hops > 2))
-        # Find the shortest way between each concept and such an ancestor. With these gains the
-        # fewest hops win, and a way through a real ancestor beats one through a virtual one.
+        # Find the shortest way between each concept and such an ancestor. The search gives the
+        # greatest `gain - hops` over their common ancestors. With these gains the fewest hops win,
+        # and a way through a real ancestor beats one through a virtual one.
         longest = 2 * graph.max_depth + 3
         gains = np.where(np.arange(graph.node_count) < graph.concept_count, 2 * longest, longest)
         search = KeySearch(ancestry, gains, Weights.plain(-1, -1), 2 * longest + 1)
@@ -67,11 +68,12 @@ def _nltk_ancestry(knowledge: KnowledgeBase) -> Ancestry:
     ancestors = ancestry.ancestors
     sizes = np.diff(ancestry.starts)
     is_real = ancestors < graph.concept_count
+    # A virtual root stands one hop above a concept's farthest real ancestor.
     to_root = np.maximum.reduceat(ancestry.hops * is_real, starts[:-1]) + 1
     hops = np.where(is_real, ancestry.hops, to_root.repeat(sizes))
     hops[tables["entries"]] = tables["hops"]
     if knowledge.is_wordnet:
-        # The verbs' virtual root serves every part of speech.
+        # Node `concept_count` is the verbs' virtual root. Add it to each list that lacks it.
         lacks_it = ~np.logical_or.reduceat(ancestors == graph.concept_count, starts[:-1])
         ancestors = np.insert(ancestors, starts[1:][lacks_it], graph.concept_count)
         hops = np.insert(hops, starts[1:][lacks_it], to_root[lacks_it])
@@ -82,8 +84,8 @@ def _nltk_ancestry(knowledge: KnowledgeBase) -> Ancestry:
 class _NltkScorer(Scorer):
     """Gives each common ancestor an integer key, and takes the largest.
 
-    A key's fields follow NLTK's preferences: the shortest depth (`level`), being the first concept
-    itself (`own`), and the name (`rank`). The lowest field carries the hops from both sides.
+    A key's bit fields follow NLTK's preferences: the shortest depth (`level`), being the first
+    concept itself (`own`), and the name (`rank`). The lowest field has the hops from both sides.
     """
 
     is_quick_for_one = True
@@ -113,11 +115,13 @@ class _NltkScorer(Scorer):
             level=graph.max_depth, own=1, rank=graph.node_count, hops=2 * graph.max_depth + 2
         )
         unit = {name: field.unit for name, field in self._fields.items()}
+        # A node's gain is the part of its key that no pair changes. `weights` adds the rest.
         gains = level.astype(np.int64) * unit["level"]
         gains[self._node_of[1:]] += np.arange(1, graph.node_count + 1) * unit["rank"]
         weights = Weights.plain(1, 1, own_bonus=unit["own"])
         key_count = 1 << sum(field.bits for field in self._fields.values())
         self._search = KeySearch(self.ancestry, gains, weights, key_count)
+        # By rank, the numerator of the score. NLTK counts a root as depth 1.
         self._twice_depth = 2.0 * (depth[self._node_of] + 1)
         self._twice_depth[0] = np.nan
 

@@ -38,6 +38,8 @@ def _with_modifiers(measure: Measure, knowledge: KnowledgeBase, apart: float) ->
 
 @dataclass(frozen=True)
 class _Distance(WeightedDistance):
+    """The distance behind the score. `nearest` ranks by it, since scores may round to ties."""
+
     def _scorer(self, knowledge: KnowledgeBase) -> Scorer:
         return _with_modifiers(self, knowledge, _FAR_APART)
 
@@ -71,11 +73,12 @@ class WeightedEdgePlus(WeightedEdge):
         return _with_modifiers(self, knowledge, 0.0)
 
     def _subsumer_depths(self, knowledge: KnowledgeBase) -> Scorer:
+        # Two modifiers with no subsumer get -1, which loses to any depth.
         return _with_modifiers(SubsumerDepth(), knowledge, -1.0)
 
     def _for_ranking(self) -> tuple[Measure, Callable[[Array], Array]]:
         ranking, to_scores = super()._for_ranking()
-        if ranking is self:
+        if ranking is self:  # A subclass has its own formula, and is ranked by that.
             return ranking, to_scores
         return _Distance(self.alpha), lambda x: np.where(x == _FAR_APART, 0.0, to_scores(x))
 

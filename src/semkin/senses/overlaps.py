@@ -6,8 +6,10 @@ overlap is taken twice: *nearby*, where a word's weight fades with its distance,
 the passage. A sum of dot products is a dot product with a sum, so `fading_sums` gets all the means
 from one pass over the words in each direction.
 
-As in `PassageWords`, an *option* is one way to read a word of the passage: `saw` as a noun, or as a
-verb. Only the *informative* options, which say what a passage is about, are evidence.
+A *passage* is the stretch of a text within which a sense is decided. A *lexeme* is a word in one
+part of speech. An *option* is one way to read a word of the passage, as one lexeme: `saw` as a
+noun, or as a verb. Only the *informative* options, the likeliest of each content word, are
+evidence.
 """
 
 from dataclasses import replace
@@ -42,7 +44,8 @@ NEARBY = 2
 FAINT = 2e-3
 """An overlap that says little. It is added to each mean."""
 DOUBT = np.array([[1], [100]])
-"""Each mean counts so many more words with no overlap, so that a few words cannot decide."""
+"""Each mean (nearby, throughout) counts so many more words with no overlap, so that a few words
+cannot decide."""
 _STEPS = 4
 # A walk drops any share below its floor. Senses far outnumber words, and finer walks from them
 # chose no better.
@@ -128,12 +131,14 @@ class Overlaps:
             weighted_products = repeat_weights.repeat(sense_counts) * products
             sums[mean] -= np.bincount(senses, weighted_products, len(concepts))
             weights[mean] -= np.bincount(repeats.positions, repeat_weights, len(options))
+        # Every walk's vector has this length, so dividing makes cosines of the dot products.
         return sums / VECTOR_LENGTH**2, weights.repeat(sizes, axis=1)
 
 
 def _in_sequence(words: PassageWords, options: Array, vectors: Array) -> Timed:
     """Put a vector at the position of each option, on the scale of each of the two means.
 
+    `vectors` has the number of each option's vector.
     A word's weight is e to the minus its distance. For the mean throughout, all the words of a
     passage are at one position, and so all weigh 1.
     """
@@ -184,7 +189,7 @@ def _repeats(words: PassageWords, options: Array, word_walks: Walks) -> _Repeats
     walks = walks_by_lemma[ranges(firsts, counts)]
 
     weights = _weights(words, word_walks.places, options[positions], walks)
-    uses_in_passage = weights[1].round()
+    uses_in_passage = weights[1].round()  # In the mean throughout, each use weighs 1.
     is_kept = uses_in_passage > 0
     return _Repeats(positions[is_kept], walks[is_kept], weights[:, is_kept])
 

@@ -142,7 +142,7 @@ def pos_chances(emissions: Array, types: Array) -> Array:
 
     Args:
         emissions: A row for each word type (a distinct spelling), with its emission in each class.
-        types: The word type of each token. The last token must be a stop.
+        types: The word type of each token. The last token must be of the class `stop`, as `.` is.
     """
     # With that stop in front too, the first text starts as every other does.
     roles = _role_chances(emissions, np.append(types[-1:], types))[:, 1:]
@@ -153,6 +153,7 @@ def pos_chances(emissions: Array, types: Array) -> Array:
     is_verb = roles[VERB] + roles[_AUXILIARY] >= 0.5
     # `not`, a subject and adverbs may stand between the two verbs, and are skipped.
     unskipped = places_of(roles[_BETWEEN_VERBS] + roles[ADVERB] < 0.5)
+    # For each auxiliary, the next token that is not skipped.
     following = unskipped[unskipped.searchsorted(auxiliaries, "right")]
     chances[VERB, auxiliaries] = roles[_AUXILIARY, auxiliaries] * ~is_verb[following]
 

@@ -24,7 +24,7 @@ def short_id(text: str) -> str:
 def concepts_by_short_id(knowledge: KnowledgeBase, text: str) -> list[int]:
     """The concepts with an id that has the same `short_id` as the text."""
     short = short_id(text)
-    keys = knowledge.keys
+    keys = knowledge.keys  # All ids, names and aliases. `keys[c]` is the id of concept `c`.
     spellings = text.strip("<>"), short, short.upper(), short.replace(":", "_")
     key = next((key for key in map(keys.find, spellings) if key >= 0), None)
     if key is None:
@@ -32,7 +32,8 @@ def concepts_by_short_id(knowledge: KnowledgeBase, text: str) -> list[int]:
     else:
         concepts = [int(knowledge.arrays["key_concepts"][key])]
     if "://" in text and ":" not in short:
-        # Two vocabularies may well end an IRI in the same word.
+        # Two vocabularies may well end an IRI in the same word. So where the text is such an IRI,
+        # a concept whose own id is another IRI is no match.
         return [c for c in concepts if "://" not in keys[c] or keys[c] == text.strip("<>")]
     return concepts
 
@@ -51,6 +52,7 @@ def concepts_by_word(knowledge: KnowledgeBase, text: str, language: str | None =
     """The concepts that have this very word, and not just a form of it."""
     lexicon = knowledge.lexicon(language)
     word = lexicon.keys.find(word_key(text))
+    # An unknown word is -1, for which this slice is empty.
     senses = slice(lexicon.sense_starts[word], lexicon.sense_starts[word + 1])
     concepts: list[int] = lexicon.concepts[senses].tolist()
     return concepts

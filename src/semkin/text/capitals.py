@@ -102,11 +102,12 @@ def _is_shouted(types: In, marks: In, flags: In, place: int) -> bool:
     for step in (-1, 1):
         is_in_run = True
         other = place + step
-        while types[other] and abs(other - place) <= _REACH:
+        while types[other] and abs(other - place) <= _REACH:  # Type 0 ends a text.
             other_flags = flags[types[other]]
             is_in_run = is_in_run and other_flags & ALL_CAPITALS > 0
             if is_in_run:
                 run_length += 1
+                # Of two tokens, the later one has the mark that ties them.
                 has_neighbour = has_neighbour or not marks[max(other, other - step)] & ATTACHED
             if other_flags & ALL_CAPITALS:
                 others_in_capitals += 1
@@ -149,6 +150,7 @@ def _is_surname(word: int, given_name: int) -> bool:
         return False
     if word & given_name & CAPITALISED:
         return True
+    # Without a capital on both, it must be a surname that is no everyday word.
     return word & (SURNAME | EVERYDAY) == SURNAME
 
 

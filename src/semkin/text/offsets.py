@@ -18,7 +18,11 @@ _CHARACTER = (1 << _CHARACTER_BITS) - 1
 
 
 def offsets_of(texts: Sequence[str], types: Array, vocabulary: Vocabulary) -> tuple[Array, Array]:
-    """Where each token starts and ends, given the types as they were written."""
+    """Where each token starts and ends.
+
+    `types` are those from before the reader's edits, such as `twenty five` to `25`. Each text ends
+    in a token of type 0.
+    """
     joined = "".join(map(prepared, texts)).encode("utf-32-le", "surrogatepass")
     characters = np.frombuffer(joined, np.uint32)
     sizes = np.fromiter(map(len, texts), np.int64, len(texts))

@@ -24,7 +24,7 @@ _LONGEST_STOP_LEMMA = 4
 
 
 def default_stop_words(knowledge: KnowledgeBase) -> frozenset[str]:
-    """The words that the papers' methods leave out."""
+    """The stop words to use if the user lists none. A wordnet of another language gets none."""
     is_other_wordnet = knowledge.is_wordnet and not is_english(knowledge.languages[0])
     return frozenset() if is_other_wordnet else stop_words(knowledge)
 
@@ -34,7 +34,8 @@ def stop_words(knowledge: KnowledgeBase, language: str | None = None) -> frozens
     code = language_code(language or knowledge.languages[0])
     if is_english(code):
         return english.STOP_WORDS
-    # The lists run to words such as `trabajo`. Only a wordnet can tell which long ones those are.
+    # The lists also have content words, such as `trabajo` (work). So a long word is a stop word
+    # only if there is a wordnet, and it lacks the word.
     listed = _listed(library_code(code))
     short = frozenset(word for word in listed if len(word) <= _LONGEST_STOP_LEMMA)
     if not knowledge.is_wordnet:
@@ -43,7 +44,7 @@ def stop_words(knowledge: KnowledgeBase, language: str | None = None) -> frozens
 
 
 def negations(language: str) -> frozenset[str]:
-    """The words that negate another, in this language and in those without spaces."""
+    """The words that negate another, in this language and in Chinese, Japanese and Thai."""
     codes = library_code(language), *_UNSPACED_LANGUAGES
     listed = frozenset(word_key(w) for code in codes for w in _NEGATIONS.get(code, "").split())
     return listed | english.NEGATIONS | {"without"} if is_english(language) else listed
@@ -51,7 +52,11 @@ def negations(language: str) -> frozenset[str]:
 
 @cache
 def unspaced_stop_words() -> frozenset[str]:
-    """The stop words of Chinese, Japanese and Thai, and the pairs of tokens inside them."""
+    """The stop words of Chinese, Japanese and Thai.
+
+    Text without spaces is also compared by pairs of adjacent tokens, so each such pair inside a
+    Thai stop word is listed too.
+    """
     words = frozenset[str]().union(*map(_listed, _UNSPACED_LANGUAGES))
     pairs = {
         word[start:end]

@@ -50,6 +50,7 @@ def _joining_two(words: list[str], dictionary: Dictionary) -> Parts:
     traits = dictionary.traits
     parts: Parts = {}
     cuts = set()
+    # Each way to cut a word into two forms. A `RARE_PART` may as well be a syllable of a name.
     for place, first_form, last_form in dictionary.forms.halves(words).tolist():
         first_traits = traits.item(first_form)
         last_traits = traits.item(last_form)
@@ -62,7 +63,8 @@ def _joining_two(words: list[str], dictionary: Dictionary) -> Parts:
         cuts.add((place, len(first)))
         is_short = len(first) == _SHORTEST_PART
         is_doubtful = first_traits & RARE_PART or (is_short and last_traits & RARE_PART)
-        # An `s` that may open the last word is no plural: `dipswitches` holds no witches.
+        # If the word can also be cut before an `s`, that `s` is no plural of the first part:
+        # `dipswitches` is not `dips` and `witches`.
         takes_an_initial = first.endswith("s") and (place, len(first) - 1) in cuts
         if not (is_doubtful or takes_an_initial):
             parts.setdefault(place, [first, last])
@@ -81,6 +83,7 @@ def _has_a_listed_noun(word: str, dictionary: Dictionary) -> bool:
 def _listed_apart(words: list[str], dictionary: Dictionary) -> Parts:
     """Split the words that the lexicon writes apart, and their plurals: `tshirts`."""
     lexicon = dictionary.lexicon
+    # Try each word without its plural `s`, and then as it stands.
     readings = [(place, "s") for place, word in enumerate(words) if word.endswith("s")]
     readings += [(place, "") for place in range(len(words))]
     closed = [words[place].removesuffix(ending) for place, ending in readings]

@@ -1,8 +1,8 @@
 """The verb `nearest`: scores one query against all candidates, and picks the best `k`.
 
-It takes a few more *leaders* than `k`, puts ties in a fixed order, and drops the query itself and
-whatever the comparison's `Screen` bars, such as offensive words. If too few are left, it takes
-twice as many. A *merit* is a score signed so that higher is better.
+It takes a few more than `k` of the best candidates, the *leaders*, and puts ties in a fixed order.
+It drops the query itself, and whatever the comparison's `Screen` bars, such as offensive words. If
+too few are left, it takes twice as many. A *merit* is a score signed so that higher is better.
 """
 
 import warnings
@@ -48,11 +48,13 @@ def best_candidates(
 ) -> Ranking:
     encoded = comparison.encode([query], LEFT, strict)
     pool = comparison.candidates(among, strict, workers)
+    # A screen bars some candidates outright. `passes` is its costlier test, for leaders only.
     passes = None
     if among is None and (screen := comparison.screen(query, encoded)):
         pool = pool.without(screen.barred)
         passes = screen.passes
     candidates = pool.for_query(encoded, k)
+    # The ranker's values are the scores, or the distances behind scores that would round to ties.
     ranker, to_scores = comparison.ranker
     count = len(candidates.batch)
     if not count:
@@ -68,12 +70,14 @@ def best_candidates(
         best, _ = best_columns(values, min(wanted, count), ranker.sign)
         last = best[0, -1]  # It is -1 if fewer have a score.
         leaders = np.flatnonzero(merits >= (merits[last] if last >= 0 else -np.inf))
+        # Under some measures, a score of 0 means that nothing links the two.
         if among is None and comparison.zero_is_unlinked:
             leaders = leaders[to_scores(values[0, leaders]) > 0]
         return _in_order(comparison, encoded, candidates, leaders, merits, wanted)
 
     # One more than k shows whether a tie runs on, and one may be the query itself.
     wanted = k + 2 + (_SPARE if passes else 0)
+    # `given` has the items behind the labels, if the caller listed the candidates.
     items = candidates.labels if candidates.given is None else candidates.given
     while True:
         leaders = leaders_of(wanted)
@@ -92,6 +96,7 @@ def best_candidates(
     ranking.places = kept[:k]
     if len(kept) > k and merits[kept[k]] == merits[kept[k - 1]]:
         is_tied = merits == merits[kept[k]]
+        # The leaders that were dropped do not count.
         is_tied[np.setdiff1d(leaders, kept)] = False
         ranking.tied = int(is_tied.sum())
         if comparison.warns_of_ties:
@@ -109,6 +114,7 @@ def _in_order(
 ) -> Array:
     """The best `wanted` of the leaders, by merit and then by whatever breaks their ties."""
     tie_breakers = []
+    # Any leader beyond `wanted` is there because of a tie, so the first few show if there is one.
     has_ties = len(set(merits[leaders[: wanted + 1]].tolist())) < len(leaders)
     if has_ties:
         tie_breakers = comparison.tie_breakers(query, candidates.batch[leaders])

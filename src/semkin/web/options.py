@@ -31,9 +31,9 @@ def _fields(options: dict[str, Option]) -> dict[str, Any]:
     for name, option in options.items():
         single: Any = Text if option.is_text else Name
         value: Any = Literal[option.choices] if option.choices else single
-        if option.repeats:
+        if option.repeats:  # It also takes a list of values.
             value |= Annotated[tuple[Name, ...], Field(max_length=100)]
-        if option.per_side:
+        if option.per_side:  # It also takes a value for each of the two items.
             value |= tuple[single, single]
         if option.default is None:
             value |= None

@@ -30,15 +30,16 @@ def serve(served: Served, host: str, port: int, ready: Callable[[str], object]) 
     with _listen(host, port) as listener:
         address, port = listener.getsockname()[:2]
         shown = f"[{address}]" if ":" in address else address
-        # A web page can point a name of its own at this machine, but not fake the Host header.
+        # A local server answers only to these names. A hostile web page can point a name of its
+        # own at this machine (DNS rebinding), but cannot fake the Host header.
         hosts = {"localhost", "127.0.0.1", "[::1]", host, shown}
         is_local = ipaddress.ip_address(address).is_loopback
         if not is_local:
             problem = "anyone who can reach this address can use the taxonomy and the index"
             warnings.warn(problem, SemkinWarning, stacklevel=2)
-        dispatch.mode = "interpreted"  # Only the workers compile.
+        dispatch.mode = "interpreted"  # Only the worker processes compile kernels.
         app = create_app(served, hosts if is_local else None)
-        warnings.simplefilter("ignore", SemkinWarning)  # Answers list the unknown items.
+        warnings.simplefilter("ignore", SemkinWarning)  # Each response lists its unknown items.
         sys.setswitchinterval(0.001)  # A busy thread soon lets the event loop in.
         gc.freeze()  # Later collections skip all that has been loaded.
         ready(f"http://{shown}:{port}/")

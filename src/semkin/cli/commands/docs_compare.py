@@ -36,6 +36,9 @@ from semkin.verbs.options import DUPLICATE_THRESHOLD
 from semkin.verbs.run import Run
 from semkin.verbs.tables import neighbors_table
 
+# A *source* holds many texts, as a table or a folder does.
+
+# What looks like a path: it has a slash and no space, or it ends as a file's name does.
 _PATH = re.compile(r"\S*[/\\]\S*|.*\w\.(txt|md|csv|tsv|xlsx?|jsonl?|gz|zip)|\S+\.[a-z]{2,5}")
 
 
@@ -70,7 +73,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    output_format(args)
+    output_format(args)  # A bad choice of output fails before any work.
     if [args.a, args.b, args.corpus].count("-") > 1 and not args.text:
         raise InputError("standard input can be read only once")
     if args.groups or (args.threshold is not None and args.b is None):
@@ -195,6 +198,7 @@ def _sources(args: argparse.Namespace) -> None:
         options["on_unknown"] = "nan"  # Fitting has named the texts with no usable word.
 
     def score_rows(part: slice) -> Array:
+        # Rows that the space holds are given by position, and any others as texts.
         is_stored = isinstance(left, Stored) or left is space.texts
         block_rows: Any = Stored(part) if is_stored else left[part]
         scores: Array = space.matrix(block_rows, right, **options)

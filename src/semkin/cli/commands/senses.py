@@ -16,6 +16,7 @@ from semkin.cli.output import Column, write_table
 from semkin.cli.word_flags import LOOK_UP_OPTIONS, add_word_arguments, words_that_know
 from semkin.verbs.options import WORD_OPTIONS
 
+# The verbs take a context for each of two words, and this command has only one word.
 _CONTEXT = {"context": replace(WORD_OPTIONS["context"], per_side=False)}
 
 

@@ -1,14 +1,15 @@
 """Buckets of texts, such that any two that reach a threshold meet in one.
 
-Terms are put in order, rarest first. Two texts share none before the first that they share, so
-each loses the weight of those, and what is left bounds their score. A text therefore needs a
-bucket only for each of its first few terms: this is prefix filtering (Bayardo, Ma and Srikant
-2007). Those buckets grow with the corpus, so a crowded one is split by the second shared term, and
-so on.
+Each text is a unit vector, with its terms in order, rarest first. The terms before the first that
+two texts share add nothing to their score, so the rest of each vector bounds that score. A text
+therefore needs a bucket only for each of its first few terms: this is prefix filtering (Bayardo, Ma
+and Srikant 2007). Those buckets grow with the corpus, so a crowded one is split by the second
+shared term, and so on.
 
-A text's `reach` in a bucket is the length of what it has left there. A pair scores at most the
-product of its reaches, so one of them must be *strong*: its reach is at least the threshold's root.
-A *path* is a text with the shared terms that lead it to one bucket.
+A *path* is a text with the shared terms that lead it to one bucket. Its *ways* on are the terms
+that it could share next, or no further term. Its *reach* is the length of the text's vector without
+the terms that the path passed over. A pair scores at most the product of its reaches, so one of the
+two must be *strong*: its reach is at least the threshold's square root.
 """
 
 from collections.abc import Iterator
@@ -71,7 +72,10 @@ class _Splitter:
         self._threshold = threshold
 
     def _extended(self, paths: Paths, room: int) -> tuple[Array, Paths, Array]:
-        """Each path's number of ways on and, given room, the longer paths with their last terms."""
+        """Each path's number of ways on, the paths one term longer, and the last term of each.
+
+        `room` is the number of longer paths. With 0, they are only counted.
+        """
         texts = self._texts
         counts = np.empty(len(paths.rows), np.int32)
         longer = Paths(*(np.empty(room, field.dtype) for field in paths))
@@ -109,9 +113,11 @@ class _Splitter:
         heads = run_heads(terms) | run_heads(parents)
         new_buckets = heads.cumsum() - 1
 
-        # A strong text is compared with all others of its bucket, and a weak one with the strong.
+        # A vector has a plain part for its terms, and an expanded one for their glosses.
         share = self._texts.share
         reaches = np.sqrt(share * longer.plain + (1 - share) * longer.expanded).take(order)
+
+        # A strong text is compared with all others of its bucket, and a weak one with the strong.
         strong = is_strong(reaches, self._threshold)
         others = np.bincount(new_buckets).take(new_buckets) - 1
         strong_others = np.bincount(new_buckets, strong).take(new_buckets)
@@ -123,10 +129,13 @@ class _Splitter:
         return level, parents[kept]
 
     def refined(self, level: _Level, depth: int) -> Iterator[Members]:
-        """The final buckets. Small ones stay as they are, and so does a crowd of near copies."""
+        """The final buckets, from those that `depth` shared terms tell apart.
+
+        A small bucket stays as it is. So does a crowd of near copies, which no split would part.
+        """
         buckets = level.heads.cumsum() - 1
         costs = np.bincount(buckets, level.costs) / 2  # Each comparison has two sides.
-        # Each path has a way or more, so a small bucket is not worth a look at them.
+        # A split makes a new path or more for each old one, which a small bucket cannot repay.
         is_large = (costs > _COMPARISONS_FOR_A_PATH * np.bincount(buckets)) & (depth < _DEEPEST)
         yield level.members(~is_large[buckets])
         if is_large.any():

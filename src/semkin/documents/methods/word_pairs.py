@@ -92,7 +92,10 @@ class _WordScores(Scorer):
 
 
 def _by_meaning(texts: Groups) -> tuple[Sparse, _WordSenses]:
-    """The texts as a matrix of weights, and its columns: one for each distinct set of senses."""
+    """The texts as a matrix of weights, and its columns: one for each distinct set of senses.
+
+    Words with the same senses score alike, so they share a column. Its key is a hash of the senses.
+    """
     runs, words = texts.over_distinct()
     senses = words.senses.flat()
     meanings = [
@@ -100,7 +103,8 @@ def _by_meaning(texts: Groups) -> tuple[Sparse, _WordSenses]:
         for first, last in pairwise(senses.starts.tolist())
     ]
     _, leaders, places = np.unique(meanings, return_index=True, return_inverse=True)
-    # Hashes differ between processes, and the order of adding must not.
+    # Put the columns in the order of their first words, the `leaders`. Hashes differ between
+    # processes, so in their order the sums would round differently.
     order = np.argsort(leaders)
     column_of_word = np.argsort(order)[places]
     columns = column_of_word[runs.members]
@@ -126,10 +130,14 @@ class _MeanOfPairs(Combined):
         fill_words = self.inner.against(words)
         slab_size = min(_WORDS_IN_A_SLAB, _CELLS_IN_A_SLAB // (len(columns) + 1) + 1)
 
-        kept: dict[int, Array] = {}  # By key, since blocks of rows share most of their words.
+        # Each word's means by its key. They are kept, since blocks of rows share most words.
+        kept: dict[int, Array] = {}
 
         def means(slab: _WordSenses, keeps: bool) -> Iterator[Array]:
-            """For each word of a slab, its mean score with each column."""
+            """For each word of a slab, its mean score with the words of each column's text.
+
+            With `keeps`, new means go into `kept` while that has room.
+            """
             for part in slices(len(slab), _WORDS_AT_ONCE):
                 keys = slab.keys[part].tolist()
                 new = [place for place, key in enumerate(keys) if key not in kept]
@@ -169,7 +177,7 @@ class WordPairs(Method):
         chooser = SenseChooser(self.reader.knowledge, None, None, None, first_only=False)
         terms = list(bag.terms)
         counts = bag.matrix
-        places, senses = chooser.number(terms)
+        places, senses = chooser.number(terms)  # A term with no senses has the place -1.
         weights = kept_entries(counts, places[counts.indices] >= 0).astype(np.float64)
         shares = weights.data / by_row(weights, row_sums(weights, weights.data))
         pool = _WordSenses(bag.keys, senses[places])

@@ -13,7 +13,7 @@ from semkin.engine.arrays import Array
 FUSED = 100
 """How many of each ranking's best texts take part, unless more are asked for."""
 LEAST_COSINE = 0.25
-"""For a text with no word of the query to be a hit. Every text has some cosine."""
+"""A text that the words did not find is a hit only from this cosine up."""
 
 
 class Fused(NamedTuple):
@@ -27,9 +27,10 @@ class Fused(NamedTuple):
 def fused(
     positions: Array, scores: Array, cosines: Array, allowed: Array | None, mix: Mix
 ) -> Fused:
-    """Rank one query's texts by their cosines, and their scores by words as shares of the best.
+    """Rank one query's texts by a mix of their cosines and their scores by words.
 
-    `positions` and `scores` are the query's hits by words. `cosines` has a value for every text.
+    `positions` and `scores` are the query's hits by words, best first, and -1 pads `positions`.
+    Each score is divided by the best. `cosines` and the mask `allowed` have a value for every text.
     """
     depth = len(positions)
     hits = positions[positions >= 0]
@@ -37,6 +38,7 @@ def fused(
     by_words[hits] = scores[: len(hits)] / scores[0]
     is_found = mix.is_found(by_words > 0, cosines, LEAST_COSINE)
     (texts,) = (is_found if allowed is None else is_found & allowed).nonzero()
+    # Keep the hits by words, and the `depth` best texts by cosine.
     if len(texts) > depth:
         lowest_of_best = np.partition(cosines[texts], -depth)[-depth]
         texts = texts[(cosines[texts] >= lowest_of_best) | (by_words[texts] > 0)]

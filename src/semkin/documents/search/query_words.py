@@ -1,4 +1,8 @@
-"""What each distinct word of the queries is to a corpus: its term, and whether it is a typo."""
+"""What each distinct word of the queries is to a corpus: its term, and whether it is a typo.
+
+The corpus numbers its *words*, which are norms and stems, and apart from those its terms. In both
+numberings, -1 stands for one that the corpus lacks. A *hit* is a text that a query finds.
+"""
 
 from dataclasses import dataclass
 
@@ -23,9 +27,9 @@ class QueryWord:
     term: int
     """Its term in the corpus, or that of the word that was meant, or -1."""
     is_content: bool
-    """Whether it is enough to make a hit."""
+    """Whether a text that has only this word of the query is a hit."""
     lexicon_word: int = -1
-    """Its word in the taxonomy's lexicon, if its relatives count."""
+    """Its number in the taxonomy's lexicon if its synonyms and the like are sought too, or -1."""
     correction: str = ""
     """For a typo, the word that it was taken for."""
 
@@ -33,9 +37,12 @@ class QueryWord:
 def query_words(
     index: InvertedIndex, vocabulary: Vocabulary, rows: slice, has_minor_words: bool
 ) -> list[QueryWord]:
-    """A `QueryWord` for each row. With `has_minor_words`, `MINOR_WORDS` make no hit."""
+    """A `QueryWord` for each row.
+
+    With `has_minor_words`, the `MINOR_WORDS`, such as `can` and `not`, are no content words.
+    """
     corpus_words = index.words
-    no_content = index.stopped | flags.PUNCTUATION
+    no_content = index.stopped | flags.PUNCTUATION  # `stopped` is the flag of a stop word.
     minor_words = MINOR_WORDS if has_minor_words else ()
     words = []
     for spelling, norm, row_flags, stem in zip(
@@ -52,7 +59,10 @@ def query_words(
 
 
 def correct_typos(unknown: list[QueryWord], index: InvertedIndex, dictionary: Dictionary) -> None:
-    """Correct each `unknown` word that the corpus lacks to a close word that it has, in place."""
+    """Correct each `unknown` word that the corpus lacks to a close word that it has, in place.
+
+    The `unknown` words are those that neither the dictionary nor the taxonomy has.
+    """
     corpus_words = index.words.words
     term_of_norm = index.words.term_of_norm
     suspects = [

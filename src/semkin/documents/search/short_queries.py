@@ -1,7 +1,12 @@
-"""What the words of a short query also look for, which would cost a long one much for no gain.
+"""Further terms that the words of a short query look for. A long query gains nothing by them.
 
 - Related phrases: `high blood pressure` for `hypertension`, and the reverse.
 - Irregular forms, such as `mouse` for `mice`, at the full weight of another spelling.
+
+An `Entry` is a term to look for, with its weight, and `expansions.lists` holds numbered lists of
+entries. A word's *relatives* are its synonyms, derived words and irregular forms, each with a
+*strength* up to 1. `expansions.runs` gives a term to several words in a row, and weighs any term.
+A term or a `lexicon_word` (a number in the lexicon) is -1 where there is none.
 """
 
 import math
@@ -16,7 +21,7 @@ from semkin.engine.kernels.ranking import RELATED, RESPELT
 from semkin.text.relatives import relatives_of
 
 MOST_WORDS = 4
-"""Of a short query, stop words aside."""
+"""The most words that a short query has, stop words aside."""
 
 
 def list_of_word(expansions: Expansions, row: int) -> int:
@@ -26,7 +31,8 @@ def list_of_word(expansions: Expansions, row: int) -> int:
     usual_list = expansions.slots_of(np.array([row])).item(OF_WORD)
     for entry in expansions.lists[usual_list]:
         if entry.role == RESPELT and entry.link == IRREGULAR:
-            # It has a relative's weight already, and gets the rest of a spelling's.
+            # The usual list weighs an irregular form as a relative. This second entry adds the
+            # difference, so that the two together weigh as another spelling does.
             rest = SPELLING_WEIGHT / expansions.runs.parameters.relative_weight - 1
             entries.append(entry._replace(weight=rest * entry.weight))
     return expansions.lists.add(entries)
@@ -51,7 +57,7 @@ def _weight_of(expansions: Expansions, terms: list[int]) -> float:
 
 
 def _related_phrases(expansions: Expansions, lexicon_word: int, most: float) -> list[Entry]:
-    """An entry for each strong relative of a word that is a phrase, and is in the corpus.
+    """An entry for each phrase that is a strong relative of a word, and that the corpus has.
 
     `most` caps the weight of each phrase's term.
     """

@@ -40,7 +40,8 @@ def _compiled_unsigned(position: Any) -> Callable[[Any], Any]:
     return lambda position: np.uint64(position)
 
 
-# Numba calls each of these with the arguments' types, and compiles the function that it returns.
+# The compiled forms of three helpers that kernels call. Numba calls each `_compiled_...` with the
+# arguments' types, and compiles the function that it returns.
 overload(dispatch.linear, strict=False)(_compiled_linear)
 overload(dispatch.like, strict=False)(_compiled_like)
 overload(dispatch.unsigned, strict=False)(_compiled_unsigned)
@@ -61,10 +62,12 @@ def compile_kernel(function: Callable[..., Any], arguments: Sequence[Any]) -> Ca
     A fork waits while another thread is in here: see `engine/forks.py`.
     """
     with _registering:
+        # Make known to Numba the `@inlined` functions that were defined since the last time.
         while dispatch.helpers:
             register_jitable(forceinline=True)(dispatch.helpers.pop())
 
     parameters = inspect.signature(function).parameters.values()
+    # The annotations `Out` and `Written[...]` carry the mark "written".
     signature = tuple(
         _numba_type(argument, "written" in get_args(parameter.annotation))
         for argument, parameter in zip(arguments, parameters, strict=True)

@@ -3,6 +3,10 @@
 A text's vector has two parts: the *plain* one of its terms, which gives `share` of a score, and
 the *expanded* one of their glosses. `count_columns` and `copy_ranked` sort out the rarest terms,
 `extend_paths` puts texts in buckets by those, and `join` scores the texts that share a bucket.
+
+A text's *reach* in a bucket is the length of its vector without the terms that it passed over on
+the way there. Two texts score at most the product of their reaches. So one of the two must be
+*strong*, with a reach of at least the threshold's square root; any other text is *weak*.
 """
 
 from math import sqrt
@@ -12,9 +16,10 @@ from semkin.engine.arrays import Array, Csr
 from semkin.engine.kernels.dispatch import In, Kernel, Out, Written, inlined, unsigned
 
 SIGNATURE_WORDS = 2
+"""A text's *signature* is so many integers, or *words*, in which each of its terms sets a bit."""
 _BITS_IN_A_WORD = 62
 BIT_CODES = 67
-"""Each bit of a word leaves another remainder when divided by this."""
+"""Each bit of a word leaves another remainder when divided by this, which numbers the bits."""
 _CANCELLED = 1e-15
 """A difference of two weights that is only rounding."""
 _TIE = 1e-12
@@ -48,10 +53,7 @@ class Expansion(NamedTuple):
 
 
 class Postings(NamedTuple):
-    """Lists of texts. List `i` is filled from `starts[i]` to `stops[i]`.
-
-    Two texts of a bucket score at most the product of their `reaches` there.
-    """
+    """Lists of texts with their reaches. List `i` is filled from `starts[i]` to `stops[i]`."""
 
     starts: Array
     stops: Array
@@ -90,7 +92,10 @@ def count_columns(matrix: Csr, rows: In, counts: Out) -> None:
 def copy_ranked(
     matrix: Csr, rows: In, ranks: In, factor: float, ends: Out, terms: Out, weights: Out
 ) -> None:
-    """Copy rows, with ranks for columns and scaled values. Each goes at its `ends`, which grows."""
+    """Copy rows to `terms` and `weights`, as their columns' ranks and their values times `factor`.
+
+    Row `rows[i]` is written from `ends[i]` on, and `ends[i]` is then moved past it.
+    """
     starts, columns, values = matrix
     for place in range(len(rows)):
         row = rows[place]
@@ -117,6 +122,7 @@ def extend_paths(
     """Count each path's ways to go on and, if `taken` has room, list them.
 
     A way is the next shared term, or -1 for none. The first `lone_count` terms are never shared.
+    A path passes over one term after another, until too little is left to reach the threshold.
     """
     starts, terms, weights = texts
     _, _, _, scales, private = expansion
@@ -303,19 +309,21 @@ def join(
 ) -> tuple[int, int]:
     """Score each row against the rows in its `lists`, and then post it there.
 
-    Lists `2b` and `2b + 1` hold the strong and the weak rows of bucket `b`. Unless `keeps_all`, a
-    row with a match gives only its best one, and is not posted. The loop stops when the results
-    might not fit, and returns the next row and the number of results.
+    A row of `lists` has the numbers of a text's lists in `postings`, and its reach in each. Lists
+    `2b` and `2b + 1` hold the strong and the weak rows of bucket `b`. Unless `keeps_all`, a row
+    with a match gives only its best one, and is not posted. The loop stops when the results might
+    not fit, and returns the next row and the number of results.
     """
     list_starts, list_of, reach_of = lists
     heads, stops, posted, reaches = postings
     met_by, signatures, masses, weights, _, _, _ = scratch
     # The expanded part gives at most 1, so the plain one must give this much.
     least_cosine = (threshold - (1 - share)) / share
+    # A text with more squared weight than this in unshared terms cannot reach that cosine.
     most_unshared = 1 - least_cosine**2 + 1e-9
     count = 0
     for row in range(first_row, last_row):
-        if count + row > len(scores):
+        if count + row > len(scores):  # A row may match every row before it.
             return row, count
         first_result = count
         is_spread = False

@@ -56,7 +56,8 @@ def on_grid(values: Array, largest_sum: float) -> Array:
 
 
 Finish: TypeAlias = Callable[[Array, Array], Array]
-"""From each pair's sum over shared features, and its two vectors' `totals` added, to its score."""
+"""Gives the pairs' scores. It takes each pair's sum over shared features, and the sum of the
+`totals` of the pair's two vectors."""
 
 
 class Overlap(Scorer):
@@ -78,7 +79,7 @@ class Overlap(Scorer):
         left_vectors, left_rows = self.vectors_of(left)
         right_vectors, right_rows = self.vectors_of(right)
         sums = np.empty(len(left_rows))
-        marks = np.zeros(left_vectors.feature_count, np.uint32)
+        marks = np.zeros(left_vectors.feature_count, np.uint32)  # The kernel's working space
         sides = left_vectors.csr, left_rows, right_vectors.csr, right_rows
         steps = 2 * left_vectors.steps(left_rows) + 3 * right_vectors.steps(right_rows)
         shared_features.sums_of_pairs(self._rule, *sides, marks, sums, steps=steps)

@@ -35,7 +35,10 @@ Row = tuple[int, str, str, str, str, str, str, str, str]
 
 @dataclass(frozen=True)
 class Selection:
-    """Which rows to keep. Nothing chosen keeps all, but only phenotypes of an HPOA file."""
+    """Which rows to keep. An empty field refuses none.
+
+    The exception is HPO's annotation file (HPOA), of which only phenotypes are kept by default.
+    """
 
     sources: Collection[str] = ()
     aspects: Collection[str] = ()
@@ -129,7 +132,7 @@ def gather(
     never_occurs = cache(_NEVER.fullmatch)
     cells_of_item: dict[str, set[str]] = defaultdict(set)
     names: dict[str, str] = {}
-    counted_cells: list[str] = []
+    counted_cells: list[str] = []  # For `row_counts`, which takes in excluded evidence too
     skipped: Counter[str] = Counter()
     for line, item, cell, name, source, qualifier, frequency, aspect, evidence in rows:
         if not item or not cell:
@@ -187,7 +190,10 @@ def _known_concepts(
 def _with_aspects(
     rows: Iterable[Row], knowledge: KnowledgeBase, is_concept: Callable[[str], bool]
 ) -> Iterator[Row]:
-    """Give a row with no aspect, as in GPAD, that of its concept: a row for each that it lists."""
+    """The rows, with each missing aspect taken from the row's concept. GPAD files state none.
+
+    Such a row that lists several concepts becomes one row for each.
+    """
 
     @cache
     def aspect(concept: str) -> str:

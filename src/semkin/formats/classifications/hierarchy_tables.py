@@ -149,6 +149,7 @@ def _with_header(
     """Read the table, and read it again if that missed a header which only a pattern shows.
 
     The table reader knows a header by a list of names, and no list has `Tier 2` or `NAICS Code`.
+    It skips *titles*, the rows above a table. `is_data` knows a cell that is no title.
     """
     table = read(names=_NAMES, is_data=is_data, min_columns=min_columns)
     if table.header is not None and table.find(*_NAMES) is not None:
@@ -281,6 +282,7 @@ def _could_hold_links(table: Table) -> bool:
     if table.header is not None:
         return table.width > 1
     filled_counts = [sum(map(bool, row)) for row in zip(*table.sample.columns, strict=True)]
+    # The `margin` is the empty columns before the first one in use.
     are_mostly_full = 2 * filled_counts.count(table.width - table.margin) > len(filled_counts)
     first_cell = table.sample.columns[0][0]
     is_cut_in_brackets = first_cell.count("(") != first_cell.count(")")

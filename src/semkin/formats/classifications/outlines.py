@@ -13,6 +13,7 @@ from semkin.taxonomy.source import Source
 _INDENT = re.compile(r"(?:[\s│├└─]++|\|(?=\s)|[|`+]--)*+")
 _BULLET = re.compile(r"[-*+•◦▪]\s+")
 _DASHES = re.compile(r"(?:[-–—]+ )+|[-–—]{2,}")
+# A line such as `-- Name`, which shows that the file indents with dashes.
 _TWO_DASHES = re.compile(r"^[-–—] ?[-–—]+ ?[^-–—\s>|]", re.M)
 _HEADING = re.compile(r"(#{1,6})\s+(.*)")
 _BELOW_HEADINGS = 7
@@ -21,7 +22,10 @@ _ENDS_OF_NESTED_DATA = ("{", "[", "(", ",")
 
 
 def is_outline(head: str) -> bool:
-    """Whether the first lines of a file are indented to several depths, and hold no cells."""
+    """Whether the first lines of a file are indented to several depths, or have headings.
+
+    At most half may look like another format: a table's cells, `A > B` paths, or JSON and the like.
+    """
     has_dashes = bool(_TWO_DASHES.search(head))
     lines = [_indent_and_name(line, has_dashes) for line in head.split("\n") if line.strip()]
     items = [(indent, name) for indent, name in lines if name and not name.startswith("#")]
@@ -46,7 +50,7 @@ def _indent_and_name(line: str, has_dashes: bool) -> tuple[int, str]:
     name = _INDENT.sub("", line, count=1)
     indent = len(line[: len(line) - len(name)].expandtabs(4))
     bullet = _BULLET.match(name)
-    # At the margin, bullets stand below the bare line that leads them.
+    # The 1 makes a bullet with no indent a child of the unbulleted line above it.
     depth = indent + 1 if indent or bullet else 0
     return depth, name[bullet.end() :] if bullet else name
 
@@ -63,6 +67,7 @@ def read_outline(path: StrPath) -> Source:
         indent, name = _indent_and_name(line, has_dashes)
         indent += _BELOW_HEADINGS
         if heading := _HEADING.fullmatch(name):
+            # With no `##` in the file, a line that starts with `#` is left out.
             if not has_headings:
                 continue
             indent = len(heading[1])
@@ -70,6 +75,8 @@ def read_outline(path: StrPath) -> Source:
         name = name.removesuffix(":").strip()
         if not name:
             continue
+        # Close the lines that are no ancestors of this one. The last of them is its sibling, and
+        # must have the same indent unless this line is a heading.
         sibling_indent = indent
         while ancestors and ancestors[-1][0] >= indent:
             sibling_indent, _ = ancestors.pop()

@@ -19,7 +19,8 @@ _ADVICE = (
 def read_counts(path: StrPath) -> dict[str, float]:
     """The count of each word or concept. One that is listed twice gets the sum."""
     table = read_table(path, names=_ITEM_NAMES + _COUNT_NAMES, min_columns=2, advise=False)
-    # In a wider table, a column of numbers may as well hold ranks.
+    # If no heading names the counts, they are the last column of numbers. That holds only for two
+    # columns, since in a wider table the numbers may as well be ranks.
     numeric = table.holding(is_number) if table.width == 2 else []
     (count_column,) = choose_columns(
         table, "the counts", _COUNT_NAMES, settle=lambda _: numeric[-1:], advice=_ADVICE

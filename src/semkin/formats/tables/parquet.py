@@ -126,7 +126,10 @@ def _unpacked_size(about: pq.FileMetaData) -> int:
 
 
 def _range_index(metadata: Any, names: list[str], row_count: int) -> tuple[str, range | None]:
-    """The name and numbers of an index that is a range, unless it is pandas' default."""
+    """The name and numbers of a pandas index that is a range, other than the default one.
+
+    With no such index, the name is empty and the numbers are None.
+    """
     for index in (metadata or {}).get("index_columns", ()):
         if isinstance(index, dict) and index.get("kind") == "range":
             numbers = range(index["start"], index["stop"], index["step"])

@@ -16,6 +16,7 @@ from semkin.formats.files import StrPath, display_name, read_text
 from semkin.taxonomy.lexicon.language_codes import is_english
 from semkin.taxonomy.source import Senses
 
+# The groups are offset, part of speech, language, kind of row, more of that cell, and the rest.
 _ROW = re.compile(r"\s*(\d{8})-([a-z])\s*\t\s*(?:([\w-]+):)?(\w+)([^\t]*)\t(.*)", re.I)
 _SEPARATOR = re.compile(r'^[ "]*\d{8}-[a-z][ "]*([\t,;|])', re.I | re.M)
 _GAPS = ("GAP!", "PSEUDOGAP!")
@@ -92,7 +93,7 @@ def read_omw(path: StrPath) -> list[ExternalLexicon]:
             elif number == len(lines) and not rest.strip():
                 raise FileError.at(file, "the file ends in a row with no lemma", number)
             elif word := clean_lemma(lemma):
-                synset = pos.lower().replace("s", "a") + offset
+                synset = pos.lower().replace("s", "a") + offset  # A satellite is an adjective.
                 for form in filter(None, (word, stem_of(lemma))):
                     senses_of[prefix or language][form, synset] = None
             else:

@@ -42,7 +42,7 @@ FORMS_WEIGHT = 0.35
 LETTERS_SHARE = 0.5
 """The letters' share of a word's vector. The rest is its gloss."""
 HEAD_DECAY = 0.6
-"""What a word counts among the last ones, against the next."""
+"""Among the heads, each word counts this many times as much as the word after it."""
 _LAST_WORDS = 4
 _PAIR_WINDOW = 3
 """The farthest apart that two words of a pair may stand."""
@@ -216,7 +216,9 @@ def _word_meanings(bag: Bag, glosses: TermMatrix) -> TermMatrix:
 def _last_words(words: TextWords, height: int) -> TermMatrix:
     """A row for each of `height` texts, with the last words of its first main part.
 
-    Those mostly say what kind of thing it is. Each counts less than the one after it.
+    Punctuation, conjunctions and prepositions cut a text into *parts*. In `oak bed with drawers`,
+    `oak bed` is a main part and the drawers are an aside. The last words of the main part mostly
+    say what kind of thing the text names. Each counts less than the one after it.
     """
     is_number = words.known.flags[words.terms] & flags.NUMBER > 0
     places = places_of((words.roles == MAIN) & ~is_number)
@@ -226,6 +228,7 @@ def _last_words(words: TextWords, height: int) -> TermMatrix:
     first_parts[words.texts[firsts]] = words.parts[firsts]
     places = places[words.parts[places] == first_parts[words.texts[places]]]
     texts = words.texts[places]
+    # How many of these words follow each one in its text.
     from_end = texts.searchsorted(texts, "right") - 1 - np.arange(len(texts))
     kept = from_end < _LAST_WORDS
     keys = words.known.keys[words.terms[places[kept]]]
@@ -243,6 +246,7 @@ def _pairs(tokens: Tokens) -> TermMatrix:
     for gap in range(1, _PAIR_WINDOW + 1):
         firsts = places_of(texts[:-gap] == texts[gap:])
         rows.append(texts[firsts])
+        # A pair's key is the sum of its words' keys, which is the same in either order.
         pairs.append((keys[firsts] + keys[firsts + gap]) ^ _PAIRS)
         weights.append(np.full(len(firsts), gap**-0.5))
     height = len(tokens.sources)

@@ -51,7 +51,7 @@ class Ranker:
         """A row for each of some texts of the batch, and a column for each concept.
 
         With an encoder, a concept that is weak by both words and cosine gets 0, unless
-        `keeps_weak`.
+        `keeps_weak`. `tallies` are the kernel's working arrays, which each thread has of its own.
         """
         encoder = self.encoder
         scores = self.matcher.scores(batch, part, tallies)
@@ -59,6 +59,7 @@ class Ranker:
             cosines = encoder.cosines(batch.vectors[part]) * ~batch.is_blank[part, None]
             is_match = encoder.mix.is_found(scores >= LEAST_SCORE, cosines, LEAST_COSINE)
             scores = encoder.mix.mean(scores, cosines) * (is_match | keeps_weak)
+        # Exact names go first, unless the encoder has all the weight.
         if not encoder or encoder.mix.weight < 1:
             batch.exact.promote(scores, part)
         if self.allowed is not None:
@@ -75,6 +76,7 @@ class Ranker:
         count = len(batch.is_blank)
         concepts = np.empty((count, k), np.int64)
         scores = np.empty((count, k))
+        # Announce the size of the job, so that a large one is compiled from its start.
         expect(int(batch.steps[-1]) + count * matcher.width)
 
         def rank(share: slice) -> None:

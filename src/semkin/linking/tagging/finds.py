@@ -2,6 +2,11 @@
 
 `candidates.py` proposes runs of words that have the bag of words of a name. `wording.py` compares
 each run with those names, and `surroundings.py` checks its neighbours. Finds may still overlap.
+
+A *run* here is some words in order, perhaps with gaps. Related words, such as `renal` and `kidney`,
+are one *family*, and each family has a random integer as its *code*. The *key* of a run or a name
+is the sum of its words' codes. A *section* is a stretch of words to search. Under a heading such as
+`EYES:`, one word of the heading counts as part of each run. A *place* is a token's position.
 """
 
 from collections.abc import Iterator
@@ -52,7 +57,8 @@ class Finder:
     def finds(self, tokens: Tokens, surroundings: Surroundings) -> Iterator[Find]:
         table = self._table
         roles = tokens.vocabulary.column(table.roles).take(tokens.types)
-        # The ends of texts stay among the words, so that no run crosses one.
+        # Words have the roles from `NOUN` up, which leaves out punctuation and links such as `of`.
+        # The ends of texts, of type 0, stay among the words, so that no run crosses one.
         word_places = places_of((roles >= NOUN) | (tokens.types == 0))
         codes = tokens.vocabulary.column(table.codes).take(tokens.types[word_places])
         sections, heading_places = self._sections(tokens, surroundings, word_places)
@@ -65,13 +71,15 @@ class Finder:
             known.clear()
         names_before_colons: set[int] = set()
         for section, first, taken, key in runs:
+            # Bit `i` of `taken` is set if the run takes the word that stands `i` after its first.
             if taken == 1:
                 places = [place_of[first]]
             else:
                 offsets = (offset for offset in range(taken.bit_length()) if taken >> offset & 1)
                 places = [place_of[first + offset] for offset in offsets]
             heading_place = heading_places[section]
-            # `EMG: myotonic discharges` is a name, and no heading.
+            # A name that was found across a colon, as in `EMG: myotonic discharges`, shows that the
+            # word before the colon is no heading.
             if heading_place in names_before_colons:
                 continue
             heading_word = None if heading_place is None else surroundings.words[heading_place]
@@ -136,5 +144,6 @@ class Finder:
         `Absent speech`.
         """
         table = self._table
+        # The key of the other words, for each word that says `absent`.
         rests = (key - table.code_of[word.family] for word in words if says_absent(word))
         return any(map(table.numbers_with, rests))

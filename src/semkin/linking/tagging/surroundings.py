@@ -1,9 +1,13 @@
 """Checking that the neighbours of some words let them be read as a taxonomy's name.
 
 `small nose with a broad tip` has the words of `Small tip`, and does not mean it. There is no
-parser: each rule looks a few tokens to either side, at their flags and their roles, which
-`words.py` defines. The further the words are from the name's own wording, the more rules they must
-pass.
+parser: each rule looks a few tokens to either side, at their flags and their roles. The further the
+words are from the name's own wording, the more rules they must pass. Among those `differences`,
+`ORDER` is another word order and `GAP` is other words in between.
+
+A *role* is a rough part of speech. In rising order, they are `PUNCTUATION`, `LINK` (`of`, `the`,
+`is`), `NOUN`, `MODIFIER`, `FILLER` (`very`, `with`) and `CONJUNCTION`. So `role >= NOUN` is any
+token but punctuation and links. A *family* is one key for related words: `renal` and `kidney`.
 
 Throughout, `places` are the tokens that matched the name's words, and `first` and `last` are the
 outermost. One more word may come from a heading: `EYES: small` has the name `Small eyes`.
@@ -84,6 +88,7 @@ class Surroundings:
             return True
         if last - first < len(places):  # Nothing is skipped.
             return False
+        # Does a word that is skipped form a compound with one that is taken?
         skipped = (at for at in range(first, last) if at not in places)
         return any(
             (self._is_seam(at) and at - 1 in places) or (self._is_seam(at + 1) and at + 1 in places)
@@ -97,6 +102,7 @@ class Surroundings:
 
     def opens_line(self, place: int) -> bool:
         """Whether a token is the first of its line, its text or an item of a list."""
+        # The token that ends a text has an empty norm.
         is_after_break = self.token_flags[place - 1] & flags.BREAK or not self.words[place - 1].norm
         return bool(is_after_break or self.token_flags[place] & flags.STARTS_LINE)
 
@@ -143,6 +149,7 @@ class Surroundings:
                 break
             if before.norm in _COPULAS:
                 return True
+            # Go back over a list of modifiers, with its commas and conjunctions, to its noun.
             parts_items = before.role == CONJUNCTION or before.norm == ","
             if parts_items and self.words[start - 2].role not in (MODIFIER, PUNCTUATION):
                 break

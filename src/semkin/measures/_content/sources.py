@@ -26,7 +26,7 @@ EMBEDDED_CORPORA = ("brown", "semcor")
 
 
 def _from_embedded(corpus: str, knowledge: KnowledgeBase) -> Array:
-    if not knowledge.princeton:
+    if not knowledge.princeton:  # Its concepts are not those of the embedded WordNet.
         raise UnsupportedError(
             f"the {corpus} counts were made for the embedded WordNet 3.0, and this taxonomy "
             f"({knowledge.title}) has other concepts or links; choose seco, or counts made for it"

@@ -1,8 +1,11 @@
 """Turning a measure's formula into a function of Python numbers, to score one pair quickly.
 
-A formula is written for NumPy arrays of facts. Here it is run once on stand-ins, whose arithmetic
-operators compose functions and compute nothing. For one pair, the composed function is some twenty
-times quicker than the formula on arrays of one.
+A formula is written for NumPy arrays of *facts*, such as the depth of each pair's subsumer. Here it
+is run once on stand-ins, whose arithmetic operators compose functions and compute nothing. For one
+pair, the composed function is some twenty times quicker than the formula on arrays of one.
+
+Each fact is looked up in a table: a concept's by its number, and a subsumer's by its *key*, the
+integer that the search for a pair's subsumer gives.
 """
 
 import operator
@@ -80,6 +83,7 @@ def trace(
     `sides` has the facts of concepts, and `rules` those of each kind of subsumer, such as
     `deepest`.
     """
+    # Places 0 and 1 of a pair are its concepts, so the subsumers' keys start at 2.
     subsumers = {rule: _reader(rules[rule], place) for place, rule in enumerate(rules, 2)}
     try:
         traced: Traced = formula(Pair(_reader(sides, 0), _reader(sides, 1), subsumers)).value

@@ -55,6 +55,7 @@ class Walker:
         self.steps = steps
         self.floor = floor
         self._links = Csr(graph["starts"], graph["targets"], graph["shares"])
+        # A weight for each concept, which is low if many walks visit it.
         self._rarity = graph["rarity"]
         self.concept_count = len(graph["rarity"])
         self._remembered: dict[bytes, Walk] = {}
@@ -63,7 +64,7 @@ class Walker:
     def __call__(self, words: Groups) -> Walks:
         """Each word's walk. A distinct word is walked once, and remembered for later calls."""
         # Repeats of a word point at the same senses, so where those start tells words apart.
-        identities = np.where(words.sizes > 0, words.firsts, -1)
+        identities = np.where(words.sizes > 0, words.firsts, -1)  # -1: it has no senses.
         _, first_uses, places = np.unique(identities, return_index=True, return_inverse=True)
         starts, concepts, shares = sense_shares(words[first_uses])
         # A word's key is its seeds as bytes: two int32 for each sense, its concept and its mass.
@@ -86,7 +87,10 @@ class Walker:
         return Walks(vectors, places.astype(np.int32), np.array(squares)[places])
 
     def _walk(self, keys: list[bytes]) -> list[Walk]:
-        """Walk from the seeds in each key. The kernel stops when its output is full."""
+        """Walk from the seeds in each key. The kernel stops when its output is full.
+
+        It is then called again for the rest. An empty walk gets NaN as its sum of squares.
+        """
         interleaved = np.frombuffer(b"".join(keys), np.int32)
         seed_starts = starts_of(np.fromiter(map(len, keys), np.int64) // _BYTES_IN_A_SEED)
         seeds = interleaved[::2].copy()

@@ -2,7 +2,7 @@
 
 A word's *key* is its normalised spelling. Words are numbered in the order of their keys, and senses
 word by word. The *readings* of a word are its own senses and those of its base forms: `saw` also
-reads as `see`.
+reads as `see`. A concept's *group* is its part of speech or its namespace.
 """
 
 import numpy as np
@@ -27,6 +27,7 @@ def lexicon_arrays(
     sense_keys = list(map(word_key, senses.words))
     keys = sorted(set(sense_keys) - {""})
     number_of = dict(zip(keys, range(len(keys)), strict=True))
+    # Each sense's word, or -1 if that is blank.
     words = np.array([number_of.get(key, -1) for key in sense_keys], np.int64)
     given_ranks = np.array(senses.ranks or np.zeros(len(words)), np.int64)
     counts = np.array(senses.counts or np.zeros(len(words)), np.int32)
@@ -44,6 +45,7 @@ def lexicon_arrays(
     ranks = ranges(np.ones_like(group_sizes), group_sizes)
 
     spellings = _preferred_spellings(words, senses.words, len(keys))
+    # Irregular forms with their base forms, such as `("n mice", "mouse")`.
     irregular = sorted(
         {(f"{pos} {word_key(form)}", word_key(base)) for form, pos, base in senses.exceptions}
     )

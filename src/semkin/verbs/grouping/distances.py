@@ -47,7 +47,7 @@ class Distances:
         # The least and the greatest are those among the pairs that have a score.
         self.least = float(np.fmin.reduce(self.condensed, initial=np.inf))
         self.greatest = float(self.condensed.max(initial=-np.inf))
-        has_gaps = np.isnan(self.greatest)
+        has_gaps = np.isnan(self.greatest)  # `max` passes a NaN on, and `fmax` skips it.
         if has_gaps:
             self.greatest = float(np.fmax.reduce(self.condensed, initial=-np.inf))
         if self.least > self.greatest:  # No pair has a score.
@@ -58,7 +58,7 @@ class Distances:
 
     def _fill(self, job: jobs.Job, run: Run, is_symmetric: bool) -> None:
         """Score a band of rows at a time, against only the columns from its own on."""
-        sign = job.comparison.scorer.sign
+        sign = job.comparison.scorer.sign  # 1 where higher is better, and else -1
         worse = np.minimum if sign > 0 else np.maximum
         quiet = Run(run.workers, np.float64)
 

@@ -1,5 +1,5 @@
 """The types and examples of the six verbs on concepts, and on sets of concepts."""
-# Each kind takes fewer keywords than `Verbs` does, which is the point.
+# Each class takes fewer keywords than `Verbs` does, so that a type checker refuses the others.
 # mypy: disable-error-code="override"
 
 from collections.abc import Iterable

@@ -1,4 +1,10 @@
-"""Explaining a `best-match` score: which words matched, which did not, and each penalty."""
+"""Explaining a `best-match` score: which words matched, which did not, and each penalty.
+
+Each word takes as its *partner* the word of the other text to which it has the strongest *link*.
+A link is one integer that holds a strength and a `Kind`. The words are `ALIKE` or `OPPOSITE`; if
+just one of them is negated, those become `DENIED` and `REVERSED` (`not open` and `closed`). A
+`Tally` sums up the links of one text's words.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -44,6 +50,7 @@ class _Side:
         spans: dict[int, Span] = {}
         for start, end, key in located_words(reader, text):
             spans.setdefault(key, (start, end))
+        # `encoded` has an entry for each distinct word. Put those in the order of reading.
         entry_of = {key: at for at, key in enumerate(encoded.bag.keys[encoded.members].tolist())}
         order = np.array(list(map(entry_of.__getitem__, spans)))
         words = encoded.items(encoded.members[order])
@@ -163,11 +170,13 @@ def _penalties(a: _Side, b: _Side, parts: ScoreParts) -> Iterator[Penalty]:
     lone = []
     both_negate = all(side.tally().negations[0] > 0 for side in (a, b))
     for side, other in ((a, b), (b, a)):
-        # Where both texts negate something, only what the other one affirms is at issue.
+        # Where both texts negate something, a negated word counts only if the other text affirms
+        # it. Otherwise it counts unless the other text has its opposite, which says the same.
         is_at_issue = side.kinds == Kind.DENIED if both_negate else side.kinds != Kind.REVERSED
         negated.append(side.words.are_negated & is_at_issue)
         lone.append(side.words.are_numbers & (side.links == 0))
         is_opposed = side.has_opposite
+        # A word is also listed if a word of the other text took it as its opposite.
         is_opposed[other.partners[other.has_opposite]] = True
         opposed.append(is_opposed)
     for kind, (left, right), factor in (

@@ -2,6 +2,11 @@
 
 A word's vector joins its likely senses, their neighbours in the taxonomy and its gloss vector, so
 that one sparse dot product adds up all the evidence.
+
+A *word* here is a column of a `WordBag`: a term, with the phrase that it stands in and whether it
+is negated. So `dog`, `no dog` and the `dog` of `hot dog` are three words with one term. An *entry*
+is a number in the lexicon, and -1 stands for none, which gives an empty row. A *key* is a hash by
+which the columns of different batches are matched.
 """
 
 from collections.abc import Sequence
@@ -50,6 +55,7 @@ class WordVectors:
         self.bag = bag
         self.glosses = glosses
         self._parameters = parameters
+        # `leaders` has the first word of each term, and `term_of` the term of each word.
         keys, leaders, self.term_of = np.unique(
             bag.term_keys, return_index=True, return_inverse=True
         )
@@ -83,6 +89,7 @@ class WordVectors:
         terms = self.terms
         senses = self.senses
         expansion = self.glosses.expansion(terms.terms, terms.flags, terms.keys)
+        # Each word's gloss vector. A number has none.
         defining = rows_of(expansion.matrix, np.where(self.bag.are(flags.NUMBER), -1, self.term_of))
         parents, related = (senses @ links for links in self.glosses.links)
         near = parents + related
@@ -98,7 +105,10 @@ class WordVectors:
 
     @cached_property
     def opposition(self) -> LinkFactors:
-        """Opposite senses and listed antonyms, less shared senses: some words oppose themselves."""
+        """Opposite senses and listed antonyms, less shared senses.
+
+        Shared senses are taken off because one word may have two senses that are opposites.
+        """
         knowledge = self.glosses.knowledge
         # Stop words are like no others, yet `on` is the opposite of `off`.
         stopped = np.where(self.bag.are(flags.STOP_WORD), self._entries, -1)
@@ -116,6 +126,7 @@ class WordVectors:
         count = len(self.bag.keys)
         opposites = knowledge.remembered(opposite_words, lambda: opposite_words(knowledge))
         words = list(self.bag.terms)
+        # Number the spellings: first the `count` words themselves, then the opposites of each.
         columns, sizes, spellings = numbered([words, *(opposites.get(word, []) for word in words)])
         named = sparse(
             np.ones(len(columns) - count), columns[count:], starts_of(sizes[1:]), len(spellings)
@@ -151,7 +162,10 @@ class WordBatch:
         return np.asarray(self.vectors.bag.flags[self.places] & flags.NUMBER > 0)
 
     def measured_terms(self) -> list[str]:
-        """What a word measure is asked about: a word's phrase, and nothing for a stop word."""
+        """For each word, what a word measure looks up: its phrase, or else its term.
+
+        That is empty for a number, and for a stop word or a given name outside a phrase.
+        """
         bag = self.vectors.bag
         keys = self.vectors.glosses.knowledge.lexicon().keys
         terms = []
