@@ -71,6 +71,7 @@ class Clustering:
     clusters: tuple[Cluster, ...]
     coordinates: Array = field(repr=False)
     items: Sequence[Any] = field(repr=False)
+    # None for a clustering of texts, whose tables have other columns.
     _shown: ShownItems | None = field(default=None, repr=False)
 
     @property

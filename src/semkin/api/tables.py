@@ -1,6 +1,7 @@
 """Lays the results of `match` and `tag_many` out as tables, for data frames and for the command.
 
-A `Picked` column holds each distinct value once, with a position for each row.
+A `Picked` column holds each distinct value once, with a position for each row. The position -1
+gives an empty cell.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -29,6 +30,7 @@ class GivenTexts:
 
     def __init__(self, given: Iterable[Any]) -> None:
         keys, self.texts = labels_and_items(given, "texts")
+        # Texts that have no keys come back as their own labels, in the very same list.
         self.keys = None if keys is self.texts else keys
         self.index = pandas_index(given)
 
@@ -125,6 +127,7 @@ def _concept_column(names: list[str]) -> Picked:
 
 
 def _own_ids(concepts: Concepts, names: Picked) -> dict[str, Cells]:
+    """Where concepts are named by their paths, a column of the ids that their file gave them."""
     if concepts._knowledge.own_ids is None:
         return {}
     return {"concept_id": Picked(concepts.ids(names.values), names.positions)}

@@ -1,4 +1,8 @@
-"""Reading a list of items from a file, for `matrix`, `cluster` and `nearest --among`."""
+"""Reading a list of items from a file, for `matrix`, `cluster` and `nearest --among`.
+
+The file is a plain list, a table, or *phenopackets*: records that each give a patient's phenotypes.
+Each of those is read as a set of concepts.
+"""
 
 import argparse
 from collections.abc import Sequence
@@ -103,6 +107,7 @@ def _pooled(rows: ItemList, chosen: ChosenVerbs) -> ItemList:
     """One set for each label, with the members of all the rows that have that label."""
     pooled: dict[str, list[str]] = {}
     for label, item in zip(rows.labels, rows.items, strict=True):
+        # A set that is one string is the name of an annotated item, such as a disease.
         members = chosen.taxonomy.annotations[item] if isinstance(item, str) else item
         pooled.setdefault(label, []).extend(members)
     usable_labels = set(compress(rows.labels, rows.usable))

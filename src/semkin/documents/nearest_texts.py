@@ -3,6 +3,11 @@
 A term's *postings* list the texts that have it. Reading those of the query's weightier terms gives
 each text a lower and an upper bound on its cosine, as in MaxScore. Only the texts whose upper bound
 reaches the k-th best lower bound are then scored, so the result is exact.
+
+A cosine is the sum of up to three parts: from the texts' terms, from their pairs of adjacent words,
+and from their terms' glosses. The corpus's `expansion` gives each term the *features* of its gloss,
+such as the words that define it. A text's *scale* makes the sum of its terms' features a unit
+vector.
 """
 
 from collections.abc import Iterator
@@ -25,7 +30,9 @@ _FEWEST_ENTRIES = 50_000
 _QUERIES_BEFORE_POSTINGS = 10
 """Making a corpus's postings costs about as much as they save in so many queries."""
 _LEAST_WEIGHT = 0.25
-"""The cutoff of a term that every text has. It moves the speed and never the hits."""
+"""The cutoff of a term that every text has. A rarer term's is lower, since its postings are short.
+
+This number changes the speed, and never the results."""
 _TEXTS_IN_A_BLOCK = 256
 _ROUNDING = 1e-9
 
@@ -49,6 +56,7 @@ class PostedTexts(Candidates):
     _queries: Iterator[int] = field(default_factory=count)
 
     def for_query(self, query: TermVectors, k: int) -> Candidates:
+        """The texts that may be among the k best, or all of them if postings would not pay."""
         is_small = self.batch.bag.matrix.nnz < _FEWEST_ENTRIES or k >= len(self.batch)
         if is_small or len(query.empty) or next(self._queries) < _QUERIES_BEFORE_POSTINGS:
             return self
@@ -114,7 +122,10 @@ def _add_rows(matrix: Sparse, rows: Array, weights: Array, total: Array) -> None
 
 
 def _bound_on_kth_best(scores: Array, k: int) -> float:
-    """A score that k texts reach. The best of each block are far fewer to choose among."""
+    """A lower bound on the k-th best score, or -inf if there are no more than k scores.
+
+    Among many scores, it is quicker to take the k-th best of the blocks' maxima.
+    """
     if len(scores) <= k:
         return -np.inf
     if len(scores) > 4 * k * _TEXTS_IN_A_BLOCK:

@@ -1,4 +1,15 @@
-"""Checks the parameters of a `DocumentSpace`, and builds the reader and method that they name."""
+"""Checks the parameters of a `DocumentSpace`, and builds the reader and method that they name.
+
+The methods are:
+
+- `tfidf`: the cosine of TF-IDF vectors. `gloss` adds the words that define each term.
+- `ssm`: `tfidf` reduced by SVD to `dims` dimensions.
+- `onto`: the mean score, by `measure`, of all pairs of the two texts' words.
+- `hybrid`: `weight` times `onto`, and the rest from `ssm`.
+- `best-match`: an alignment of each word with its most similar partner.
+
+An *encoder* is a neural model, whose cosine is mixed into the score of any of them.
+"""
 
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
@@ -102,7 +113,10 @@ class Settings:
         return settings.with_measure(measure)
 
     def parameters(self, encoder: Any) -> dict[str, Any]:
-        """The way back from `checked`. `encoder` is the user's own object, if there is one."""
+        """The arguments for which `checked` would give these settings.
+
+        `encoder` is the user's own object, if there is one.
+        """
         language = self.knowledge.languages[0]
         return {
             "method": self.method,
@@ -136,11 +150,15 @@ class Settings:
 
     @property
     def own_stop_words(self) -> frozenset[str] | None:
-        """The user's list, if one was given. Only the papers' methods leave out our own."""
+        """The user's stop words, or None if they are the default ones.
+
+        Every method skips the user's stop words, but only `PAPER_METHODS` skip the default ones.
+        """
         return None if self.stop_words == default_stop_words(self.knowledge) else self.stop_words
 
     @property
     def has_word_order(self) -> bool:
+        """Whether pairs of adjacent words count too."""
         return self.method == "gloss" and not self.dims
 
     @property

@@ -18,6 +18,7 @@ def _flattened(points: Array) -> Array:
     few."""
     if len(points) < 10 or points.shape[1] < 3 or len(np.unique(points, axis=0)) < 3:
         left, sizes, _ = np.linalg.svd(points - points.mean(axis=0), full_matrices=False)
+        # Columns of zeros make up for any missing component.
         return np.pad(left * sizes, ((0, 0), (0, 2)))[:, :2]
     manifold = import_extra("sklearn.manifold", "plot")
     layout = manifold.TSNE(perplexity=min(30, len(points) // 3), max_iter=500, random_state=0)
@@ -27,6 +28,10 @@ def _flattened(points: Array) -> Array:
 def draw(
     coordinates: Array, labels: Array, terms: Sequence[Sequence[str]], path: str | os.PathLike[str]
 ) -> None:
+    """Plot a sample of the items, coloured by cluster, and name each cluster by its `terms`.
+
+    `coordinates` has a vector for each item, and `labels` its cluster, or -1 to leave it out.
+    """
     check_figure(path)
     rows = np.flatnonzero(labels >= 0)
     rows = rows[spread(len(rows), _MOST_POINTS)]

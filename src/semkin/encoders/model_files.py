@@ -44,6 +44,7 @@ _PROMPT_NAMES = {"query": ("query",), "document": ("document", "passage", "corpu
 
 def full_name(model: str | os.PathLike[str]) -> str:
     """A folder's absolute path, or else a name on the Hugging Face Hub."""
+    # A name that a saved index recorded is a full one already.
     if isinstance(model, RememberedName):
         return model
     name = os.fspath(model)
@@ -93,7 +94,7 @@ def model_files(name: str) -> ModelFiles:
     limit = min(filter(None, limits), default=_USUAL_LENGTH)
     with _reading(recipe / "config_sentence_transformers.json"):
         listed = model_settings.get("prompts") or {}
-        # Adding to a string raises a `TypeError` for a prompt that is none.
+        # `"" + text` raises a `TypeError` for a prompt that is not a string.
         saved = {key: "" + text for key, text in listed.items() if text}
         default_prompt = saved.get(model_settings.get("default_prompt_name"), "")
     prompts = {
@@ -125,7 +126,8 @@ def _local_folder(name: str) -> Path:
 def _recipe_folder(name: str, folder: Path) -> Path:
     """The folder with the model's recipe.
 
-    A conversion to ONNX often has none. Its README then names the `base_model`, which has.
+    A conversion to ONNX often has none. Its README then names the `base_model` that it was made
+    from, whose recipe is used.
     """
     card = folder / "README.md"
     if (folder / "modules.json").exists() or not card.exists():

@@ -224,6 +224,7 @@ def _as_ratings(source: Source, taxonomy: Taxonomy, kind: str | None, name: str)
         try:
             rated = read_ratings(source, kind=kind, taxonomy=taxonomy)
         except FileError as error:
+            # A message may advise an option, in backticks, which `evaluate` itself does not take.
             if "`" not in str(error):
                 raise
             raise FileError(f"{error} (an option of read_ratings)") from error
@@ -252,6 +253,7 @@ def _parts_of_speech(rated: Ratings) -> list[tuple[Ratings, Any]]:
     if not rated.pos:
         raise InputError(f"{rated.name} gives no parts of speech to report by")
     parts: dict[str, list[int]] = {}
+    # A noun with a verb and a verb with a noun both go under `n-v`.
     for sides, rows in rated.rows_by_pos().items():
         parts.setdefault("-".join(sorted({side or "any" for side in sides})), []).extend(rows)
     split = parts.items() if len(parts) > 1 else ()
@@ -317,12 +319,13 @@ def _report(
 def _differences(
     labels: Sequence[str], compared: Array, observed: Array, resampled: Array, settings: _Settings
 ) -> tuple[Difference, ...]:
-    """The lead of each measure over each worse one.
+    """The lead of each measure over each one with a lower Spearman correlation.
 
-    `compared` has each measure's scores, `observed` its correlations by statistic and measure, and
-    `resampled` those of each resample.
+    `compared` has a row of scores for each measure. `observed[statistic, measure]` is a correlation
+    with the ratings, Spearman's and then Pearson's, and `resampled` has it for each resample.
     """
     ranking = np.argsort(-np.nan_to_num(observed[0], nan=-math.inf), kind="stable").tolist()
+    # Williams's test also needs the correlation of the two measures with each other.
     between = {first: correlations(compared[first], compared) for first in ranking[:-1]}
     pair_count = compared.shape[1]
     differences = []

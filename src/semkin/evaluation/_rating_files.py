@@ -40,9 +40,10 @@ _RATING_NAMES = (
 _POS = {**POS_NAMES, "j": "a", "": ""}
 """MEN writes `j` for an adjective."""
 _TAGGED = re.compile(r"(.+)-([nvjar])")
+"""A word with its part of speech, as MEN writes it: `sun-n`."""
 # The STS Benchmark has no header, and names the sources of some rows in two more cells.
 _STS_GENRES = ("main-captions", "main-news", "main-forum")
-_STS_COLUMNS = (5, 6, 4)
+_STS_COLUMNS = (5, 6, 4)  # The two sentences and the rating.
 _STS_WIDTH = 9
 
 
@@ -192,7 +193,7 @@ def _rated_rows(table: Table, columns: list[int]) -> tuple[list[int], list[float
     rows = []
     lacking = []
     for row, line in enumerate(table.lines):
-        # A hashtag is an item, while `#dog cat 3` may as well be a row that was switched off.
+        # Skip comments. A row such as `#dog cat 3` is kept, since its item may be a hashtag.
         if first[row].startswith("#") and (first[row][1:2].isspace() or not is_number(cells[row])):
             continue
         if left[row] and right[row] and not is_missing(cells[row]):
@@ -211,7 +212,7 @@ def _rated_rows(table: Table, columns: list[int]) -> tuple[list[int], list[float
 
 
 def _pos_columns(table: Table, taken: list[int]) -> list[int]:
-    """One column for both sides, one for each, or none."""
+    """The columns of parts of speech: one for both words of a pair, one for each, or none."""
     if not table.header:
         tags = table.holding(lambda cell: cell.casefold() in _POS)
         tags = [index for index in tags if index not in taken]

@@ -18,12 +18,12 @@ _IDS = ("id", "_id", "doc_id", "document_id")
 
 
 class TextKind(NamedTuple):
-    """The headings under which a table may hold one kind of text, and its ids, best first."""
+    """The names of the columns that may hold one kind of text, and its ids, best first."""
 
     texts: tuple[str, ...]
     ids: tuple[str, ...] = _IDS
     headings: tuple[str, ...] = ()
-    """Columns that are read too, before the text."""
+    """The names of columns, such as `title`, whose cells are put before the text."""
     is_long: bool = True
     """Whether the wordiest column holds the texts, if no name says so."""
     used_before: tuple[Sequence[str], ...] = ()
@@ -55,7 +55,10 @@ SHORT_TEXTS = TextKind(_LABELS, is_long=False)
 def text_columns(
     table: Table, kind: TextKind, given: Sequence[str] = (), taken: Sequence[int] = ()
 ) -> Choice:
-    """The columns to join into each row's text: those `given`, or else ones not `taken`."""
+    """The columns to join into each row's text: those `given`, or else ones not `taken`.
+
+    The `Choice` also says whether they are a guess, of which the user should be told.
+    """
     if given:
         return Choice(list(map(table.index, given)), False)
     if earlier := kind.earlier_choice(table.names):
@@ -86,7 +89,10 @@ def _has_letters(cell: str) -> bool:
 
 
 def _wordiest(table: Table, taken: Sequence[int]) -> Callable[[list[int]], list[int]]:
-    """A function that picks, of some columns or else of all free ones, that with most words."""
+    """A function that picks, of the columns that it is given, the one with the most words.
+
+    Given none, it picks among all that are not `taken`.
+    """
     words = [sum(len(cell.split()) for cell in cells) for cells in table.sample.columns]
     free = [column for column in range(table.width) if column not in taken]
     return lambda fitting: [max(fitting or free, key=words.__getitem__)]

@@ -1,4 +1,9 @@
-"""Measures over the information content of two concepts and their most informative subsumer."""
+"""Measures over the information content of two concepts and their most informative subsumer.
+
+In the formulas, `a` and `b` are the two concepts, and `s` is that subsumer.
+"""
+# `pair.informative` is the subsumer, and `pair.nearest` the common ancestor with the fewest hops.
+# `subsumer.derive(f)` is `f(subsumer)`, worked out once for each subsumer and not for each pair.
 
 import math
 from dataclasses import dataclass
@@ -38,7 +43,7 @@ def _working(measure: Measure, pair: Pair, template: str, fact: str = "ic") -> l
 
 
 def _sum(pair: Pair) -> Array:
-    """IC(a) + IC(b) as a divisor. The least float turns 0/0 into 0, and is lost in other sums."""
+    """IC(a) + IC(b) as a divisor. Adding a tiny float turns 0/0 into 0, and alters nothing else."""
     both: Array = pair.a.ic + (pair.b.ic + _LEAST_FLOAT)
     return both
 
@@ -290,7 +295,7 @@ class Zhou(UsesContent):
         super().__post_init__()
 
     def formula(self, pair: Pair) -> Array:
-        # A way through the parent of separate roots can be longer than the formula foresees.
+        # Capped at 1, since a path through a virtual root can be longer than `_longest_way`.
         length = pair.nearest.derive(
             lambda s: self.k * np.minimum(np.log(s.hops + 1) / np.log(_longest_way(s)), 1)
         )
@@ -307,6 +312,7 @@ class Zhou(UsesContent):
 
 
 def _longest_way(subsumer: Subsumer) -> Array:
-    """The most concepts on a way up and down."""
+    """The most concepts on a path up to a root and down again, in the subsumer's part of speech or
+    namespace. It is at least 2, since its logarithm is a divisor."""
     count: Array = np.maximum(2 * subsumer.group_depth + 1, 2)
     return count

@@ -4,6 +4,10 @@ A word that occurs in the text is disambiguated at each place where it occurs (s
 `disambiguator.py`), and gets the mean of those probabilities. For any other word the text is only a
 *topic*, a bag of words. A smaller log-linear model then weighs each sense's commonness against its
 overlap with the topic, which is the cosine of their vectors (see `overlaps.py`).
+
+The text is read in *passages* of a few thousand characters. A *lexeme* is a word in one part of
+speech, and the topic counts the likeliest lexeme of each content word. A sense's *clues* are the
+words of the text that speak most for it.
 """
 
 import warnings
@@ -25,13 +29,16 @@ from semkin.senses.passages import PassageWords, passage_spans
 from semkin.taxonomy.knowledge_base import KnowledgeBase
 
 TOPIC_WEIGHTS = {"commonness": 0.31, "overlap": 2.67, "noun": 1.88, "name": -0.33}
-"""Fitted by `benchmarks/fitting/context.py`. The first two features are logarithms."""
+"""Fitted by `benchmarks/fitting/context.py`. The first two features are logarithms. The last two
+are 1 for a noun, and for a sense that is always written with a capital."""
 _LEAST_PROBABILITY = 1e-9
 _MOST_CONCEPTS_AT_ONCE = 4096
 _MOST_OVERLAPS_AT_ONCE = 1 << 20
 
 _Lexeme = tuple[tuple[int, ...], tuple[float, ...]]
-"""A word in one part of speech, as its senses and their weights. This is a key across passages."""
+"""A word in one part of speech, as its senses and their weights.
+
+Each passage numbers its lexemes anew, so they are counted in this form."""
 
 
 class Context:
@@ -119,7 +126,7 @@ class Context:
         return np.column_stack(
             [
                 np.log(lexicon.weights(senses)),
-                np.log(overlaps[concept_numbers] + FAINT),
+                np.log(overlaps[concept_numbers] + FAINT),  # `FAINT` is a small floor.
                 is_noun[concept_numbers],
                 self._model.are_names(senses),
             ]

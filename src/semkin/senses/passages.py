@@ -112,8 +112,10 @@ class PassageWords:
 
 
 def best_of_runs(scores: Array, runs: Array) -> Array:
-    """Group the scores by equal values of `runs`, and give the position of each group's first
-    highest score. Scores `[1, 3, 2]` in runs `[0, 0, 1]` give `[1, 2]`."""
+    """The position of the first highest score in each stretch of equal values of `runs`.
+
+    Scores `[1, 3, 2]` in runs `[0, 0, 1]` give `[1, 2]`.
+    """
     if not len(scores):
         return np.zeros(0, np.int64)
     is_head = run_heads(runs)

@@ -2,6 +2,8 @@
 
 `build` numbers the concepts, checks the hierarchy for cycles, adds virtual roots and packs the
 texts. Each `with_` function returns a built taxonomy with something added.
+
+A concept's *group* is its part of speech or its namespace.
 """
 
 import hashlib
@@ -160,6 +162,7 @@ def _key_arrays(
     """The arrays for looking up an id, a name, an alias, a retired id or a cross-reference."""
     aliases = sorted(source.aliases)
     aliased = numbering.concepts([source.aliases[alias] for alias in aliases])
+    # The keys are the ids, the names and the aliases, in that order. This is the concept of each.
     key_concepts = [np.arange(len(ids)), np.arange(len(names)), aliased]
     retired = sorted(source.retired)
     references = [reference for reference, _ in source.cross_references]
@@ -224,7 +227,8 @@ def _graph_arrays(
     """The arrays of a `Graph`, with virtual nodes added and depths measured, and its `first_join`.
 
     A *join* is a virtual parent of several roots. By default the roots of each group get one, with
-    `roots="join"` all roots get the same one, and with `"separate"` there is none.
+    `roots="join"` all roots get the same one, and with `"separate"` there is none. Joins are the
+    last nodes, numbered from `first_join` on, and add nothing to depths.
     """
     is_root = np.bincount(children, minlength=len(groups)) == 0
 
@@ -240,6 +244,7 @@ def _graph_arrays(
         noun = WORDNET_GROUPS.index("n")
         verb = WORDNET_GROUPS.index("v")
         verb_roots = np.flatnonzero(is_root & (groups == verb))
+        # The roots are now the nouns' roots, and the new node if it has any verbs.
         is_root = np.append(is_root & (groups == noun), len(verb_roots) > 0)
         add_parents(verb_roots, np.zeros_like(verb_roots), np.array([verb]))
     first_join = len(groups)
@@ -306,6 +311,7 @@ def with_hierarchy_relation(knowledge: KnowledgeBase, relation: str) -> Knowledg
     roots = knowledge.description["roots"]
     arrays, first_join = _graph_arrays(children, parents, groups, False, roots)
     ancestry = hierarchy.ancestor_lists(arrays["parent_starts"], arrays["parents"])
+    # The empty array `.` marks a derived section as computed.
     return knowledge.extended(
         section("graph", arrays)
         | section("derived/ancestry", {**ancestry, ".": np.zeros(0)})

@@ -17,6 +17,7 @@ Links = tuple[Positions, Positions]
 
 IS_A = "is_a"
 WORDNET_GROUPS = ("n", "v", "a", "r")
+"""Nouns, verbs, adjectives and adverbs. A *group* is a part of speech or a namespace."""
 POS_NAMES = {
     "n": "n", "v": "v", "a": "a", "r": "r", "s": "a",
     "noun": "n", "verb": "v", "adj": "a", "adjective": "a", "adv": "r", "adverb": "r",

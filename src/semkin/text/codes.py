@@ -1,7 +1,11 @@
 """Closing up codes, so that `KX-TS108W` and `KXTS108W` are one word, and `USB-C` and `USB C` too.
 
-A *chain* is a run of tokens with no space between them, and a *segment* is what stands between two
-of its hyphens or slashes. The kinds of two segments decide whether they are parts of one code.
+A *code* is a name of letters and digits, such as a product's model number. A *chain* is a run of
+tokens with no space between them, and a *segment* is what stands between two of its hyphens or
+slashes. The kinds of two segments decide whether they are parts of one code.
+
+Those hyphens and slashes are not tokens. Each token after a chain's first has the mark `ATTACHED`,
+and one that follows a hyphen or a slash has a further mark for that.
 """
 
 import numpy as np
@@ -22,7 +26,7 @@ _LONGEST_FRAGMENT = 4
 _DIGITS_IN_A_SERIAL = 9
 """More than a date has."""
 _BETWEEN_CODES = frozenset({"to", "and"})
-"""As in `HDMI-to-VGA`."""
+"""Words that stand between two codes and are part of neither, as in `HDMI-to-VGA`."""
 _IS_LISTED = flags.KNOWN | flags.STOP_WORD | flags.NEGATION
 
 
@@ -31,7 +35,8 @@ def close_codes(tokens: Tokens) -> None:
     kinds = tokens.vocabulary.column(_kinds).take(tokens.types)
     is_linked = tokens.marks & ATTACHED
     letters = places_of(kinds == _LETTER)
-    for place in letters[kinds[letters - 1] == _FRAGMENT].tolist():  # USB C
+    # A single letter after a fragment joins its chain despite the space: `USB C`.
+    for place in letters[kinds[letters - 1] == _FRAGMENT].tolist():
         if not _opens_initials(tokens, place):
             is_linked[place] = True
     linked = places_of(is_linked)
@@ -111,6 +116,7 @@ def _codes_in(vocabulary: Vocabulary, rows: list[int], marks: list[int]) -> list
             has_slash = marks[starts[last + 1]] & flags.AFTER_SLASH > 0
             is_in_code = _MIXED in kinds[first : last + 2]
             is_short = len(segments[last + 1]) <= _LONGEST_FRAGMENT
+            # Digits that open a code and are followed by more digits make a range: `10-20GB`.
             is_range = last == first and kind == _DIGITS and segments[last + 1][0].isdigit()
             joins = not is_range and _joins(kind, kinds[last + 1], is_in_code, is_short, has_slash)
             if is_serial or joins:

@@ -45,7 +45,7 @@ MODIFIER = 1 << 20
 FINITE_VERB = 1 << 21
 """Mostly a verb in the past tense, or in the third person."""
 
-# What the reader's own rules ask of it.
+# Facts for the reader's own rules, which settle capitals, numbers and compounds.
 SURNAME = 1 << 22
 EVERYDAY = 1 << 23
 """It is common in lower case."""
@@ -64,4 +64,5 @@ AMBIGUOUS = 1 << 30
 """Its neighbours may show it to be another word: see `capitals.py`."""
 
 NO_WORD = PUNCTUATION | SIGN | UNSPACED | PHRASE
+"""A token with any of these is not a single word of its own."""
 CASE = CAPITALISED | ALL_CAPITALS | HAS_LOWER_CASE

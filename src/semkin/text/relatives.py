@@ -2,6 +2,8 @@
 
 A word is a vector of its senses, weighted by how common they are. A relative's strength is the
 cosine of two such vectors through the taxonomy's links, and the strongest are kept in a table.
+
+An *entry* is a word's position in the lexicon, or -1 for a word that it lacks.
 """
 
 from collections.abc import Callable, Mapping
@@ -39,10 +41,8 @@ _LEVELS = 255
 
 
 def sense_weights(knowledge: KnowledgeBase, entries: Array) -> Sparse:
-    """A row for each of the lexicon's words, with how common each of its concepts is.
-
-    The row of -1 is empty.
-    """
+    """A row for each of these words, with how common each of its concepts is. -1 gives an empty
+    row."""
     lexicon = knowledge.lexicon()
     senses, sizes = run_positions(lexicon.sense_starts, entries)
     width = knowledge.graph.concept_count
@@ -98,6 +98,8 @@ def restatements(knowledge: KnowledgeBase) -> Sparse:
         names = [label.split(", ") for label in knowledge.labels]
         children, parents = knowledge.graph.links()
         siblings = np.bincount(parents, minlength=count).tolist()
+        # The child has two names, of which the shorter is one word, and at most one sibling. One of
+        # its names is a word followed by a name of its parent.
         restates = [
             len(names[child]) == 2
             and siblings[parent] <= 2
@@ -105,6 +107,7 @@ def restatements(knowledge: KnowledgeBase) -> Sparse:
             and any(name.partition(" ")[2] in names[parent] for name in names[child])
             for child, parent in zip(children.tolist(), parents.tolist(), strict=True)
         ]
+        # WordNet files conditions under `noun.state`. The part must belong to no other whole.
         is_state = np.equal(knowledge.lexnames[0], "noun.state")[knowledge.lexnames[1]]
         wholes, parts = knowledge.links_of_kind("part_meronym")
         is_condition = is_state[wholes] & is_state[parts]
@@ -136,9 +139,10 @@ def _tables(knowledge: KnowledgeBase) -> dict[str, Array]:
     as_listed = unit_rows(lexicon.sense_starts, np.arange(sense_count))
     # In a query, `stopping` is a form of `stop` more often than it is WordNet's `stopping`.
     with_base_forms = unit_rows(*lexicon.readings)
+    # From senses to the words that may be offered as relatives, which leaves out offensive senses.
     offered = as_listed.multiply(~offensive_senses(knowledge)).T.tocsr()
     between_senses = _links_between_senses(knowledge)
-    # Each cell holds its level above its kind of link, so that a maximum keeps both.
+    # A cell is `level * len(LINKS) + link`, so the maximum keeps the highest level with its link.
     table = coo_array((len(lexicon), len(lexicon)), dtype=np.int64).tocsr()
     for link, name in enumerate(LINKS):
         for rows in (as_listed, with_base_forms):
@@ -177,7 +181,8 @@ def _links_between_senses(knowledge: KnowledgeBase) -> dict[str, Sparse]:
 
 
 def _strongest(table: Sparse) -> dict[str, Array]:
-    """Keep the strongest cells of each row of a table from words to words, other than its own."""
+    """Keep each word's strongest relatives, but not the word itself, from a table of words by
+    words."""
     cells = table.tocoo()
     levels, links = divmod(cells.data, len(LINKS))
     kept = np.flatnonzero((levels >= _LEVELS * LEAST_STRENGTH) & (cells.row != cells.col))

@@ -12,4 +12,6 @@ ALSO_GIVEN_NAME = 1 << 2
 COMPOUND_PART = 1 << 3
 """A word of which a new compound may be made."""
 RARE_PART = 1 << 4
-"""Such a word of three letters that no corpus shows, and so as likely a syllable of a name."""
+"""A `COMPOUND_PART` of three letters that is seldom a noun or an adjective.
+
+Within a longer word, it may as well be a syllable of a name."""

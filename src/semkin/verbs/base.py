@@ -71,7 +71,7 @@ class Verbs(ABC):
             return self._kept[key]
         except KeyError:
             pass
-        except TypeError:
+        except TypeError:  # A value cannot be hashed. Try again with tuples for lists and sets.
             as_tuples = {
                 name: tuple(value)
                 for name, value in options.items()
@@ -192,7 +192,8 @@ class Verbs(ABC):
         if out is not None:
             scores = jobs.matrix_file(job, run, out)
         elif library.__name__ == "polars" and job.comparison.is_symmetric:
-            # polars keeps columns whole, and turning a matrix takes longer than scoring it.
+            # polars stores each column in one piece. Scoring with the sides swapped gives that
+            # layout, and is quicker than copying the matrix into it.
             scores = jobs.matrix(replace(job, rows=job.columns, columns=job.rows), run).T
         else:
             scores = jobs.matrix(job, run)

@@ -18,7 +18,7 @@ class Run:
     progress: bool | None = False
 
     def __post_init__(self) -> None:
-        thread_count(self.threads)
+        thread_count(self.threads)  # Raises for a wrong number of workers.
         try:
             is_float = self.dtype is None or np.dtype(self.dtype) in (np.float32, np.float64)
         except TypeError:
@@ -28,6 +28,7 @@ class Run:
 
     @property
     def is_remote(self) -> bool:
+        """Whether `workers` is a Dask client, which is told without importing Dask."""
         return hasattr(self.workers, "register_plugin")
 
     @property
@@ -55,7 +56,8 @@ class Run:
     ) -> None:
         """Call `store(part, task(argument(part)))` on each slice of `range(total)`.
 
-        `make_task` is called once in each process, so it must pickle and the task need not.
+        The slices are `step` long. `task` is what `make_task()` returns, once in each process. So
+        `make_task` must be picklable, and `task` need not be.
         """
         if not self.is_remote:
             task = make_task()

@@ -1,5 +1,7 @@
 """The requests and answers of the two POST routes that find duplicate texts, among a request's own
 texts or in the server's index.
+
+A request's *cost* decides which worker process answers it, so that large ones hold up no others.
 """
 
 from typing import TYPE_CHECKING, Annotated
@@ -38,7 +40,7 @@ class Groups(Answer):
 
 class _Request(ApiRequest):
     texts: Many[Text] | None = None
-    """By default, those of the index. The answer names these by position, and those by id."""
+    """By default, the index's. The answer names given texts by position, and the index's by id."""
     threshold: Annotated[float, Field(strict=True, gt=0, le=1)] = DUPLICATE_THRESHOLD
     """The lowest score to keep."""
 

@@ -18,6 +18,7 @@ _REFUSALS = (
     (errors.SemkinError, 500, "server"),
 )
 _PAST_A_LIMIT = {"too_long": "items", "string_too_long": "characters"}
+"""Pydantic's types of error for a value that is too long, each with the unit of its limit."""
 
 
 async def refusal(request: Request, error: Exception) -> JSONResponse:
@@ -40,7 +41,7 @@ async def refusal(request: Request, error: Exception) -> JSONResponse:
 
 def _invalid(request: Request, error: RequestValidationError) -> tuple[int, str]:
     """The status and the message for a request that does not fit its schema."""
-    # Each type that a field could have complains. A limit is the complaint that helps.
+    # A field that may have several types gets an error for each. Prefer one about a limit.
     problem = min(error.errors(), key=lambda problem: problem["type"] not in _PAST_A_LIMIT)
     # A location starts with the field's name, or for GET with "query" and then the name.
     location = problem["loc"][: 2 if request.method == "GET" else 1]

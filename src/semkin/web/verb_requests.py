@@ -2,7 +2,8 @@
 
 Each verb has one generic class. `request_model` makes a subclass of it for each kind of item, with
 that kind's item type and options. A request's *cost* is about how many pairs it scores, and decides
-which process answers it.
+which process answers it. An *instant* request is so quick that it is not even given a thread. That
+needs *warm* verbs, which have built their tables in scoring an earlier pair.
 """
 
 import io
@@ -43,7 +44,7 @@ class VerbRequest(ApiRequest):
 
     @abstractmethod
     def sides(self) -> tuple[list[Any], list[Any] | None]:
-        """The items on the left and on the right, where None is all that there are."""
+        """The items on the left and on the right. A right of None means every candidate."""
 
     @cached_property
     def keywords(self) -> dict[str, Any]:
@@ -263,6 +264,7 @@ class Nearest(VerbRequest, Generic[Item]):
         is_unscreened = (
             self.everything and self.among is None and self.kind in ("words", "concepts")
         )
+        # As with `among=taxonomy.words`: the object that has the verbs also lists all its items.
         among = verbs if is_unscreened else self.among
         ranking = verbs.nearest(self.query, self.k, among, **keywords)
         neighbors = [

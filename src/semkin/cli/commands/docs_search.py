@@ -29,6 +29,7 @@ from semkin.verbs.options import RANKING
 
 _HITS_AT_ONCE = 1 << 16
 _LIKENESS_FLAGS = ("method", "dims", "weight", "measure", "param")
+"""The flags that say how `docs compare` scores two texts."""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -51,11 +52,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    # The format `table` is the one for people to read.
     is_table = output_format(args) == "table"
     if (args.query is None) == (args.queries is None):
         raise InputError("give either a QUERY or --queries FILE")
     queries = [args.query]
-    labels = None
+    labels = None  # What the output calls each query of a file.
     query_file = None
     if args.queries:
         query_file = read_queries(args.queries)
@@ -70,11 +72,12 @@ def run(args: argparse.Namespace) -> None:
         options["among"] = text_flags.own_ids(
             space, text_flags.read_ids(args.among, args.among_file)
         )
+    # The other columns of the user's files are shown beside each hit's id and query.
     kept = {"id": other_columns(source)}
     if query_file:
         kept["query"] = other_columns(query_file)
     shows_passages = args.explain or (is_table and not labels)
-    unmatched = []
+    unmatched = []  # For each batch, how many of its queries had no hit.
 
     def tables() -> Iterator[ResultTable]:
         for part in slices(len(queries), _HITS_AT_ONCE // k + 1):
@@ -107,7 +110,8 @@ def _space(args: argparse.Namespace) -> tuple[DocumentSpace, SourceTexts | None]
         for name in _LIKENESS_FLAGS:
             if getattr(args, name) not in (None, []):
                 say(f"{flag_of(name)} does not change a search; docs compare ranks by likeness")
-        # With no bar to show, the space leaves its vectors unmade.
+        # Clear those flags, and --progress too: without a progress bar, fitting puts off making
+        # the texts' vectors, which a search does not need.
         args = argparse.Namespace(**vars(args) | dict.fromkeys([*_LIKENESS_FLAGS, "progress"]))
     return text_flags.filled_space(args, args.source)
 

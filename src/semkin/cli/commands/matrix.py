@@ -49,10 +49,11 @@ def run(args: argparse.Namespace) -> None:
     if as_picture and (args.format or args.top_k is not None):
         raise InputError("a heat map cannot go with --format or --top-k")
     if not (as_array or as_picture):
-        output_format(args)
+        output_format(args)  # Refuses a wrong format before any work is done.
     named = chosen_columns(args, 1, 2) if args.cols else chosen_columns(args, 1)
     chosen = ChosenVerbs(args)
     missing = MissingScores(args, chosen)
+    # Without a second file, the one list stands on both sides of each pair.
     sides = [LEFT] if args.cols else [LEFT, RIGHT]
     rows = cols = read_items(args, args.rows, named[:1], sides, chosen, missing)
     if args.cols:
@@ -105,7 +106,8 @@ def _count_absent_neighbors(
 ) -> None:
     """Count the pairs of known items that have no score, as far as --top-k shows them.
 
-    Only a row with fewer than K neighbors does: it has no score with any other known column.
+    `indices` has each row's K best columns, padded with -1. A padded row lists every column that it
+    has a score with, so its unlisted known columns are counted. A full row tells nothing.
     """
     skips_itself = rows is cols
     short_rows = np.flatnonzero(np.array(rows.usable) & (indices[:, -1] < 0))
@@ -119,4 +121,5 @@ def _count_absent_neighbors(
 
 
 def _pair(rows: ItemList, cols: ItemList, row: int, col: int) -> tuple[list[str], list[object]]:
+    """The two labels and the two items of one cell, as an example for a message."""
     return [rows.labels[row], cols.labels[col]], [rows.items[row], cols.items[col]]

@@ -1,7 +1,12 @@
 """Finds each text's matches: the texts before it with which it reaches a threshold.
 
-With term vectors and a high threshold, a text is compared only with those in its buckets, which
-`buckets.py` makes by prefix filtering. Otherwise every pair is scored.
+With term vectors and a high threshold, a text is compared only with those in its *buckets*: groups
+of texts that share rare terms, which `buckets.py` makes by prefix filtering. Otherwise every pair
+is scored.
+
+A text's *reach* in a bucket bounds its scores there: a pair scores at most the product of its two
+reaches. A text is *strong* if its reach is at least the threshold's square root, and else *weak*.
+Two weak texts of a bucket are not compared.
 """
 
 from collections.abc import Iterable, Iterator
@@ -71,14 +76,15 @@ def can_filter(batch: Batch, threshold: float) -> bool:
     if not isinstance(batch, TermVectors):
         return False
     share = batch.share + batch.pair_share
-    # The glosses give the rest of a score, and may give all of that.
+    # A score is `share` times the cosine of the terms, plus up to `1 - share` from their glosses.
+    # Even with all of the latter, the threshold must call for a high enough cosine of the terms.
     return share > 0 and threshold >= share * _LEAST_COSINE_TO_FILTER + 1 - share
 
 
 def _filtered(
     texts: RankedTexts, threshold: float, keeps_all: bool
 ) -> Iterator[tuple[int, Matches]]:
-    """The matches of some texts at a time, with how many texts those were."""
+    """Search by buckets. For each batch of texts, yield its size and its matches."""
     lists, postings = _lists(texts, threshold)
     scratch = _scratch(texts)
     room = len(texts) + _RESULTS_AT_ONCE
@@ -90,6 +96,7 @@ def _filtered(
     row = 0
     while row < len(texts):
         last = min(row + _ROWS_AT_ONCE, len(texts))
+        # The kernel stops before `last` if `out` might overflow.
         stop, count = join(
             texts.texts,
             texts.expansion,
@@ -110,6 +117,7 @@ def _filtered(
 
 
 def _scratch(texts: RankedTexts) -> Scratch:
+    """The working memory of the kernel `join`. `Scratch` describes each array."""
     longest = int(np.diff(texts.texts.indptr).max())
     return Scratch(
         met_by=np.full(len(texts), -1, np.int32),
@@ -123,15 +131,18 @@ def _scratch(texts: RankedTexts) -> Scratch:
 
 
 def _lists(texts: RankedTexts, threshold: float) -> tuple[Csr, Postings]:
-    """The lists that each text belongs to, with its reach there, and those lists, still empty.
+    """Lay out the buckets for `join`: bucket `b` is list `2b` of strong texts and `2b + 1` of weak.
 
-    Each bucket has two lists: one for its strong texts, and one for its weak ones.
+    Return a row for each text, with the numbers of its lists and its reach in each; and the lists
+    themselves, still empty, which `join` fills as it goes.
     """
+    # Each entry is one text in one bucket, and `heads` marks the first entry of each bucket.
     rows, reaches, heads = bucketed(texts, threshold)
     buckets = heads.cumsum(dtype=np.int32) - 1
-    homes = 2 * buckets + ~is_strong(reaches, threshold)
+    homes = 2 * buckets + ~is_strong(reaches, threshold)  # The list of each entry.
     starts = starts_of(np.bincount(homes, minlength=2 * int(heads.sum())))
     postings = Postings(starts, starts[:-1].copy(), np.empty_like(rows), np.empty_like(reaches))
+    # Transposing a matrix of entries by texts groups the entries by their text.
     by_text = sparse(reaches, rows, np.arange(len(rows) + 1), len(texts)).tocsc()
     return Csr(by_text.indptr, homes.take(by_text.indices), by_text.data), postings
 
@@ -145,6 +156,7 @@ def _scanned(
         (columns,) = is_kept[: part.stop].nonzero()
         scores = _block(scorer, texts[part], texts[columns], run)
         is_close = scores * scorer.sign >= threshold * scorer.sign
+        # Only an earlier text can be a match.
         is_close &= columns < np.arange(part.start, part.stop)[:, None]
         if not keeps_all:  # Each text takes its best kept match, and is then not kept itself.
             for row in np.flatnonzero(is_close.any(axis=1)).tolist():

@@ -65,7 +65,7 @@ class Method(ABC):
 
     @abstractmethod
     def fitted(self, texts: Sequence[str], run: Run) -> tuple[Self, Batch]:
-        """The method with the weights of this corpus, and the corpus as it encodes it."""
+        """Return a copy of this method with weights learned from `texts`, and their batch."""
 
     @abstractmethod
     def encode(self, texts: Sequence[str], run: Run) -> Batch:
@@ -132,7 +132,7 @@ class Method(ABC):
 
 
 def encoded(method: Method, texts: Sequence[str], run: Run) -> Batch:
-    """`method.encode`, on a cluster if the run has one."""
+    """`method.encode`, on a Dask cluster if `run` has one."""
     if not (run.is_remote and texts):
         return method.encode(texts, run)
     batches: dict[int, Batch] = {}

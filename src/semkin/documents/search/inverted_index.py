@@ -4,6 +4,10 @@ Those lists are the term's *postings*. Beside them lie the other facts that BM25
 and Zaragoza 2009), such as each text's length, and a vector of each text for reranking. The texts'
 tokens are kept too, in `CorpusWords`, so that a phrase is found by reading the texts that have its
 words. Adding or removing texts builds the postings again from those tokens.
+
+A term's *uses* are how often a text has it, and its *lead* is a bonus for standing among the text's
+first words. A token is stored as its *form*, a norm with its term: `jams` and `jammed` are two
+forms of the term `jam`.
 """
 
 from collections.abc import Mapping, Sequence
@@ -79,8 +83,8 @@ class InvertedIndex:
     ) -> "InvertedIndex":
         """The index of another corpus, with this one's taxonomy and stop words.
 
-        The texts' vectors depend on `k1`, `b`, `lead` and `burstiness`, which a reranker must
-        share.
+        The texts' vectors depend on the `k1`, `b`, `lead` and `burstiness` of `parameters`, so
+        reranking must use the same values.
         """
         return InvertedIndex(self.knowledge, self.stop_words, _inverted(words, workers, parameters))
 
@@ -119,7 +123,7 @@ class InvertedIndex:
         return _saturation(self.lengths, parameters)
 
     def term_weights(self, parameters: Parameters) -> Array:
-        """The weight of each term, and then a 0 for the term -1."""
+        """The weight of each term, and a last 0, which the -1 of an unknown term picks."""
         uses = widened(self.arrays, "total_uses", np.int64)
         return np.append(term_weights(len(self), self.frequencies, uses, parameters), 0)
 
@@ -132,7 +136,8 @@ class InvertedIndex:
         words = self.words
         starts, texts, _, _ = self.postings
         postings = [texts[starts.item(term) : starts.item(term + 1)] for term in terms]
-        # Stop words have no postings, and if all are such, any text may have the run.
+        # Only the texts of the two rarest terms are candidates. Stop words have no postings, so if
+        # there is no other term, every text is one.
         postings = sorted(filter(len, postings), key=len) or [np.arange(len(self), dtype=np.int32)]
         rarest = postings[0]
         next_rarest = postings[min(1, len(postings) - 1)]
@@ -161,7 +166,8 @@ class InvertedIndex:
 def term_weights(count: int, frequencies: Array, uses: Array, parameters: Parameters) -> Array:
     """Each term's IDF among `count` texts, as in Lucene, times a power of its uses per text.
 
-    `frequencies` says how many texts have each term, and `uses` how often they do in all.
+    `frequencies` says how many texts have each term, and `uses` how often they do in all. The power
+    is `burstiness`. It favours terms that recur within a text, as the text's subject does.
     """
     weights: Array = np.log1p((count + 0.5 - frequencies) / (frequencies + 0.5))
     if parameters.burstiness:
@@ -214,6 +220,7 @@ def _inverted(words: CorpusWords, workers: int | None, parameters: Parameters) -
         uses=np.empty(posting_count, np.uint16),
         leads=np.empty(posting_count, np.uint8),
     )
+    # The texts' vectors: a term's value stands at its first token in a text, and 0 at the others.
     values = np.empty(token_count, np.uint8)
     vector_lengths = np.empty(len(words), np.float32)
 

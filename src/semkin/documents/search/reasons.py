@@ -2,6 +2,10 @@
 
 Each term that the query looks for adds its weight times the text's impact. The text is read again
 to see where it has those terms, and what is left of the score is the reranker's bonus.
+
+A word of the query looks for its own term, and for others such as its synonyms. Each is an `Entry`,
+with a weight. A *run* here is several terms in a row, such as a phrase. It is sought as one more
+term, whose number comes after those of the index, from `runs.first_term` on.
 """
 
 import numpy as np
@@ -30,6 +34,8 @@ class Reasons:
         self._runs = expanded.expansions.runs
         starts, ends = expanded.tokens.offsets
         sought: list[tuple[str, Entry]] = []
+        # A token has a few slots, such as one for its word and one for a phrase that it starts.
+        # Each holds the number of a list of entries, where 0 is the empty list.
         for first, slot in np.argwhere(expanded.slots).tolist():
             last = expanded.last_tokens.get((first, slot), first)
             word = query[starts[first] : ends[last]]
@@ -38,6 +44,7 @@ class Reasons:
         self._askers: dict[int, tuple[str, str]] = {}
         """For each term, the word of the query that asks for it, and the link between the two."""
         self._weights: dict[int, float] = {}
+        # By role, so that a term is credited to the word that is typed before one that is related.
         for word, entry in sorted(sought, key=lambda item: item[1].role):
             self._askers.setdefault(entry.term, (word, LINKS[entry.link]))
             self._weights[entry.term] = self._weights.get(entry.term, 0) + entry.weight
@@ -45,9 +52,10 @@ class Reasons:
     def hit(
         self, corpus: Corpus, position: int, scale: float, from_words: float, from_encoder: float
     ) -> Hit:
-        """The text at `position` as a hit whose score has these two parts.
+        """The text at `position` as a hit, whose score is `from_words + from_encoder`.
 
-        Mixing with an encoder multiplied the score by words by `scale`, to give `from_words`.
+        `from_words` is the search's own score times `scale`, the factor that it got in being mixed
+        with a neural encoder's. So each term's share is multiplied by `scale` too.
         """
         text = corpus.texts[position]
         shares = self._shares(position)

@@ -1,8 +1,9 @@
-"""Turning sparse vectors inside out: from the features of each item, the items of each feature.
+"""Inverts sparse vectors: given the features of each item, it lists the items of each feature.
 
-The items are the *columns* of a matrix of scores, and a row is then scored against all of them by
-running through the postings of its features. A feature that many columns have gets a dense array
-with a value for every column, which the processor runs through quicker than a list.
+A feature is any numbered thing that items have, such as the ancestors of concepts. Its list of
+items is its *postings*. The items are the *columns* of a matrix of scores, and a row is then scored
+against all of them by running through the postings of its features. A feature that many columns
+have gets a dense array with a value for every column, which is quicker to run through than a list.
 """
 
 from typing import NamedTuple

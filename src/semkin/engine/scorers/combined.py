@@ -8,6 +8,9 @@ Each member of one group is scored with each member of the other, and a *rule* m
 - `best-match`: the mean of `directed` in both directions.
 - `best-match-max`: the better of the two directions.
 - `best-match-pooled`: the mean of the best matches of both groups' members together.
+
+A group's members are concepts or, if it has a `pool`, positions in that batch of other items, as in
+a set of words. A scorer's `sign` is 1 where a higher score is better, and -1 for a distance.
 """
 
 from functools import partial
@@ -72,14 +75,16 @@ class Combined(Scorer):
     def against(self, columns: Groups) -> BlockScorer:
         """Score the distinct members as one matrix, and reduce it group by group.
 
-        If that matrix is too large, the rows are halved. A single row is scored in strips.
+        If that matrix is too large, the rows are halved. A single row that is still too large is
+        scored in *strips*, a few members at a time.
         """
         column_runs, column_items = columns.over_distinct()
         fill_members = self.inner.against(column_items)
         width = len(column_items)
 
         def fill(rows: Groups, out: Array) -> None:
-            # Taking a maximum commutes with rounding; adding up does not.
+            # The best of rounded scores is the rounded best, so `max` can work in float32. A mean
+            # needs float64.
             dtype = out.dtype if self.rule == "max" else np.float64
             budget = _CELLS_IN_CACHE if self.rule == "max" else _CELLS_IN_MEMORY
             row_runs, row_items = rows.over_distinct()
@@ -104,6 +109,8 @@ class Combined(Scorer):
         return fill
 
     def _combine(self, members: MemberScores) -> Array:
+        """Apply the rule. `members.reduce` takes two steps: it gives each member of one side a
+        score from those with its partners on the other, and then makes one score of these."""
         best = partial(Runs.best, sign=self.sign)
         mean = partial(Runs.mean, worst=self.worst)
         if self.rule == "max":

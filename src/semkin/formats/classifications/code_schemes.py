@@ -64,7 +64,7 @@ class Nesting:
             stems = self._scheme.above(self._scheme.stem(code))
             starts = dict.fromkeys(stem.rstrip(_SEPARATORS) for stem in stems)
             lineages.append([code, *(start for start in starts if start and start != code)])
-        branches = defaultdict(set)
+        branches = defaultdict(set)  # For each start, the starts and codes directly below it
         for lineage in lineages:
             for lower, upper in pairwise(lineage):
                 branches[upper].add(lower)
@@ -122,7 +122,8 @@ def nesting(codes: Sequence[str]) -> Nesting:
 
 def _scheme(codes: list[str]) -> _Scheme:
     """The scheme that fits the look of these codes."""
-    if codes and all(map(_CHECK_DIGIT.fullmatch, codes)):  # The `-7` of `03100000-7` says nothing.
+    # A check digit, such as the `-7` of `03100000-7`, is no part of a stem.
+    if codes and all(map(_CHECK_DIGIT.fullmatch, codes)):
         bare = _scheme([code[:-2] for code in codes])
         stems = {code: bare.stem(code[:-2]) for code in codes}
         return _Scheme(bare.rule, bare.above, stems, bare.is_padded)
@@ -195,6 +196,8 @@ def _counts_between_separators(codes: list[str]) -> bool:
     most_parts = max(map(len, parts), default=0)
     if most_parts != 2:
         return most_parts > 2
+    # No code has more than two parts. Characters can be levels only where, as in `A01.11`, there
+    # are points, and all first parts have the same width, of two or more.
     head_widths = {len(head) for head, *_ in parts}
     if len(head_widths) > 1 or head_widths == {1} or not any("." in code for code in codes):
         return True
@@ -270,7 +273,7 @@ def _under_letters(codes: Sequence[str], parents: dict[str, str]) -> dict[str, s
             section = code
         elif section:
             section_of[code] = section
-    # In a sorted file the sections stand together, and head nothing.
+    # If the file was sorted, its sections stand together, and every code would go under the last.
     heads_codes = sum(map(str.isalpha, codes)) == 1 or len(set(section_of.values())) > 1
     return section_of if codes[0].isalpha() and heads_codes else {}
 
@@ -325,7 +328,10 @@ def with_lost_zero(codes: Sequence[str]) -> str | None:
 
 
 def _breaking_pairs(codes: Sequence[str]) -> str | None:
-    """A short code of a list such as 1, 101, 10, 1001, whose levels had two digits each."""
+    """A code that lost its zero, where each level had two digits.
+
+    1, 101, 10, 1001 was once 01, 0101, 10, 1001.
+    """
     known = set(codes)
     restored = {code.zfill(len(code) + len(code) % 2) for code in codes}
     nest_in_pairs = all(len(code) == 2 or code[:-2] in restored for code in restored)
@@ -340,7 +346,10 @@ def _breaking_pairs(codes: Sequence[str]) -> str | None:
 
 
 def _breaking_order(codes: Sequence[str]) -> str | None:
-    """The first code of a list such as 1, 11, 111, 10, 101, which zeros would put in order."""
+    """The first code, if leading zeros would put the list back in order.
+
+    1, 11, 111, 10, 101 was once 01, 011, 0111, 10, 101.
+    """
     descents = [row for row in range(1, len(codes)) if codes[row] < codes[row - 1]]
     if len(descents) == 1 and len(codes[0]) == 1 and len(codes[descents[0]]) == 2:
         first_rows = codes[: descents[0]]
@@ -350,7 +359,7 @@ def _breaking_order(codes: Sequence[str]) -> str | None:
 
 
 def _short_of_padding(codes: Sequence[str]) -> str | None:
-    """A short code of a list such as 3000000, 15000000, which was padded to one length."""
+    """A code that lost its zero, where all had one length: 3000000 beside 15000000."""
     padded = [code for code in codes if code.endswith("000")]
     lengths = sorted(set(map(len, codes)))
     if len(lengths) == 2 and lengths[0] + 1 == lengths[1] and {*map(len, padded)} == {*lengths}:

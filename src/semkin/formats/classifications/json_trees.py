@@ -2,6 +2,10 @@
 
 `json_nodes.py` finds the *nodes*, the places where the document names a concept. Nodes that have
 ids become a table, for the readers of tables. Nested names become a taxonomy at once.
+
+A *record* is an object of fields, such as `{"id": "7", "name": "dog"}`. A field's *role* is what it
+holds, such as the label, whatever its key is called. A node's `name` is the key that it stands
+under, or the text that it is. Its `parent` is the position of the node that holds it, or -1.
 """
 
 from collections import defaultdict
@@ -62,7 +66,10 @@ def _read_nodes(file: str, nodes: list[Node]) -> Source | Table:
 
 
 def _refuse_if_upside_down(file: str, records: list[Node], roots: int, leaves: int) -> None:
-    """Refuse plain lists that give more roots than leaves, since they may well hold parents."""
+    """Refuse a document such as `{"dog": ["animal"], "cat": ["animal"]}`.
+
+    Plain lists are read as children. If that gives more roots than leaves, they may be parents.
+    """
     if not records and roots > leaves:
         problem = 'its lists may hold parents or children; put each under "parents" or "children"'
         raise FileError.at(file, problem)
@@ -139,6 +146,7 @@ def _linked_table(file: str, nodes: list[Node], ids: list[str]) -> Table:
     rows: list[list[str]] = []
     for node, concept in zip(nodes, concepts, strict=True):
         texts = list(map(node.text, roles))
+        # Popping gives a concept's links once, at the first of its nodes.
         stated = parents.pop(concept, set())
         holding = holders.pop(concept, set())
         rows += ([concept, parent, *texts] for parent in sorted(stated or holding) or [""])

@@ -19,7 +19,8 @@ _ID_NAMES = ("id", "category_id", "unique_id", "code")
 _ID_AND_PATH = re.compile(
     r"(?:(?P<id>[^\s>]+)\s+[-–—:]\s|(?P<number>\d+)[,;|])(?P<path>.*)", re.DOTALL
 )
-# Arrows part levels too, but the sign in `Screens >50 inch` does not.
+# Levels are parted by `>`, `>>`, `->` or `-->`, but not by a `>` that has a space before it and a
+# digit or `=` after it, as in `Screens >50 inch`.
 _NEXT_LEVEL = re.compile(r"(?:--?|(?<!\s)|(?!>[\d=]))>+")
 _HTML_TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 
@@ -28,7 +29,7 @@ _Row = tuple[int, str, str]
 
 
 def is_path(cell: str) -> bool:
-    """Whether a sign stands between two names. In `> 65` and `<br/>` it does not."""
+    """Whether a `>` stands between two names. In `> 65` and `<br/>` it does not."""
     if ">" not in cell or _HTML_TAG.search(cell):
         return False
     return sum(bool(name.strip()) for name in _NEXT_LEVEL.split(cell)) > 1
@@ -92,8 +93,12 @@ def read_paths(table: Table, column: int) -> Source:
 
 
 def _rows(table: Table, column: int, notes: list[str]) -> list[_Row]:
-    """Ids stand in a column of their own, or before each path as in `460 - Furniture`."""
+    """The line, the id and the path of each row.
+
+    Ids stand in a column of their own, or before each path as in `460 - Furniture`.
+    """
     id_column = table.find(*_ID_NAMES)
+    # Of two unnamed columns, the other has the ids. `margin` counts empty columns at the left.
     if id_column is None and table.width - table.margin == 2 and table.header is None:
         (id_column,) = {table.margin, table.margin + 1} - {column}
     paths = table.column(column)

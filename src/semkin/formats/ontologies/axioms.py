@@ -2,6 +2,9 @@
 
 Equivalent classes become one term. A class that is defined as an intersection, such as "a cell that
 is part of the liver", is linked to each part of it. The part that it is a kind of is its *genus*.
+
+A *term* here is a class, by its id. An *edge* is (child, relation, parent). A term's words each
+have a *rank*, which is lowest for its label.
 """
 
 from collections import defaultdict
@@ -51,7 +54,10 @@ def merge_equivalents(ontology: Statements) -> set[str]:
 
 
 def _representatives(ontology: Statements) -> dict[str, str]:
-    """For each term to absorb, the one that stays: a defined one, labelled if any, first by id."""
+    """Map each term that is to be absorbed to the one of its group that stays.
+
+    That is a term which the file declares. A labelled one is preferred, and then the lowest id.
+    """
     neighbors = defaultdict(list)
     for one, other in ontology.equivalents:
         if ontology.obsolete.isdisjoint((one, other)):
@@ -70,10 +76,11 @@ def _representatives(ontology: Statements) -> dict[str, str]:
 
 
 def implied_links(ontology: Statements) -> list[_Edge]:
-    """The links of logical definitions that the file does not write out.
+    """The links to add for the terms that are defined as intersections.
 
-    A release places each term below its genus already. Another link straight up to the genus would
-    be a short cut, and change the length of paths.
+    A term with no is-a parent gets all the links of its definition. Any other gets only that to its
+    genus, and only if it is not below the genus yet. In a published ontology it mostly is, and a
+    second link straight up would be a short cut that changes the length of paths.
     """
     if not ontology.intersections:
         return []

@@ -53,6 +53,7 @@ Cells = Picked | Array | Sequence[Any]
 def pick(cells: Cells, positions: Array) -> Picked:
     """The cells at these positions, where -1 gives an empty one."""
     if isinstance(cells, Picked):
+        # The position -1 picks the appended -1, and so stays empty.
         return Picked(cells.values, np.append(cells.positions, -1)[positions])
     return Picked(cells.tolist() if isinstance(cells, np.ndarray) else cells, positions)
 
@@ -67,7 +68,7 @@ class Listing:
 
     @property
     def headings(self) -> Cells:
-        """What a matrix calls each. A text that has only a position stands for itself."""
+        """What a matrix calls each item: its id or, if the ids are only positions, its text."""
         return self.about.get("text", self.ids) if isinstance(self.ids, range) else self.ids
 
     def at(self, positions: Array) -> "Listing":

@@ -1,7 +1,7 @@
 """Borrowing WordNet 3.0's tag counts for an English wordnet that is published without any.
 
-A sense key, such as `dog%1:05:00::`, outlasts releases. So each sense takes the count that its key
-has in WordNet 3.0.
+A sense key, such as `dog%1:05:00::`, stays the same from one release to the next. So each sense
+takes the count that its key has in WordNet 3.0.
 """
 
 from dataclasses import replace
@@ -30,7 +30,10 @@ def with_tag_counts(source: Source) -> Source:
 
 
 def _tagged_senses(aliases: dict[str, int]) -> dict[tuple[str, int], int]:
-    """The count of each word in each of the source's concepts, where it has one."""
+    """WordNet 3.0's tag counts above 0, by word and by concept of the source.
+
+    `aliases` maps the source's other ids, among them its sense keys, to its concepts.
+    """
     if not any("%" in alias for alias in aliases):
         return {}
     princeton = embedded()
@@ -42,7 +45,7 @@ def _tagged_senses(aliases: dict[str, int]) -> dict[tuple[str, int], int]:
     senses = zip(tagged_words, tagged_concepts.tolist(), strict=True)
     princeton_counts = dict(zip(senses, lexicon.counts[tagged].tolist(), strict=True))
 
-    # WordNet's keys are all the names of its concepts, and those with a `%` are sense keys.
+    # `princeton.keys` has every id, name and alias of a concept. Those with a `%` are sense keys.
     key_concepts = princeton.arrays["key_concepts"]
     places = np.flatnonzero(np.isin(key_concepts, tagged_concepts))
     keys = princeton.keys.take(places)

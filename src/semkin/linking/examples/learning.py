@@ -4,6 +4,9 @@ First a ridge regression learns to score the concepts from a text's features (se
 `ridge.py`). Each concept's label is one more example for it. Then some examples are *held out*,
 which means scored as if they had not been seen. From those, `fit_weights` learns how to turn scores
 into probabilities (see `probabilities.py`).
+
+A concept's score *by its names* is the one that `match` gives it without examples, from its label
+and synonyms. A concept is *regressed* if the regression learns to score it.
 """
 
 from collections.abc import Iterator, Sequence
@@ -30,8 +33,8 @@ from semkin.linking.matching.concept_vectors import label_texts
 from semkin.linking.matching.ranking import SCORES_AT_ONCE, Ranker, batches
 
 MOST_UNTAUGHT_CONCEPTS = 1_000
-"""Up to this many, the concepts without examples are learned from their labels. Past it, only
-their names' scores lead to them."""
+"""If at most this many concepts have no examples, they are regressed too, from their labels alone.
+Otherwise they are scored only by their names."""
 _MATCHES = 12
 """How many of a text's best concepts by their names the model sees."""
 _MOST_HELD_OUT = 1_500
@@ -55,6 +58,7 @@ class Described(NamedTuple):
     features: Features
     matched: Matched
     is_blank: Array
+    """Whether each text has no words, or is only a placeholder."""
 
 
 def describe(ranker: Ranker, texts: Sequence[str], workers: int | None) -> Described:
@@ -80,6 +84,7 @@ def learn(
     held = spread(len(texts), _MOST_HELD_OUT)
     order = np.append(np.setdiff1d(np.arange(len(texts)), held), held)
     every_text = picked(label_texts(knowledge), regressed) + picked(texts, order)
+    # For each of those texts, its concept's place among the regressed ones.
     _, columns = distinct(np.append(regressed, concepts[order]))
     expect(_STEPS_FOR_A_TEXT * len(every_text))
     described = [describe(ranker, every_text[part], workers) for part in batches(every_text)]
@@ -111,10 +116,13 @@ def _held_out_evidence(
     """
     width = len(counts)
     for part in slices(len(right), SCORES_AT_ONCE // width + 1):
+        # Count the examples that the scoring model saw: all but the text itself, or all but the
+        # whole held-out set.
         if ridge.left_out_singly:
             has_examples = counts > np.equal.outer(right[part], np.arange(width))
         else:
             has_examples = counts > np.bincount(right, minlength=width)
+        # A concept with no example keeps its score only if such concepts are regressed.
         is_known = has_examples | is_regressed.all()
         scores = np.zeros((part.stop - part.start, width), np.float32)
         scores[:, is_regressed] = ridge.held_out[part]

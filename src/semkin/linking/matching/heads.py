@@ -2,8 +2,11 @@
 title, which is the word that says what kind of thing it is.
 
 In English the head is the last noun. But sellers put a brand before a model's name, and a
-specification or a flavour after the head. Three rules find those words and change their roles (see
-`short_texts.py`). WordNet says which words can be brands and flavours.
+specification or a flavour after the head. WordNet says which words can be brands and flavours.
+
+Each word has a *role*, from `short_texts.py`, and only a `MAIN` word can be the head. Three rules
+find the misleading words, and give them the role `BRAND`, `SIZE` or `ASIDE` instead. A text's
+*parts* are what stands between its punctuation, conjunctions and prepositions.
 """
 
 from functools import cache
@@ -41,7 +44,7 @@ def with_product_roles(tokens: Tokens, words: TextWords, names_a_concept: Array)
     """
     if not (tokens.vocabulary.dictionary.is_english and len(words.terms)):
         return words
-    term_kinds = np.append(_kinds(words.known.lemmas), 0)  # The 0 is for term -1.
+    term_kinds = np.append(_kinds(words.known.lemmas), 0)  # For the -1 of a word in no phrase.
     kinds = term_kinds[words.terms]
     roles = words.roles.copy()
     roles[_brands(tokens, words, kinds)] = BRAND
@@ -60,6 +63,7 @@ def _brands(tokens: Tokens, words: TextWords, kinds: Array) -> Array:
         rest = words.tokens[first + 1 : end][words.roles[first + 1 : end] == MAIN]
         if not len(rest) or rest[0] != words.tokens[first] + 1:
             continue
+        # A model's name has an inner capital, or is an unknown word with digits in it or after it.
         (model,) = tokens.spellings(rest[:1])
         has_inner_capital = model[1:] != model[1:].lower() and model != model.upper()
         is_unknown = not tokens.flags[rest[0]] & (flags.KNOWN | flags.NUMBER)
@@ -71,6 +75,7 @@ def _brands(tokens: Tokens, words: TextWords, kinds: Array) -> Array:
 
 def _earlier_in_text(words: TextWords, is_marked: Array) -> Array:
     """Whether a marked word stands before each word, in its text."""
+    # Compare the number of marked words before each word with that before its text's first word.
     before = is_marked.cumsum() - is_marked
     return np.asarray(before > before[words.texts.searchsorted(words.texts)])
 

@@ -20,7 +20,10 @@ things, and less suits prose, in which the commonest sense is mostly right."""
 
 
 class SharedNames(NamedTuple):
-    """A row for each sense of each word of some texts, with the factor for its score."""
+    """A row for each sense of each word of some texts, with the factor for its score.
+
+    `texts` and `words` number the row's text and its word. Rows are in the order of both.
+    """
 
     texts: Array
     words: Array
@@ -34,6 +37,7 @@ class SharedNames(NamedTuple):
             return None
         model = Disambiguator.of(knowledge)
         words = model.reader.read([texts[text][:PASSAGE_CHARACTERS] for text in chosen.tolist()])
+        # Each *target* is one reading of a content word, such as `saw` as a noun.
         (targets,) = words.is_content[words.word_of].nonzero()
         if not len(targets):
             return None

@@ -2,6 +2,11 @@
 
 `hands are small` differs from the name `Small hands` in its word order. Each difference lowers a
 mention's score, and is quoted in its reason. Some differences rule the name out.
+
+A *name* is a concept's label or synonym. A word's *family* is a key that related words share, such
+as `renal` and `kidney`. Its *role* is a rough part of speech, and roles are ordered: below `NOUN`
+are punctuation and *links* such as `of` and `are`, which are not among a name's `words`. From
+`MODIFIER` up are adjectives, fillers such as `very`, and conjunctions.
 """
 
 from semkin.linking.tagging.words import ABSENCE, MODIFIER, NOUN, PUNCTUATION, Name, Word
@@ -64,7 +69,8 @@ def _of_a_phrase(
     if sum(token.role >= NOUN for token in stretch) > len(words):
         ways.append(GAP)
     if heading_word:
-        # The heading names the site. `HAIR: cyst on the ear` speaks of no `ear hair`.
+        # A heading says where a thing is, and not what it is. So it cannot be a name's last word
+        # after nouns alone: `HAIR: cyst on the ear` does not mean `ear hair`.
         is_last_of_name = heading_word.family == name.words[-1].family
         if is_last_of_name and all(word.role == NOUN for word in words):
             return None
@@ -106,4 +112,5 @@ def _is_list_of_modifiers(stretch: list[Word], last: Word) -> bool:
 
 
 def says_absent(word: Word) -> bool:
+    """Whether a word is `no`, `absent` or `absence`."""
     return word.norm in ABSENCE or word.norm == "no"

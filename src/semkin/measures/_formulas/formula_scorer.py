@@ -98,11 +98,13 @@ class FormulaScorer(Scorer):
         self._ancestry = knowledge.ancestry
         self._formula = formula
         self._facts = facts
+        # A formula that reads no subsumer still needs a search, to tell the pairs that have none.
         self._layouts = {
             rule: layout_of(knowledge, rule, facts, used, directed)
             for rule, used in (subsumer_facts or {"deepest": set()}).items()
         }
         self._searches = [layout.search for layout in self._layouts.values()]
+        # For each rule, a function from two concepts to their key.
         self._first_key, *self._other_keys = (search.one for search in self._searches)
         self._tables = {
             rule: _Tables(layout, keys)
@@ -169,7 +171,7 @@ class FormulaScorer(Scorer):
 
     def one(self, a: int, b: int) -> float:
         key = self._first_key(a, b)
-        if not key:
+        if not key:  # No common ancestor.
             return np.nan
         if a == b and self._own_score is not None:
             return self._own_score

@@ -24,7 +24,8 @@ LONGEST_PHRASE = 64
 
 
 def gloss_terms(knowledge: KnowledgeBase) -> Mapping[str, Array]:
-    """The terms of each concept's texts. A concept's own words are left out of its label.
+    """The terms of each concept's texts. Of its label, only those count that are not among the
+    concept's own words in the lexicon.
 
     For each of `TEXT_KINDS`, `sizes` has how many terms each concept has, and `terms` lists them.
     `words` has each term's word in the lexicon, or -1.
@@ -120,7 +121,7 @@ def _phrases(knowledge: KnowledgeBase) -> dict[str, Array]:
     phrase and its next word."""
     count = knowledge.graph.concept_count
     text_of, clauses, words, _ = content_words(knowledge, list(knowledge.definitions or ()))
-    clauses = np.append(clauses, -1)
+    clauses = np.append(clauses, -1)  # So that the very last word has no next word in its clause.
     # For each use of a phrase of the current length: its last word, and the phrase's number.
     last_words = np.arange(len(words))
     phrases = words.astype(np.int64)
@@ -130,6 +131,7 @@ def _phrases(knowledge: KnowledgeBase) -> dict[str, Array]:
     shared_phrases = []
     for length in range(1, LONGEST_PHRASE + 1):
         weight = phrase_weight(length)
+        # Pair each definition with each of its phrases once. A phrase in two pairs is shared.
         starts, used = adjacency(text_of[last_words], phrases, count)
         glosses = owners(np.diff(starts))
         is_shared = np.bincount(used) > 1

@@ -79,7 +79,7 @@ class Lexicon:
         return self._arrays["ranks"]
 
     def weights(self, senses: Array) -> Array:
-        """How common senses are: the tag count plus one over the rank."""
+        """How common each of these senses is: `tag count + 1 / rank`."""
         weights: Array = self.counts[senses] + 1 / self.ranks[senses]
         return weights
 
@@ -101,7 +101,7 @@ class Lexicon:
         return adjacency(self.concepts, np.arange(len(self.concepts)), self._graph.concept_count)
 
     def links(self, relation: str) -> tuple[Array, Array]:
-        """The senses at the ends of those links that hold between two words only."""
+        """The senses at the two ends of each link that joins single words, not whole concepts."""
         return stored_links(self._arrays, f"links/{relation}")
 
     def words_of(self, senses: Array) -> Array:
@@ -109,7 +109,7 @@ class Lexicon:
         return np.asarray(self.sense_starts.searchsorted(senses, "right") - 1)
 
     def _senses(self, text: str) -> tuple[int, ...]:
-        """Try ever looser readings of a text, and take the first that has senses."""
+        """Try ever looser ways to look a text up, and take the first that finds senses."""
         key = word_key(text)
         if (word := self.keys.find(key)) >= 0:
             starts, readings = self.readings
@@ -126,7 +126,7 @@ class Lexicon:
     def _unmarked_words(self) -> dict[str, list[int]]:
         """The words with accents or vowel marks, by their spelling without."""
         words: dict[str, list[int]] = {}
-        if self._arrays["keys/text"].max(initial=0) >= 0x80:
+        if self._arrays["keys/text"].max(initial=0) >= 0x80:  # Some key is not ASCII.
             for word, key in enumerate(self.keys):
                 if not key.isascii() and (bare := unmarked(key)) != key:
                     words.setdefault(bare, []).append(word)
@@ -142,7 +142,8 @@ class Lexicon:
         """The senses of a spelling and of its base forms."""
         word = self.keys.find(key)
         if word >= 0 and not self._has_pos:
-            return self._own_senses(word, "n")  # A label names its concept and no other.
+            # A spelling that is a label means that concept, and not also those of its base forms.
+            return self._own_senses(word, "n")
         return [
             sense
             for pos in self.parts_of_speech
@@ -205,6 +206,7 @@ class Lexicon:
         forms, bases = self.exceptions
         if not self._is_english:
             return
+        # Undo a regular ending before looking for typos, and look among the irregular forms too.
         for pos in "nv":
             candidates = list(map(self.keys.typos, detached(key, pos)))
             if len(forms):
@@ -247,6 +249,7 @@ class Lexicon:
 
     @cached_property
     def _squeezed(self) -> StringIndex:
+        """The spellings of words with their spaces, hyphens and periods taken out."""
         return StringIndex(Section(self._arrays, "squeezed"))
 
     def are_written_apart(self, closed: list[str]) -> Array:

@@ -62,8 +62,10 @@ def cluster_items(
     if threshold is None:
         groups = groups_by_count(distances, k)
     else:
+        # A distance is a negated similarity, so the threshold is negated too.
         groups = groups_within(distances, -comparison.scorer.sign * threshold)
     groups = _largest_first(groups, points[usable])
+    # `groups` has a number for each point, and `labels` one for each item, or -1 for no score.
     labels = np.where(points >= 0, groups[points], -1)
 
     remoteness = np.empty(len(groups))  # Each point's total distance to the others of its group.
@@ -76,6 +78,8 @@ def cluster_items(
     for label, members in enumerate(_members(labels)):
         typical = _typical(members, points, remoteness, priorities)
         representatives.append(typical[0])
+        # A group of several points is named by an ancestor of them all. Failing that, sets are
+        # named by the concepts that set them apart, and the last resort is the representative.
         common = ancestors.common(label) if len(typical) > 1 else None
         telling = [] if common is None else [common]
         if not telling and isinstance(comparison, SetComparison):
@@ -149,6 +153,7 @@ def _key(item: Any) -> tuple[str, ...]:
     """Equal for items that are written alike, whatever the order of a set's members."""
     if isinstance(item, str) or not isinstance(item, Iterable):
         return (item_text(item),)
+    # The empty string tells a set of one member from that member.
     return ("", *sorted(set(map(item_text, item))))
 
 

@@ -1,5 +1,6 @@
 """The types and examples of the six verbs on words, and on sets of words."""
-# Each kind takes fewer keywords than `Verbs` does, which is the point.
+# `Verbs` does the work and takes any keyword. These classes narrow its signatures for type checkers
+# and for `help()`, which mypy would report as a faulty override.
 # mypy: disable-error-code="override"
 
 from collections.abc import Iterable
@@ -147,9 +148,9 @@ class WordVerbs(Verbs):
     ) -> Any:
         """The `k` words most like `query`, with their scores, best first.
 
-        Without `among`, the language's words are searched, less offensive senses, inflections of
-        the query and, unless it is one, named individuals. `among=taxonomy.words` searches them
-        all. The query is left out.
+        Without `among`, the language's words are searched. That leaves out offensive senses,
+        inflections of the query, and named individuals unless the query is one.
+        `among=taxonomy.words` searches them all. The query is left out.
 
         Example:
             >>> words = semkin.wordnet().words

@@ -2,6 +2,9 @@
 
 Each word takes its most similar partner in the other text, and the score is the weighted share of
 the words that found one. `aligner.py` works that out, and `account.py` explains it.
+
+A `WordBag` counts each text's *words*. A word is a term in one kind of use, so the `dog` of
+`hot dog`, that of `no dog` and a plain `dog` are three words, with the rarity of their one term.
 """
 
 from collections.abc import Sequence
@@ -41,7 +44,8 @@ class BestMatch(Method):
         bag = read_words(self.reader, texts, bool(run.progress))
         vectors = WordVectors(bag, self.glosses, self.parameters)
         counts = vectors.terms.matrix.copy()
-        counts.sum_duplicates()
+        counts.sum_duplicates()  # Several words of a text may have the same term.
+        # Near copies of earlier texts are not counted, or their terms would seem common.
         terms = replace(vectors.terms, matrix=counts)
         fitted = replace(self, terms=Frequencies.counted(terms, originals(terms)))
         return fitted, fitted._weighed(bag, vectors)
@@ -57,6 +61,7 @@ class BestMatch(Method):
         parameters = self.parameters
         terms = vectors.terms
         counts = bag.matrix
+        # Rarity comes from the glosses. Once fitted, it is the geometric mean of that and the IDF.
         rarity = self.glosses.prior(terms)
         if self.terms:
             rarity = np.sqrt(rarity * self.terms.idf(terms.keys))
@@ -66,6 +71,7 @@ class BestMatch(Method):
         damped_counts = 1 + np.log(counts.data, dtype=np.float64)
         weights = damped_counts * term_weights[terms.matrix.indices]
         weights /= by_row(counts, row_sums(counts, weights))
+        # Each text is a group whose members are positions in `pool`, the bag's distinct words.
         pool = WordBatch(vectors, np.arange(len(bag.keys)))
         return WordTexts(**vars(Groups.of(bag.sizes, counts.indices, weights, pool)), bag=bag)
 
