@@ -75,6 +75,7 @@ class Concepts(ConceptVerbs, _Items):
             ['n02084071', '']
         """
         numbers = find_concepts(self._knowledge, as_list(concepts, "concepts")).tolist()
+        # An unknown concept has the number -1.
         id_of = {number: self._knowledge.source_id(number) for number in set(numbers) - {-1}}
         return [id_of.get(number, "") for number in numbers]
 

@@ -1,6 +1,7 @@
 """Counts the words or concepts in a user's input that a taxonomy lacks, and suggests spellings.
 
 The verbs only give such items NaN. The command, the server and `evaluate` use this to report them.
+A *member* is one word or concept: a part of a set, or else the whole item.
 """
 
 import itertools
@@ -67,7 +68,7 @@ class UnknownItems:
         return item
 
     def _add_members(self, members: Sequence[str], sides: Sequence[int], counted: bool) -> Array:
-        """Tally members, and return a row for each side with whether each is unknown there."""
+        """Tally the unknown members. Return a mask of them, with a row for each of the `sides`."""
         unknown = ~np.array([self.known(members, side) for side in sides or [LEFT]])
         texts = []
         for place in np.flatnonzero(unknown.any(axis=0)).tolist():
@@ -113,10 +114,14 @@ class UnknownItems:
         return "".join(self._taxonomy.words.suggest(member, 1, pos=pos, within=within, lang=lang))
 
     def error(self, member: str, side: int) -> UnknownItemError:
-        """Why one is unknown, with the spellings that are close to it."""
+        """The error that says why a member is unknown, with the spellings that are close to it."""
         knowledge = self._taxonomy._knowledge
         if not self._of_concepts:
-            return SenseChooser(knowledge, self._languages[side], None, None, False).unknown(member)
+            language = self._languages[side]
+            chooser = SenseChooser(knowledge, language, pos=None, within=None, first_only=False)
+            return chooser.unknown(member)
+        # In a set, the user may have meant a concept or an annotated item. A prefix such as `HP:`
+        # that the taxonomy's first concept has too, or a match with its words, suggests a concept.
         prefix, colon, _ = member.partition(":")
         resembles_concept = colon and knowledge.name(0).startswith(prefix + colon)
         if not (self._of_sets and knowledge.annotations) or resembles_concept:

@@ -1,4 +1,7 @@
-"""Telling the user which of a file's items got no score, and why."""
+"""Telling the user which of a file's items got no score, and why.
+
+A *member* is one word or concept: a part of a set, or else the whole item.
+"""
 
 import argparse
 import warnings
@@ -42,16 +45,18 @@ class MissingScores:
         self._unknown = chosen.unknown
         self._stops = args.on_unknown == "raise"
         self._incomparable: Counter[int] = Counter()
+        """By a measure's position among those chosen, how many pairs it could not compare."""
         self._examples: dict[int, tuple[Sequence[str], Sequence[Any]]] = {}
+        """Likewise, the first such pair: as the user wrote it, and as it was scored."""
         self._args = args
         self._corrected: set[str] = set()
         self._table_args = _table_args(args)
         self._corrections = read_corrections(args.corrections) if args.corrections else {}
-        # They are named once at the end, and not for every chunk.
+        # Unknown members are named once at the end, and not for every chunk.
         warnings.simplefilter("ignore", UnknownMembersWarning)
 
     def items(self, texts: Sequence[str]) -> Sequence[Any]:
-        """As `ChosenVerbs.items`, under --corrections."""
+        """The items that these cells stand for, with any --corrections applied to their members."""
         items = self._chosen.items(texts)
         if not self._corrections:
             return items
@@ -98,7 +103,10 @@ class MissingScores:
         self._examples.setdefault(measure, (labels, items))
 
     def report_unknown(self, outcome: str) -> None:
-        """Name the unknown items, and write any --write-unknown. `outcome` says what they cost."""
+        """Name the unknown items, and write any --write-unknown.
+
+        `outcome` says what came of them, such as `no score in 3 of 10 rows`.
+        """
         if self._args.corrections:
             say(f"{self._args.corrections}: used {counted(len(self._corrected), 'correction')}")
         if self._table_args:

@@ -52,6 +52,7 @@ def running(args: argparse.Namespace) -> dict[str, Any]:
 
 
 def asks_for_table(args: argparse.Namespace) -> bool:
+    """Whether the user gave a flag that makes sense only if the file is a table."""
     return bool(args.columns or args.id or args.sheet or args.separator or args.header)
 
 
@@ -115,6 +116,6 @@ def read_ids(typed: list[str] | None, path: str | None) -> list[str]:
 
 
 def own_ids(space: DocumentSpace, names: Iterable[str]) -> list[Id]:
-    """Typed ids as the index has them: one that was made in Python may have numbers."""
+    """Turn the ids that the user typed into the space's own, which may be numbers: `7` for "7"."""
     id_of = {str(name): name for name in space.ids}
     return [id_of.get(name, name) for name in names]

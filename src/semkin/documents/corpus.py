@@ -2,6 +2,10 @@
 
 Search needs only an inverted index, and the other verbs only vectors, so each is made when it is
 first asked for. A corpus never changes: adding or removing texts gives a new one.
+
+To *fit* a method is to learn the weights of terms, such as IDF, from texts. The fitted method then
+encodes texts as a *batch* of vectors. Settings are *quick* if they have no `dims` and no encoder:
+their vectors are cheap to make again, and so are never stored.
 """
 
 import re
@@ -105,7 +109,11 @@ class Corpus:
 
     @cached_property
     def encoder_vectors(self) -> tuple[Encoded, Array]:
-        """The space's encoder and its vectors of the texts, without the method's own."""
+        """The space's encoder and its vectors of the texts.
+
+        With an encoder, the method is a mix of two, and the encoder is the `second`. The first
+        one's vectors are not made for this.
+        """
         method = self.method if self.has_vectors else self.settings.unfitted
         assert isinstance(method, Mixed) and isinstance(method.second, Encoded)
         if self.has_vectors:
@@ -115,7 +123,8 @@ class Corpus:
 
     @cached_property
     def vectors_to_cluster(self) -> tuple[Method, Batch]:
-        """The vectors for `cluster`: of a large corpus, cheaper ones than the other verbs need."""
+        """The vectors for `cluster`. A large corpus under the `gloss` method gets cheaper ones than
+        the other verbs need, unless it has those already."""
         method = self.settings.unfitted
         is_large = self.fitted_count == len(self.texts) > MOST_TEXTS_EXPANDED
         if is_large and isinstance(method, TermSpace) and method.expands and not self.has_vectors:
@@ -198,7 +207,7 @@ def _is_whole(name: Any) -> bool:
 
 @dataclass(frozen=True)
 class Stored:
-    """Some of a space's own texts, for a batch verb, which then need not read them again."""
+    """Stands for a slice of the corpus's texts. A verb that gets it reuses their vectors."""
 
     part: slice
 

@@ -41,7 +41,7 @@ _TITLE_LENGTH = 60
 
 
 class _Rounded(Scorer):
-    """Drops the last bits, which depend on the order of adding. Equal texts then tie exactly."""
+    """Rounds scores, whose last digits depend on the order of adding, so that equal texts tie."""
 
     def __init__(self, inner: Scorer) -> None:
         self._inner = inner
@@ -74,6 +74,7 @@ def rounded_scorer(method: Method, measure: Measure | None) -> Scorer:
 
 
 def what_is_lacking(settings: Settings) -> str:
+    """The end of the sentence "A text has ...", for one that these settings cannot score."""
     if settings.method == "onto":
         return f"no usable word (none in {settings.knowledge.title}, stop words aside)"
     if settings.dims:
@@ -104,7 +105,11 @@ def report_unusable(
 
 
 class DocumentComparison(Comparison):
-    """With `raises`, a text with no usable word is an error. Otherwise it is at most a warning."""
+    """Encodes, scores and explains texts by one method.
+
+    A call with `strict` reports any text with no usable word: by an error if `raises`, and else by
+    a warning.
+    """
 
     def __init__(
         self, settings: Settings, method: Method, corpus: Corpus | None, raises: bool
@@ -208,7 +213,11 @@ class DocumentComparison(Comparison):
 def _matches(
     parts: list[Shares], spans_a: dict[str, Span], spans_b: dict[str, Span]
 ) -> tuple[Match, ...]:
-    """The pairs of terms that carry most of a score, with their shares summed over the parts."""
+    """The pairs of terms that carry most of a score, with their shares summed over the parts.
+
+    A method may mix several others, and each gives a *part*: a matrix of how much of the score each
+    pair carries, with the first text's terms as rows and the second's as columns.
+    """
     notes = {}
     for part in parts:
         values = part.values.ravel()

@@ -16,7 +16,7 @@ _MOST_TO_FLIP = 300
 @dataclass(frozen=True)
 class Ordering:
     positions: Array
-    """Items with no score at all come last."""
+    """The rows or columns in their new order. Those with no score at all come last."""
     merges: Array | None
     """SciPy's linkage matrix over the other items, if there are two or more."""
 
@@ -28,6 +28,7 @@ def cluster(scores: Array, *, same_items: bool, is_distance: bool) -> tuple[Orde
     Otherwise two rows are as far apart as their lists of scores.
     """
     scored: Any = np.isfinite(scores)
+    # Turn the scores into *gaps*: distances from 0 up, where larger is less alike.
     gaps = np.array(scores, np.float64) * (1 if is_distance else -1)
     gaps[~scored] = gaps[scored].max() if scored.any() else 0
     gaps -= gaps.min(initial=np.inf)

@@ -73,7 +73,7 @@ def evaluate_matches(
     listed, right, rows = checked_examples(knowledge, given, concepts)
     learning = {"encoder": encoder, "encoder_weight": encoder_weight, "workers": workers}
     matching: dict[str, Any] = {"k": _RANKS, "within": within, "leaves": leaves, **learning}
-    seen = 0
+    seen = 0  # How many of the texts are also among the taxonomy's examples.
     if predictions is not None:
         if folds is not None:
             raise InputError("give either predictions or folds, not both")
@@ -179,7 +179,10 @@ def _tree_figures(
 ) -> tuple[tuple[float, ...], float]:
     """The accuracy at each level, and hierarchical F1 (Kiritchenko et al. 2006).
 
-    Neither counts the ancestors that all concepts share.
+    A *level* is a depth. An answer is right at a level if it shares an ancestor that deep with the
+    right concept. An answer of -1 stands for none, and has no ancestors.
+
+    Neither figure counts the ancestors that all concepts share. The others are *telling*.
     """
     graph = knowledge.graph
     ancestry = knowledge.ancestry
@@ -189,9 +192,11 @@ def _tree_figures(
     top_depth = int(graph.depth[:count][is_telling].min())
 
     def above(concept: int) -> set[int]:
+        """The concept and its ancestors, if telling. Nodes from `count` on are virtual roots."""
         return {node for node in ancestry.hops_from(concept) if node < count and is_telling[node]}
 
     def levels_of(nodes: set[int]) -> slice:
+        """The levels from the top down to the deepest of the nodes; none, if there is no node."""
         deepest = max((int(graph.depth[node]) for node in nodes), default=-1)
         return slice(top_depth, deepest + 1)
 

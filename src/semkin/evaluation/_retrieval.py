@@ -185,6 +185,7 @@ def evaluate_search(
     searcher = space._searcher()
     threads = thread_count(workers)
     depth = min(max(k, MAP_DEPTH), len(ids))
+    # For each text, the place of its id among the sorted ids.
     id_ranks = np.argsort(sorted(range(len(ids)), key=ids.__getitem__))
 
     def result(ranking: Ranking) -> RankingResult:
@@ -223,7 +224,11 @@ def _grades(judged: Judged) -> dict[str, float]:
 def ranking_measures(
     positions: Array, ids: Sequence[str], grades: Sequence[Mapping[str, float]], k: int
 ) -> Array:
-    """For each row of hits, padded with -1: its nDCG, average precision and recall."""
+    """A row for each query, with its nDCG, average precision and recall.
+
+    `positions` has each query's hits, best first, as positions in `ids` and padded with -1.
+    `grades` has the grades of each query's relevant texts, by id.
+    """
     measures = np.zeros((len(grades), 3))
     for row, (hits, relevant) in enumerate(zip(positions.tolist(), grades, strict=True)):
         if not relevant:

@@ -34,6 +34,7 @@ MAX_UNPACKED_BYTES = 2 << 30
 # Real text packs about 5 to 50 times. The ratio stops a bomb long before the size limit would.
 MAX_PACKING_RATIO = 500
 ALWAYS_UNPACKED_BYTES = 256 << 20
+"""A file may unpack to this size whatever its ratio."""
 
 _DECOMPRESSORS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
 _PACKED_SUFFIXES = (*_DECOMPRESSORS, ".zip")

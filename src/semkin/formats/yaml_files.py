@@ -10,6 +10,7 @@ from semkin.formats.files import StrPath, display_name, read_text
 
 MAX_NESTING = 2000
 _VALUES_FOR_A_CHARACTER = 10
+"""With its aliases written out, a file may have about so many values for each of its characters."""
 
 
 class _TextLoader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[misc]

@@ -10,6 +10,9 @@ sum of:
 - a term against large items, which match many findings by chance.
 
 The last two are query likelihood with Dirichlet smoothing (Zhai and Lafferty 2001).
+
+A *node* is a concept or a virtual root. A finding is *evidence* unless it lies in a branch where
+nothing is annotated; then its part is 0.
 """
 
 import dataclasses
@@ -71,6 +74,7 @@ class LikelihoodRatio(UsesContent):
         check_number("prior", self.prior, lambda value: value > 0, "above 0")
 
     def _worst(self, knowledge: KnowledgeBase) -> float:
+        # What an incomparable pair counts as: a finding that is noise, against a set of one.
         return math.log(self.noise) - math.log1p(1 / self.prior)
 
     def _scorer(self, knowledge: KnowledgeBase) -> Scorer:
@@ -141,6 +145,7 @@ class _Postings:
 
     @staticmethod
     def _key(nodes: Array, sets: Array) -> Array:
+        """A node in the high 32 bits and a set in the low ones, so that keys sort by node."""
         keys: Array = nodes.astype(np.int64) << 32 | sets
         return keys
 
@@ -200,6 +205,7 @@ class _Ratios(Scorer):
         is_shared = postings.counts(ancestors, partners.repeat(lengths)) > 0
         terms = np.where(is_shared, self._for_ancestor[ancestors], np.nan)
         best = np.fmax.reduceat(terms, starts_of(lengths)[:-1])
+        # `best` is NaN for a finding that shares no ancestor with its set. It is then only noise.
         parts = np.fmax(best, math.log(self._measure.noise))
         parts += self._for_count(concepts, postings.counts(concepts, partners))
         parts += self._for_size(sets.sizes)[partners]
@@ -293,6 +299,7 @@ class _OfConcepts(Scorer):
 
 
 def _singletons(concepts: Array) -> Groups:
+    """A set of one for each concept, and an empty set for an unknown one, which is -1."""
     is_known = concepts >= 0
     return Groups.of(is_known, concepts[is_known])
 

@@ -2,6 +2,9 @@
 
 Each relation has a weight. An ancestor's *S-value* for a concept is the greatest product of weights
 on a way up to it. The score is the shared ancestors' S-values, from both sides, over those of all.
+
+The base class `SharedAncestors` does the sums. This file gives it each concept's vector, which has
+an S-value for each ancestor, with 1 for the concept itself.
 """
 
 import dataclasses
@@ -108,6 +111,8 @@ class Wang(SharedAncestors):
             values = (float(*weights) ** np.arange(graph.max_depth + 2)).take(ancestry.hops)
         else:
             values = _best_products(knowledge, self._link_weights(knowledge))
+        # The nodes from `first_join` on are virtual roots that only join separate roots. They
+        # count for nothing. `on_grid` rounds the rest, so that their sums are exact in any order.
         values *= ancestry.ancestors < graph.first_join
         values = on_grid(values, np.add.reduceat(values, ancestry.starts[:-1]).max())
         return Vectors(ancestry.starts, ancestry.ancestors, values, graph.node_count)
@@ -126,6 +131,7 @@ class Wang(SharedAncestors):
             )
 
         def weighted(path: tuple[Step, ...]) -> tuple[Step, ...]:
+            """A path down from the shared ancestor, with the weight of its link on each step."""
             concepts = [explanation.ancestor, *(step.concept for step in path)]
             nodes = [find_concept(knowledge, concept and concept.id) for concept in concepts]
             links = zip(path, pairwise(nodes), strict=True)
@@ -165,10 +171,11 @@ def _paired(first: Array, second: Array) -> Array:
 
 
 def _best_products(knowledge: KnowledgeBase, link_weights: Array) -> Array:
-    """For each entry of the ancestor lists, the greatest product of weights on a way up."""
+    """The S-values, in the order of `ancestry.ancestors`, which lists each node's ancestors."""
     graph = knowledge.graph
     ancestry = knowledge.ancestry
     sizes = np.diff(ancestry.starts)
+    # Each (node, ancestor) is an *entry*. They are sorted, so that a search can find one's place.
     entries = _paired(owners(sizes), ancestry.ancestors)
     order = np.argsort(entries)
     entries = entries[order]

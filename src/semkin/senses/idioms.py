@@ -1,7 +1,7 @@
 """Finds common adverbs of several words in a text, such as `of course` and `at least`.
 
-The reader does not count them as phrases, because they have stop words. Taken apart, they would get
-senses that nobody means: a course of study.
+These *idioms* are not among the phrases found when a text is read, because they have stop words.
+Taken apart, they would get senses that nobody means: a course of study.
 """
 
 import numpy as np
@@ -36,6 +36,8 @@ class Idioms:
         `is_noun` has a value for each token.
         """
         idioms = self._find(tokens, is_noun)
+        # For each idiom, count the phrases that begin by its end, and those that end before it
+        # begins. Any that is only in the first count overlaps it.
         begun_by_its_end = phrases.firsts.searchsorted(idioms.lasts, "right")
         ended_before_it = phrases.lasts.searchsorted(idioms.firsts)
         is_clear = begun_by_its_end == ended_before_it

@@ -68,7 +68,7 @@ class Concept:
         )
 
     def __str__(self) -> str:
-        # A synset's name already shows a word.
+        # A label is added only to a name that is a bare id. A synset's name already shows a word.
         return f"{self.name} {self.label}" if self.label and self.name == self.id else self.name
 
 
@@ -128,12 +128,14 @@ def written_words(
 
 
 def _words(knowledge: KnowledgeBase, concept: int, label: str) -> list[str]:
-    if knowledge.labels_are_words:  # Indexing them all would cost more than any score.
+    """A concept's words, as `Concept.words` has them."""
+    # Where each concept's only word is its label or its id, this spares building a whole lexicon.
+    if knowledge.labels_are_words:
         return [label or knowledge.keys[concept]]
     lexicon = knowledge.lexicon()
     listed = label.split(", ")
     if knowledge.is_wordnet and label and len(listed) == len(lexicon.senses_of(concept)):
-        return listed
+        return listed  # The label has all of the synset's words.
     return [text for _, text in written_words(knowledge, lexicon, concept)]
 
 

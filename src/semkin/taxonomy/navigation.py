@@ -1,6 +1,6 @@
 """Listing a concept's parents, children, ancestors, descendants and paths, all as concept numbers.
 
-Virtual roots are left out.
+Virtual roots, which are numbered from `concept_count` on, are left out.
 """
 
 import numpy as np
@@ -68,6 +68,7 @@ def path(knowledge: KnowledgeBase, a: int, b: int) -> list[int]:
     if not shared:
         return []
     top = min(shared, key=lambda node: from_a[node] + from_b[node])
+    # The way down is `b`'s way up in reverse, without `top` a second time.
     return path_up(knowledge, a, top) + path_up(knowledge, b, top)[-2::-1]
 
 

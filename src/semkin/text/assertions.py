@@ -1,7 +1,8 @@
 """Whether a text affirms what it mentions, denies it, doubts it, or says it of a relative.
 
 As in ConText (Harkema and others 2009), a *cue* such as `no` or `possible` gives a status to the
-mentions in its *scope*. `scopes.py` finds both, from the cue's *key* word.
+mentions in its *scope*. `scopes.py` finds both, starting from one word of the cue, its *key*. A
+cue's `first`, `stop`, `key` and `scope` are positions of tokens.
 """
 
 from bisect import bisect_left
@@ -23,8 +24,8 @@ _PRECEDENCE: dict[Status, int] = {"uncertain": 0, "negated": 1, "relative": 2}
 _VERBS = {"uncertain": "Doubted by", "negated": "Negated by", "relative": "Said of a relative, by"}
 _OTHER_KEYS = KEY_WORDS["uncertain"] | KEY_WORDS["relative"]
 _END_A_HISTORY = BACK_TO_THE_PATIENT | {"negative", "none", "unremarkable", "contributory"}
-"""What follows `Family history: unremarkable.` on its line is no more of it."""
-_SENTENCE_ENDS = frozenset([".", "!", ""])
+"""Words that end a family section: what follows `Family history: unremarkable.` is not in it."""
+_SENTENCE_ENDS = frozenset([".", "!", ""])  # An empty token follows each text.
 # The kinds of token that `_kinds` tells apart from the rest, which are 0.
 _KEY = 1
 _SENTENCE_END = 2
@@ -51,18 +52,21 @@ def assertions(
 ) -> dict[int, Assertion]:
     """The assertion of each mention that is not simply affirmed, by its position in the lists.
 
-    A cue that is part of a longer name, as in `no social smile`, governs neither it nor the rest.
+    A cue may be part of a concept's name, as in `no social smile`. It does not govern that mention.
+    If its scope lies after it, it then governs no other mention either.
 
     Args:
         tokens: The mentions' texts.
         firsts: The first token of each mention, in rising order.
         lasts: The last token of each.
-        skipped: The tokens inside a mention that are no part of its name: `ears are not low set`.
+        skipped: The tokens inside a mention that are no part of its name, and so may govern it:
+            `are not`, in `ears are not low set`.
     """
     asserted: dict[int, Assertion] = {}
     longest = max(map(sub, lasts, firsts), default=0)
 
     def overlapping(start: int, stop: int) -> list[int]:
+        """The mentions that overlap the tokens from `start` up to `stop`."""
         near = range(bisect_left(firsts, start - longest), bisect_left(firsts, stop))
         return [mention for mention in near if lasts[mention] >= start]
 
@@ -102,6 +106,7 @@ def _cues_near(tokens: Tokens, places: Sequence[int]) -> Iterator[Cue]:
     if len(keys):
         clauses = Clauses.of(tokens)
         cues = clauses.cues(keys.tolist(), is_english)
+        # `normal except for ataxia` does not deny ataxia.
         yield from (cue for cue in cues if clauses.words[cue.key] not in EXCEPTIONS)
     if is_english:
         yield from _family_sections(tokens)

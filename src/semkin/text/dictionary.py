@@ -20,7 +20,8 @@ from semkin.text.version import derived_by_reading
 
 
 class Dictionary:
-    """Each array has a value for each of `forms`, and then one for -1, which is no form."""
+    """Each array has a value for each of `forms`, and one more at its end. So -1, the position
+    that a look-up gives for an unlisted spelling, is a valid index too."""
 
     def __init__(self, knowledge: KnowledgeBase) -> None:
         arrays = dictionary_tables(knowledge)

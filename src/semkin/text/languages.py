@@ -1,7 +1,7 @@
 """Choosing the language in which texts are read, for `lang=`.
 
-A reader uses its taxonomy's first language. So to read in another, the taxonomy is copied with that
-language first, and without the tables that were derived from the old one's words.
+Texts are read in their taxonomy's first language. So to read in another, the taxonomy is copied
+with that language first, and without the tables that were derived from the old one's words.
 """
 
 from semkin.errors import InputError, quoted
@@ -12,6 +12,7 @@ from semkin.taxonomy.source import Senses, Source
 from semkin.text.stems import has_stemmer, library_code
 
 _LONGEST_CODE = 3
+# How some arrays' names start: those that suit any language, and those that suit only English.
 _DERIVED_FROM_THE_GRAPH = "derived/ancestry/", "derived/offensive-"
 _ENGLISH_TEXTS_OF_A_WORDNET = "definitions/", "examples/"
 
@@ -46,6 +47,7 @@ def in_language(knowledge: KnowledgeBase, lang: object) -> KnowledgeBase:
             f"{knowledge.title} has no words in language {lang!r}; "
             f"it has {quoted(knowledge.languages)}"
         )
+    # If the taxonomy lacks the language, its words of no stated language are filed under it.
     is_relabelled = code not in knowledge.languages
     others = [] if is_relabelled else [other for other in knowledge.languages if other != code]
     left_out = _ENGLISH_TEXTS_OF_A_WORDNET if knowledge.is_wordnet and not is_english(code) else ()
@@ -66,6 +68,9 @@ def has_words_in(knowledge: KnowledgeBase, code: str) -> bool:
 
 
 def without_words(code: str) -> KnowledgeBase:
-    """What stands in for a taxonomy where a language has only stop words and stems."""
+    """A stand-in taxonomy for a language that has only stop words and stems.
+
+    It has one dummy concept, whose id and only word are the language's code.
+    """
     title = f"the stop words and stems of {code!r}"
     return build(Source(title, [code], {}, senses={code: Senses([code], [0])}))

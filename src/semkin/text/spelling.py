@@ -1,8 +1,8 @@
 """One spelling for each word: without its case, its typography, its accents or its clitic.
 
 A *clitic* is a short word that leans on another, such as the `'s` of `cat's`. Only tokens with more
-than ASCII's letters and digits come here. `folded` does the least that the papers' methods need,
-and `respelt` goes on from there for every other feature.
+than ASCII's letters and digits come here. `folded` changes little, for the methods that must read
+words literally, as their papers do. `respelt` goes on from there for every other feature.
 """
 
 import re
@@ -30,12 +30,13 @@ def folded(token: str, dictionary: Dictionary) -> str:
     if _NUMBER.fullmatch(token):
         return _number(token)
     token = without_stacked_marks(token)
+    # `classes` gives "-" for a hyphen or a minus of any kind. One at either end of a token stays.
     if classes(token[-1]) == "-":  # The blood group O-
         return word_key(token[:-1]) + "-"
     if classes(token[0]) == "-":  # -$
         return "-" + word_key(token[1:])
     form = word_key(token.replace("´", "'"))
-    if form[1:2] == "." and form[-1].isalpha():  # U.S
+    if form[1:2] == "." and form[-1].isalpha():  # `U.S` gets its last dot.
         return f"{form}."
     if (not form.isascii() or "'" in form) and form not in dictionary.lexicon.keys:
         form = plain(form, drops_accents=dictionary.is_english)

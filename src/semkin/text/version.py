@@ -1,7 +1,7 @@
 """Marking stored tables and indexes with the version of the reader that made them.
 
-If the rules of reading change, a stored word may no longer match the same word in a new text. So
-whatever another version stored is made again.
+The *reader* cuts texts into tokens and settles their spellings. If its rules change, a stored word
+may no longer match the same word in a new text. So whatever another version stored is made again.
 """
 
 from collections.abc import Callable, Mapping
@@ -26,9 +26,9 @@ def derived_by_reading(
     compute: Callable[[], Mapping[str, Array]],
     has_stems: bool = False,
 ) -> Mapping[str, Array]:
-    """`KnowledgeBase.derived`, for arrays that depend on how texts are read.
+    """Arrays that depend on how texts are read: those that the taxonomy keeps, or `compute`'s.
 
-    A file that another version of the reader compiled has them made again.
+    They are kept under a name with the reader's version in it, so another version's are not found.
     """
     language = knowledge.languages[0]
     # Only English has lemmas that owe nothing to the stemmer.

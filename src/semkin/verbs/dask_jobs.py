@@ -1,7 +1,8 @@
 """Running the slices of a job on a Dask cluster.
 
 Taxonomies and jobs travel as worker plugins. The scheduler hands a plugin to each worker once,
-and to any worker that joins later or takes the place of a dead one.
+and to any worker that joins later or takes the place of a dead one. A *job* is a function
+that makes a *task*, which is in turn a function that works on one slice's argument.
 """
 
 import hashlib
@@ -91,6 +92,9 @@ def run_on_cluster(
     store: Callable[[slice, Any], object],
 ) -> None:
     """Each worker calls `make_task` once, and the task on the arguments that reach it.
+
+    `arguments` has each slice with its argument. `store` is called here, on the client, with each
+    slice and its result, in any order.
 
     Few results are in flight at a time, so neither side holds more than it must.
     """

@@ -24,16 +24,18 @@ def sense_discounts(
     """For runs of senses, exp(-steepness · ln² rarity), where a sense's rarity is how many times
     the word's commonest sense outweighs it.
 
-    The square spares a sense that is only a little rarer, which few tags cannot tell from chance.
+    The square spares a sense that is only a little rarer: with few tags, that may be chance.
+
+    `inflected` marks the senses that a word has only as a form of another, as `saw` has those of
+    `see`. The word's own senses are weighed only against each other.
     """
     sizes = sizes[sizes > 0]
     heads = starts_of(sizes)[:-1]
     commonest = np.maximum.reduceat(weights, heads).repeat(sizes)
     if inflected.any():
         # The tags of `see` say nothing of how often `saw` is the tool.
-        commonest_uninflected = np.maximum.reduceat(np.where(inflected, 0, weights), heads).repeat(
-            sizes
-        )
+        uninflected_weights = np.where(inflected, 0, weights)
+        commonest_uninflected = np.maximum.reduceat(uninflected_weights, heads).repeat(sizes)
         commonest = np.where(inflected, commonest, commonest_uninflected)
     rarity = np.maximum(np.minimum(commonest, common_weight) / weights, 1)
     discounts: Array = np.exp(-steepness * np.log(rarity) ** 2)

@@ -31,11 +31,16 @@ def best_matches(
     right: list[Any],
     score: float,
 ) -> tuple[tuple[Match, ...], tuple[str, ...]]:
-    """Each member's best partner, the best pair first, and the working from them to the score."""
+    """Each member's best match, the best pair first, and lines of arithmetic that give the score.
+
+    `members` scores single words or concepts. `combine` names the rule that makes the sets' `score`
+    from those scores.
+    """
     scorer = members.scorer
     scores = np.empty((len(left), len(right)))
     fill = scorer.against(members.encode(right, RIGHT, False))
     fill(members.encode(left, LEFT, False), scores)
+    # A larger merit is better, for a distance too.
     merits = np.where(np.isnan(scores), -np.inf, scores * scorer.sign)
     forward: list[Cell] = list(enumerate(merits.argmax(axis=1).tolist()))
     backward = [(row, column) for column, row in enumerate(merits.argmax(axis=0).tolist())]
@@ -65,7 +70,8 @@ def best_matches(
 def _arithmetic(
     combine: str, scores: Array, forward: list[Cell], backward: list[Cell], score: float
 ) -> tuple[str, ...]:
-    """The working. `forward` has the best cell of each row, and `backward` of each column."""
+    """The lines of arithmetic. `forward` has the best cell of each row, and `backward` of each
+    column."""
     rows, columns = scores.shape
     first = number(np.mean([scores[cell] for cell in forward]))
     second = number(np.mean([scores[cell] for cell in backward]))
@@ -84,7 +90,10 @@ def _arithmetic(
 
 
 def share_arithmetic(scorer: ShareOfIdeal, a: Groups, b: Groups, score: float) -> tuple[str, ...]:
-    """The working for a measure that divides by what the first set scores with itself."""
+    """The arithmetic for a measure that divides by what the first set scores with itself.
+
+    The scorer's two `parts` score sets by their best pair, and by the mean of their best matches.
+    """
     best, mean = (
         f"{number(part.pairs(a, b)[0])} / {number(part.pairs(a, a)[0])}" for part in scorer.parts
     )

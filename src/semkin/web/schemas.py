@@ -75,6 +75,7 @@ class PairedScores(_Batch):
 class MatrixScores(_Batch):
     scores: list[list[Score]]
     """In the order of the request."""
+    # If the request has `cluster`: the orders that put alike rows, and alike columns, together.
     row_order: list[int] | None = None
     col_order: list[int] | None = None
 
@@ -117,7 +118,7 @@ class Clusters(_Batch):
     """From largest to smallest."""
 
 
-# The library's own classes, but for NaN, which JSON lacks.
+# The library's own classes, except that a score may be null: JSON has no NaN.
 @dataclass(frozen=True)
 class Match(explanation.Match):
     score: Score  # type: ignore[assignment]

@@ -56,13 +56,16 @@ def run(args: argparse.Namespace) -> None:
         say(f"{args.concept!r} has no {args.list or 'ancestor in common with the other'}")
     labels = [each.label for each in labelled(concepts, names)]
     columns = {"concept": names} | ({"label": labels} if any(labels) else {})
-    if concepts._knowledge.own_ids:
+    if concepts._knowledge.own_ids:  # Concepts go by their paths, and have ids besides.
         columns["concept_id"] = concepts.ids(names)
     write_table(args, columns)
 
 
 def _write_card(args: argparse.Namespace, shown: Card) -> None:
-    """Write all that is known of one concept. People are shown only its first neighbours."""
+    """Write all that is known of one concept, which is its *card*.
+
+    The text for people lists only the first neighbours of each kind. A table or JSON has them all.
+    """
     neighbours = {"parents": shown.parents, "children": shown.children, **shown.relations}
     facts = {
         "name": [shown.name],
@@ -76,6 +79,7 @@ def _write_card(args: argparse.Namespace, shown: Card) -> None:
         "information_content": [f"{shown.information_content:.6g}"],
     }
     listed = facts | {relation: _lines(relation, each) for relation, each in neighbours.items()}
+    # A heading stands beside its first line only.
     rows = [
         ("" if number else heading, line)
         for heading, lines in listed.items()

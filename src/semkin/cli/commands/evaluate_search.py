@@ -8,6 +8,7 @@ from semkin.cli.messages import say
 from semkin.cli.taxonomy_flags import chosen_taxonomy
 from semkin.errors import InputError
 
+# The flags that `semkin evaluate` refuses without --corpus, and then those that it refuses with it.
 OWN_FLAGS = ("judgments", "id", "top_k")
 _RATING_FLAGS = ("measure", "param", "method", "kind", "fit", "by_pos", "plot", "tune", "tune_on")
 

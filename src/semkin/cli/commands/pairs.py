@@ -67,7 +67,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     if args.by and not args.consecutive:
         raise InputError("--by groups the rows for --consecutive; add that flag")
-    output_format(args)
+    output_format(args)  # This refuses a wrong format before any work is done.
     count = 1 if args.consecutive else 2
     named = chosen_columns(args, count)
     chosen = ChosenVerbs(args)
@@ -121,7 +121,10 @@ def run(args: argparse.Namespace) -> None:
 
 
 class _PreviousItems:
-    """For --consecutive: the item before each row's, within its group, wherever that stands."""
+    """For --consecutive: gives each row the last item seen in its group, or `""` if there is none.
+
+    A group is the rows that agree in the --by columns. They need not be adjacent, or in one chunk.
+    """
 
     def __init__(self, table: Table, column: int, groups: list[int]) -> None:
         self._table = table
@@ -168,7 +171,11 @@ class _UnscoredRows:
         scores: list[Array],
         lines: Sequence[int],
     ) -> None:
-        """`texts` and `items` hold the left and the right side, and `scores` each measure's."""
+        """Count one chunk of rows.
+
+        `texts` has the cells of the left and the right side, and `items` has them as they were
+        scored: corrected, and split into sets. `scores` has an array for each measure.
+        """
         self._row_count += len(lines)
         is_nan = np.isnan(scores)
         # A set keeps a score when only some of its members are unknown.
@@ -180,6 +187,7 @@ class _UnscoredRows:
         texts = [picked(side, rows) for side in texts]
         items = texts if are_texts else [picked(side, rows) for side in items]
         is_unknown = self._missing.add_items(items[RIGHT], [RIGHT], self._source, lines)
+        # With --consecutive, each left item was counted already, as an earlier row's right one.
         is_unknown |= self._missing.add_items(
             items[LEFT], [LEFT], self._source, lines, count=not self._consecutive
         )

@@ -109,7 +109,9 @@ class _Tags:
         self._taxonomy.tag_many([], args.within, workers=args.workers)  # Mistakes show at once.
         self.count = 0
         self.missed = 0
+        """How many of the `count` texts so far had no mention."""
         self.left_out = 0
+        """How many mentions `as_sets` dropped, as doubted or as said of a patient's relative."""
 
         knowledge = self._taxonomy._knowledge
         self._is_wordnet = knowledge.is_wordnet
@@ -124,7 +126,7 @@ class _Tags:
             self.set_names.append("concept_ids")
 
     def _tag(self, texts: Sequence[str]) -> Iterator[tuple[int, list[list[Mention]]]]:
-        """Tag a batch of texts at a time. Yields its first text's position, and its mentions."""
+        """Tag the texts in batches. For each, yield where it starts and its texts' mentions."""
         args = self._args
         texts = list(texts)
         costs = starts_of(np.array([len(text) + 1 for text in texts], np.int64))
@@ -154,7 +156,8 @@ class _Tags:
             ]
 
     def as_sets(self, texts: Sequence[str]) -> list[Column]:
-        """Each text's distinct concepts, as `--concepts --sets` reads them."""
+        """The columns of `set_names`. A cell lists one text's distinct concepts between semicolons,
+        which is how `--concepts --sets` reads a set."""
         affirmed: list[list[str]] = []
         negated: list[list[str]] = []
         for _, batch in self._tag(texts):
@@ -175,7 +178,10 @@ class _Tags:
         return [list(map("; ".join, cells)) for cells in columns]
 
     def _status(self, mention: Mention) -> str:
-        """On a wordnet only negation counts: `my mother's car` is about a car all the same."""
+        """One of `affirmed`, `negated`, `uncertain` and `relative` (said of a family member).
+
+        On a wordnet only negation counts: `my mother's car` is about a car all the same.
+        """
         if self._is_wordnet:
             return "negated" if mention.negated else "affirmed"
         return mention.status

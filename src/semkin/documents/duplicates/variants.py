@@ -37,8 +37,10 @@ from semkin.verbs.run import Run
 LONGEST_RECORD = 400
 """In characters. A longer text with another name or wording is still the same letter or story."""
 
+# Stop words that change a record when one stands in the place of another: `who` and `when`.
 _TELLING_STOP_WORDS = QUESTION_WORDS | {"to", "from", "he", "him", "his", "she", "her"}
-# They name a size or model, though WordNet takes none for an adjective.
+# A *qualifier* makes another record just by being added: a negation, an adjective or adverb, a lone
+# letter, or a word with a digit. So do these sizes and models, which are no adjectives in WordNet.
 _QUALIFIERS = frozenset({"max", "xs", "xl", "xxl", "xxxl"})
 _LETTER_OR_FIGURE = re.compile(r"^\w$|\d")
 
@@ -85,7 +87,7 @@ class Details(NamedTuple):
         )
 
     def hashes(self) -> Array:
-        """Of two texts with the same words, neither is a variant if these are equal."""
+        """A hash of each text's details. Texts with the same words and the same hash are copies."""
         hashes = self.figures_in_order
         for words in (self.negated, self.origins, self.destinations):
             hashes = hashes * MIXER + words.row_hashes()
@@ -151,7 +153,7 @@ def without_variants(
     """For each text, the first that has the same words and also says the same.
 
     `firsts` gives the first text with the same words, and `wordings` a hash of each text's tokens.
-    Only the sets in which those differ are read.
+    Texts with the same words are read again only if their wordings are not all equal.
     """
     has_rewording = np.zeros(len(firsts), bool)
     has_rewording[firsts[wordings != wordings[firsts]]] = True
@@ -176,7 +178,10 @@ def are_variants(details: Details, a: Array, b: Array, knowledge: KnowledgeBase)
     words = surplus(details.terms)
 
     def moved(some_words: TermMatrix) -> Sparse:
-        """As `surplus`, for words that one text has among `some_words` and the other elsewhere."""
+        """As `surplus`, for words that one text has among `some_words` and the other elsewhere.
+
+        Such a word's surplus inside `some_words` and its surplus outside have opposite signs.
+        """
         inside = surplus(some_words)
         outside = words - inside
         return inside.multiply(inside.multiply(outside) < 0).tocsr()
@@ -184,6 +189,7 @@ def are_variants(details: Details, a: Array, b: Array, knowledge: KnowledgeBase)
     differ = _has_any(moved(details.negated))
     differ |= _has_a_swap(moved(details.origins)) | _has_a_swap(moved(details.destinations))
     # A word that both texts have may stand beside a number in only one: `$25` and `25 dollars`.
+    # So an amount counts only if the same text also has the word more often overall.
     amounts = surplus(details.amounts)
     differ |= _has_a_swap(amounts.multiply(amounts.multiply(words) > 0).tocsr())
     has_same_figures = details.figures[a] == details.figures[b]

@@ -39,7 +39,9 @@ class TermVectors:
     """Text `i` is the unit vector `[√share·x, √gloss_share·scales[i]·x·expansion, √pair_share·y]`.
 
     `x` is its unit row in `bag`, and `expansion` has a row for each of the bag's terms. `y` is its
-    unit row in `pairs`, whose columns are pairs of adjacent words.
+    unit row in `pairs`, whose columns are pairs of adjacent words. A row of `expansion` is a term's
+    gloss vector, over features such as its gloss's words. The three shares add up to 1, and say how
+    much of a cosine comes from the terms, the glosses and the pairs.
     """
 
     bag: Bag
@@ -103,9 +105,10 @@ class TermVectors:
         return TermMatrix(scaled @ self.expansion.matrix, self.expansion.keys)
 
     def times(self, by_term: Array, by_feature: Array | None) -> Array:
-        """The product with a dense matrix, given as its rows for terms and for features.
+        """The texts' vectors times a dense matrix, giving a row for each text.
 
-        The shares are left to the caller, and so are the pairs.
+        The matrix comes in two parts: `by_term` has a row for each of the bag's terms, and
+        `by_feature` one for each gloss feature. The shares and the pairs are left to the caller.
         """
         texts = self.bag.matrix
         if self.expansion is None:
@@ -117,7 +120,10 @@ class TermVectors:
         return product
 
     def combined(self, mixes: Array) -> tuple[Array, Array | None]:
-        """Weighted sums of the texts, as `times` takes them. Each column of `mixes` weighs one."""
+        """Weighted sums of the texts' vectors, as the `by_term` and `by_feature` of `times`.
+
+        `mixes` has a row for each text, and a column of weights for each sum.
+        """
         terms = self.bag.matrix.T
         by_term = terms @ (self.share * mixes)
         if self.expansion is None:
@@ -128,7 +134,7 @@ class TermVectors:
 
 def _dots(left: TermMatrix, right: TermMatrix) -> Array:
     """The dot product of each row on the left with the same row on the right."""
-    # Sums run in the order of the keys, so swapping the sides cannot move a bit.
+    # Sums run in the order of the keys, so swapping the sides gives exactly the same float.
     first = left.over(right.keys).sorted_indices()
     second = right.matrix.sorted_indices()
     products = first.multiply(second).tocsr()

@@ -30,7 +30,8 @@ class Entry(NamedTuple):
     term: int
     weight: float
     role: int
-    """`TYPED`, `RESPELT`, `RELATED` or `MINOR`: see `engine/kernels/ranking.py`."""
+    """The query's own word (`TYPED`), another spelling (`RESPELT`), a relative (`RELATED`), or a
+    term that adds to a hit's score but makes no hit (`MINOR`). See `engine/kernels/ranking.py`."""
     link: int = OWN
     """A position in `LINKS`."""
 
@@ -42,8 +43,8 @@ class EntryLists:
         self._starts = GrowingArray(np.int64)
         self._columns = [GrowingArray(dtype) for dtype in _DTYPES]
         self.ready_count = 0
-        """The ranker has worked out the impacts of the terms of so many entries."""
-        self._append([0, 0], [()] * len(_DTYPES))  # The list `EMPTY`
+        """Kept by `ranker.py`: the first so many entries have their terms' impacts worked out."""
+        self._append([0, 0], [()] * len(_DTYPES))  # The list `EMPTY` starts and ends at 0.
 
     def __getitem__(self, number: int) -> list[Entry]:
         start, stop = self._starts.values[number : number + 2].tolist()
@@ -54,7 +55,7 @@ class EntryLists:
         if not entries:
             return EMPTY
         self._append([len(self.entries.terms) + len(entries)], zip(*entries, strict=True))
-        return len(self.entries.starts) - 2
+        return len(self.entries.starts) - 2  # `starts` has one value more than there are lists.
 
     def add_many(self, new: NewEntries) -> range:
         """Add a list for each word, and give their numbers."""
@@ -65,6 +66,7 @@ class EntryLists:
         return range(first, first + len(ends))
 
     def _append(self, ends: Array | list[int], columns: Iterable[Any]) -> None:
+        """Add lists that end at these positions, given the new values of each field of `Entry`."""
         self._starts.extend(ends)
         for column, values in zip(self._columns, columns, strict=True):
             column.extend(values)

@@ -32,12 +32,13 @@ def best_passage(text: str, uses: list[Use], weights: Mapping[int, float]) -> Sp
     inside: Counter[int] = Counter()
     for last, use in enumerate(uses):
         inside[use.term] += 1
-        # The window sheds a use that it has again, or that makes it too long.
+        # Drop the window's first use while its term recurs later on, or the window is too long.
         while first < last and (
             inside[uses[first].term] > 1 or use.end - uses[first].start > PASSAGE_LENGTH
         ):
             inside[uses[first].term] -= 1
             first += 1
+        # Rounding lets equal weights tie, whatever the order in which they were added up.
         weight = round(sum(weights[term] for term, count in inside.items() if count), 9)
         length = use.end - uses[first].start if first < last else 0
         if (weight, -length) > best_merit:

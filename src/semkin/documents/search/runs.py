@@ -2,6 +2,9 @@
 
 A query for `smartwatch` also looks for the *run* `smart watch`. Its texts are found when it is
 first asked for, and it is then ranked by BM25 as if it were one more term of the index.
+
+So a run here is a sequence of terms, and not one of an array's lists. A lone stop word is a run of
+one. Terms are numbers, and -1 stands for a word or a run that no text has.
 """
 
 from collections.abc import Sequence
@@ -58,7 +61,8 @@ class Runs:
             return -1
         k1, b, lead, mean_length = self._saturation
         lengths = self.index.lengths[texts]
-        # Where the run stands is not known, so it gets the lead bonus of a text's middle word.
+        # A use at a text's start counts `lead` more, a bonus that fades over `LEAD_LENGTH` words.
+        # Where the run stands is not known, so it gets the bonus of the text's middle word.
         counts = uses + lead * (1 - np.minimum(lengths / (2 * LEAD_LENGTH), 1))
         self._texts.extend(texts)
         self._impacts.extend(counts / (counts + k1 * (1 - b + b * lengths / mean_length)))

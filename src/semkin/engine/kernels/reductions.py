@@ -18,7 +18,7 @@ def best_of_rows(scores: In, width: int, groups: Csr, sign: float, out: Out) -> 
     The result is NaN only where every score of the group is.
     """
     indptr, members, _ = groups
-    direction = like(scores, sign)
+    direction = like(scores, sign)  # `like` casts a number to the array's type.
     for group in range(len(indptr) - 1):
         rows = members[indptr[group] : indptr[group + 1]]
         if width == 1:  # One column needs no slices.
@@ -58,7 +58,7 @@ def mean_of_rows(scores: In, width: int, groups: Csr, worst: float, seen: Out, o
             weight = weights[entry]
             total += weight
             for column in range(width):
-                score = line[column]
+                score = line[column]  # Only NaN is unequal to itself.
                 sums[column] += weight * (score if score == score else worst)
                 seen[column] += weight if score == score else 0.0
         for column in range(width):

@@ -72,8 +72,9 @@ def keys_of_pairs(
 ) -> None:
     """Write the key of each concept of `left` with the one beside it in `right`.
 
-    `marks` has a cell for each node, and starts as zeros. Each left concept takes a new, higher
-    *stamp* and marks its ancestors with the stamp plus the hops. So old marks need no clearing.
+    `marks` has a cell for each row of `ancestry`, and starts as zeros. Each left concept takes a
+    new, higher *stamp* and marks its ancestors with the stamp plus the hops. So old marks need no
+    clearing, and a left concept that repeats the one before is not marked again.
     """
     indptr, ancestors, hops = ancestry
     marked = -1
@@ -103,8 +104,9 @@ def keys_of_block(
     """Write the keys of `rows` with all columns to `keys`, a flat matrix that starts as zeros.
 
     Each ancestor of a row raises the keys of the columns below it. `postings` lists those columns
-    and their hops: as a dense row for an ancestor whose slot is up to `dense_count`, and else as a
-    list.
+    and their hops, under a number that it gives the ancestor, its *slot*. Slots 1 to `dense_count`
+    have a dense row, with the hops or `ABSENT` for every column. The others have a list, which is
+    empty for slot 0: that of the ancestors with no column below them.
     """
     indptr, ancestors, hops = ancestry
     width, dense_count, slot_of, dense_hops, posting_indptr, posted_columns, posted_hops = postings
@@ -119,7 +121,7 @@ def keys_of_block(
                 below = dense_hops[(slot - 1) * width : slot * width]
                 for column in range(width):
                     v = below[column]
-                    key = linear(keys, base, v, slope)
+                    key = linear(keys, base, v, slope)  # base + v * slope, in the keys' type
                     other_key = linear(keys, other_base, v, other_slope)
                     key = max(key, other_key) if v != ABSENT else like(keys, 0)
                     best[column] = max(key, best[column])

@@ -67,7 +67,8 @@ class Strips(MemberScores):
     strip_height: int
 
     def reduce(self, over_partners: Reduction, over_members: Reduction, of_left: bool) -> Array:
-        # Each strip's result is merged with that of the earlier ones, as two weighted rows.
+        # The result so far and that of the next strip are reduced again as two rows, each with the
+        # total weight of its members. That gives the best, or the mean, of all their rows.
         over_rows = over_members if of_left else over_partners
         merged = None
         weight = 0.0

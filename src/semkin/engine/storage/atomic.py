@@ -27,6 +27,7 @@ _MOST_LINKS = 40
 _DRAFT_NAME = re.compile(r"\.semkin-[0-9a-f]{12}(?!.*\.old$)(\..*)?")
 """A name that ends in `.old` is no draft: Windows set that file aside, and it may have no copy."""
 _SECONDS_TO_START_WRITING = 3600
+"""Where a lock cannot tell whether a draft is in use, one unchanged for this long is abandoned."""
 _drafts: dict[Path, int] = {}
 """The drafts being written, each with its process id: a forked child must leave its parent's."""
 
@@ -37,9 +38,10 @@ def replacing(
 ) -> Iterator[Path]:
     """Yield a path to write to, which takes the place of `path` if the block succeeds.
 
-    Devices, pipes and symbolic links are written through. With `keeps_links` so are hard links,
-    which changes the file in place and so is not for one that may be memory-mapped. A compiled
-    taxonomy or an index is replaced only if the new file `is_array_file` too.
+    A device or a pipe is written to directly. A symbolic link stays, and the file that it leads to
+    is replaced. With `keeps_links`, a file with several hard links is overwritten in place, which
+    is not safe for one that may be memory-mapped. A compiled taxonomy or an index, an *array file*,
+    is replaced only if the new file `is_array_file` too.
     """
     target = Path(with_home(path))
     if os.fspath(path).endswith(("/", os.sep)):  # `Path` drops that, and would make a file.
@@ -148,7 +150,8 @@ def _draft(folder: Path, suffix: str, mode: int) -> Iterator[Path]:
 @contextmanager
 def _claimed(draft: Path) -> Iterator[bool]:
     """Lock a draft, and say whether that worked. The system unlocks it when a process dies."""
-    if sys.platform == "win32":  # There, a file that is being written cannot be deleted.
+    # Windows has no `flock`, so age decides. There, a file that is being written cannot be deleted.
+    if sys.platform == "win32":
         yield _is_old(draft)
         return
     import fcntl

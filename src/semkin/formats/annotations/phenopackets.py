@@ -14,6 +14,7 @@ from semkin.formats.json_files import read_json
 
 _FEATURES = ("phenotypicFeatures", "phenotypic_features")
 _SIGNS = (*_FEATURES, "subject", "metaData", "meta_data")
+"""A JSON object with none of these keys is taken to be no phenopacket."""
 
 
 def holds_phenopackets(path: StrPath) -> bool:

@@ -25,7 +25,8 @@ def is_list_of_names(lines: Sequence[str]) -> bool:
         return False
     words = [line.split() for line in lines]
     if all(len(pair) == 2 for pair in words):
-        # These are children and their parents if the second words recur.
+        # Lines of two words may be links, as in `cat pet`. They are taken to be so if a second
+        # word is also a first word, or if at most half of the second words are distinct.
         firsts, seconds = zip(*words, strict=True)
         if not set(firsts).isdisjoint(seconds) or 2 * len(set(seconds)) <= len(seconds):
             return False
@@ -40,7 +41,7 @@ def read_flat_list(table: Table) -> Source | None:
     id_column = headings.named_column(table, (*headings.ID_NAMES, "category_id"), [name_column])
     definition_column = headings.named_column(table, headings.DEFINITION_NAMES, [name_column])
     if len({name_column, id_column, definition_column} - {None}) < table.width:
-        return None
+        return None  # The table has some further column.
     names = [_BULLET.sub("", cell) for cell in table.column(name_column)]
     if not any(names) or (table.width == 1 and not is_list_of_names(names)):
         return None

@@ -2,6 +2,9 @@
 
 The header names the column of parents. The children's column is the one that those parents refer
 to: if the parents are ids, it is `id`, and if they are names, it is `name`.
+
+A cell may list several parents between `|`. A *level* is a column that holds one rank of the
+hierarchy, such as `Tier 1` or `Genus`. A table's `sample` is its first rows.
 """
 
 import re
@@ -24,7 +27,8 @@ _DETAIL_NAMES = {
     "obsolete": headings.OBSOLETE_NAMES,
     "accepted": headings.ACCEPTED_NAMES,
 }
-# A name may hold these too, so the parts between them only settle a tie.
+# These may part a cell's parents too. But one name may hold them, so cells are split at them only
+# to settle a tie between columns.
 _LIST_MARKS = re.compile(r"""[;,\[\]'"]""")
 
 
@@ -69,7 +73,10 @@ def _advice_on_levels(table: Table) -> str:
 
 
 def _referred_to(table: Table, parent_column: int) -> list[int]:
-    """The column that the parents refer to, or several if that is open, or none."""
+    """The column that the parents refer to, or several if that is open, or none.
+
+    Headings such as `child_id` are tried first, and then those such as `id` or `category`.
+    """
 
     def columns_named(names: Sequence[str]) -> list[int]:
         groups = named_columns(table, names, [parent_column])
@@ -127,7 +134,7 @@ def _better_columns(table: Table, parent_column: int, chosen: list[int]) -> list
         if column == parent_column:
             continue
         cells = table.column(column)
-        # A copy of the parents holds them too, and so does a column of the level above.
+        # A copy of the parents' column holds them too, and so does a level, whose cells repeat.
         is_copy = 2 * sum(map(str.__eq__, cells, parent_cells)) >= len(cells)
         repeats_much = 4 * len(set(cells)) <= len(cells)
         could_be_ids = all(sample[column]) and not is_copy and not repeats_much

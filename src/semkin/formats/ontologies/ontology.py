@@ -1,5 +1,7 @@
 """The one set of rules that makes a taxonomy of what an OBO, OBO Graphs or RDF file states.
 
+A *term* here is a concept, known by its id, and it is *live* unless it is obsolete.
+
 Equivalent terms are merged. An obsolete or alternative id leads to the *current* term that took its
 place; if there is no single one, it is *retired*. The chosen relations make the hierarchy, and the
 others are kept beside it. An IRI is the long id that RDF gives a term, which looks like a URL.
@@ -36,7 +38,8 @@ _Key = TypeVar("_Key")
 _CAMEL_CASE_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
 # A name such as `C0012`, `42` or `Q5`, which is no word.
 _CODE = re.compile(r"\d{3}|^[\W\d_]*$|^\w?[_-]?\d+$")
-_LANGUAGES_WITH_IRI_NAMES = 40  # Each may add a word for every concept.
+# Only the first so many languages get words from IRIs, since each may add one for every concept.
+_LANGUAGES_WITH_IRI_NAMES = 40
 _OBO_IRI = re.compile(re.escape(OBO) + r"(?:([A-Za-z][\w.]*)_([^_/#]+)|[^#]+#(.+))")
 _SPELLINGS = {"isa": IS_A, "subclassof": IS_A, "rdfs:subclassof": IS_A, "partof": "part_of"}
 # Files in IRI form often use these without declaring their names.
@@ -87,14 +90,17 @@ class Ontology(Statements):
     """A reader fills in the statements, and `source` makes a taxonomy of them."""
 
     def undefined_parents(self) -> set[str]:
+        """The ids that is-a links lead to, but that the file does not define."""
         parents = {parent for _, relation, parent in self.edges if relation == IS_A}
         return parents - self.terms - {other for _, other in self.alternatives} - TOP_CLASSES
 
     def source(self, relations: Iterable[str]) -> Source:
+        """The concepts, words and links to build a taxonomy from. `relations` are its hierarchy."""
         merged = axioms.merge_equivalents(self)
         self.edges += axioms.implied_links(self)
         current, retired = self._other_ids()
         edges = self._edges_by_relation(current, retired)
+        # The user may give a relation by its id, or by its name in any spelling.
         names = {relation_key(key): self._relation(key) for key in self.relation_names}
         wanted = (names.get(key, key) for key in map(relation_key, relations))
         chosen = choose_relations(self.file, wanted, edges, names.values())
@@ -241,6 +247,7 @@ def _chain_ends(successors: dict[str, set[str]], live: set[str]) -> dict[str, st
             end[step] = None  # Marks the trail, so that a circle of replacements ends.
             trail.append(step)
             (step,) = successors[step]
+        # The trail stopped at a live term, at an id that was settled before, or at a dead end.
         end.update(dict.fromkeys(trail, step if step in live else end.get(step)))
     return {old: new for old, new in end.items() if new is not None}
 

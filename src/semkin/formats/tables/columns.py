@@ -69,6 +69,7 @@ def choose_columns(
     """
     if given:
         return Choice(list(map(table.index, given)), False)
+    # The margin is the empty, nameless columns before the first one in use.
     free = [column for column in range(table.margin, table.width) if column not in taken]
     if len(free) == count or holds is None:
         fitting = free

@@ -5,7 +5,7 @@ import re
 from semkin.formats.tables.delimited import Record
 
 _FENCE = re.compile(r"\s*+```\w* *$", re.M)
-# Any headings, then the row of names, and then the rule below it.
+# Any headings, then the row of names, and then the *rule* below it, such as `|---|---|`.
 _TOP = re.compile(
     r"(?:\s*+#++ [^|\n]*+\n)*+\s*+(?P<names>[^|\n]*+\|.*+)\n(?=.*---| *\|[ :]*-)[ :|-]++$", re.M
 )

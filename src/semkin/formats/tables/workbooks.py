@@ -35,6 +35,7 @@ class Sheet:
         return sample_of(self.records)
 
     def chunks(self, first_line: int, width: int, arrow: bool, size: int | None) -> Iterator[Rows]:
+        """The rows from `first_line` on, as one chunk. Only other sources use `arrow` or `size`."""
         yield Rows.of((row for row in self.records if row[0] >= first_line), width, self.source)
 
 
@@ -76,7 +77,8 @@ def _check_size(archive: zipfile.ZipFile, packed_bytes: int, source: str) -> Non
         if name.startswith("xl/worksheets/") and name.endswith(".xml"):
             with archive.open(name) as part:
                 stated = _DIMENSION.search(part.read(4096))
-            # The stated span takes in empty cells that are only formatted.
+            # A sheet states its range at its top, but that takes in empty cells that are only
+            # formatted. So if the range is too large, the cells with a value decide.
             is_suspect = stated and _span(stated.groups()) > MAX_CELLS
             if is_suspect and _span(_FILLED_CELL.findall(archive.read(name))) > MAX_CELLS:
                 raise _too_wide(source, "a sheet")

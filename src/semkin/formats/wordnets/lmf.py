@@ -29,20 +29,23 @@ class Sense:
     entry: str
     synset: str
     rank: int
+    """Its number among the entry's senses, from 1: as stated, or else by its place in the file."""
     file: str
     line: int
     key: str
+    """Its `dc:identifier`, which may be a WordNet sense key."""
     count: int = 0
 
 
 @dataclass(slots=True)
 class Synset:
     ili: str
-    """Empty unless the interlingual index has taken it in."""
+    """Its id in the interlingual index, which links wordnets' synsets, or empty if it has none."""
     pos: str
     members: str
     """The ids of its senses or entries in order, between spaces."""
     name: str
+    """Its `dc:identifier`, which may be a name such as `dog.n.01`."""
     lexname: str
     """Its lexicographer file, such as `noun.animal`."""
     definition: str = ""
@@ -143,6 +146,7 @@ class _Reader:
         self.lexicon.entries[self.entry] = Entry()
 
     def start_external_entry(self, attributes: _Attributes) -> None:
+        """An *external* element belongs to the lexicon being extended, and is only added to."""
         self.entry = attributes["id"]
         self.owner = ""
         self.senses_in_entry = 0
@@ -177,7 +181,7 @@ class _Reader:
         members = attributes.get("members", "")
         name = attributes.get("dc:identifier", "")
         lexname = attributes.get("lexfile") or attributes.get("dc:subject", "")
-        ili = "" if ili == "in" else ili  # It is only proposed for the index.
+        ili = "" if ili == "in" else ili  # `in` marks a synset that is only proposed for the index.
         self.lexicon.synsets[self.owner] = Synset(ili, pos, members, name, lexname)
 
     def start_external(self, attributes: _Attributes) -> None:

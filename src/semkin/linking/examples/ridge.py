@@ -2,6 +2,12 @@
 
 Both solvers work on the dual problem, which has an unknown for each text (Saunders et al. 1998).
 Each also scores some of the texts as if it had not seen them, which is what calibration needs.
+Those unknowns are the *duals*: a concept's weights are the sum of the texts' vectors, each times
+its dual. The weights have a column for each concept, and a *block* is a slice of those columns.
+
+`Features` keeps the vectors as a product of two matrices. `atoms` has a row for each text and a
+column for each thing that texts have, such as a word. `meanings` has a row for each atom and a
+column for each feature, which is known by a hash, its *key*.
 """
 
 from typing import NamedTuple
@@ -21,10 +27,11 @@ from semkin.linking.examples.features import Features
 PENALTY = 0.3
 MOST_TEXTS_SOLVED_EXACTLY = 6_000
 LEAST_WEIGHT = 0.01
-"""Smaller weights are dropped. They are most, and change few answers."""
+"""Smaller weights are dropped. Most weights are that small, and they change few answers."""
 _COLUMNS_AT_ONCE = 64
 _ROWS_IN_A_BAND = 512
-# For many texts: how many of other concepts a block learns from, and when its solver stops.
+# For `_solve_by_blocks`: how many *rivals*, here texts of other concepts, a block learns from, and
+# when its solver stops.
 _FEWEST_RIVALS = 5_000
 _RIVALS_FOR_AN_EXAMPLE = 3
 _TOLERANCE = 0.05
@@ -40,7 +47,7 @@ class Ridge(NamedTuple):
     held_out: Array
     """The scores of the last texts, by a model that did not learn from them."""
     left_out_singly: bool
-    """Whether that model lacked only the text that it scored, or all of them."""
+    """True if that model lacked only the text that it scored; false if it lacked all of them."""
 
 
 def fit_ridge(features: Features, columns: Array, held_count: int, workers: int | None) -> Ridge:
@@ -72,7 +79,8 @@ def _solve_exactly(
 ) -> tuple[list[Sparse], Array]:
     """Solve by Cholesky's method. Return blocks of columns of the weights, and the held-out scores.
 
-    Leaving one text out has a closed form here (Allen 1974).
+    Leaving one text out has a closed form here (Allen 1974): the text's score is then its target,
+    less its dual over its entry on the diagonal of the inverse of `products`.
     """
     products = _inner_products(features.vectors())
     products[np.diag_indices(len(features))] += PENALTY

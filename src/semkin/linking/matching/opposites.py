@@ -28,8 +28,8 @@ _SENSES_TRIED = 2
 
 
 class Polarities(NamedTuple):
-    """Two masks of a text's words by the taxonomy's terms: `low` is opposite to `high`, and has the
-    same direction as `reduced`."""
+    """Two matrices of 0 and 1, with a row for each of the texts' words and a column for each of the
+    taxonomy's terms. `low` is opposite to `high`, and has the same direction as `reduced`."""
 
     opposite: Sparse
     same_direction: Sparse

@@ -2,6 +2,11 @@
 
 The rule is that of Schwartz and Hearst (2003): each letter of the short form is found, from right
 to left, in the words beside the bracket, and the first letter starts a word.
+
+A *place* is a token's position in the batch of texts. A *find* is some places that have one of a
+taxonomy's names, and its *readings* are the names that they may stand for. If the long form is
+within a find, each use of the short form in that text becomes a find of the same name. If it is
+not, the short form means something else there, and its own finds are dropped.
 """
 
 from bisect import bisect_right
@@ -61,6 +66,7 @@ def _uses(
     tokens: Tokens, words: list[Word], is_short: Array, relevant: list[int]
 ) -> Iterator[list[int]]:
     """For each short form at a relevant place, all its places in the same text."""
+    # Texts are numbered from 1 here: a place's number is how many texts start at or before it.
     text_is_wanted = np.zeros(len(tokens.starts), bool)
     text_is_wanted[tokens.starts.searchsorted(relevant, "right")] = True
     places = places_of(is_short)
@@ -110,9 +116,10 @@ def _definition(
     """
     short = _singular(words[place]).lower()
     most_words = min(len(short) + 5, 2 * len(short))  # Schwartz and Hearst's limit
-    if words[place - 1].norm == "(" and words[place + 1].norm in _CLOSERS:
+    # `stop` is the place after the long form's last word.
+    if words[place - 1].norm == "(" and words[place + 1].norm in _CLOSERS:  # long form (LF)
         stop = place - 1
-    elif words[place + 1].norm == "(":
+    elif words[place + 1].norm == "(":  # LF (long form)
         stop = place + 2
         while stop - place < most_words + 2 and words[stop].role != PUNCTUATION:
             stop += 1

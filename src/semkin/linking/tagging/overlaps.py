@@ -1,5 +1,9 @@
 """Choosing among the *finds*, the places where a text has a taxonomy's name, that share words.
 
+A find's `places` are the positions of its tokens, and `best` is the name that they match best. It
+has a *gap* if other words stand between them. It has help from a *heading* if one word of the name
+comes from there, as `Small eyes` does in `EYES: small`.
+
 Finds are taken greedily: those with no help from a heading and no gap first, then the longest, then
 the best. Each stays unless one that was taken before displaces it.
 """
@@ -89,8 +93,11 @@ def _displaces(earlier: Find, find: Find, is_above: IsAbove) -> bool:
 
 
 def _within_lines(finds: list[Find], surroundings: Surroundings) -> list[Find]:
-    """Drop the finds that run on from a line that is one name, and so an item of a list."""
-    if not surroundings.is_wrapped:
+    """Drop each find that crosses the end of a line which is, as a whole, another find.
+
+    Such a line is an item of a list, so its words do not go with those of the next line.
+    """
+    if not surroundings.is_wrapped:  # No sentence goes on in a new line.
         return finds
     breaks = [surroundings.line_starts(find.places[0], find.places[-1]) for find in finds]
     after_items = {

@@ -1,7 +1,7 @@
 """Information content from how often concepts occur: -ln(count / total), after Resnik 1995.
 
 A concept's count includes everything below it. Each group, a part of speech or a namespace, has a
-total of its own.
+total of its own. The *nodes* are the concepts, and after them the virtual roots.
 """
 
 import numpy as np
@@ -18,9 +18,9 @@ def from_totals(knowledge: KnowledgeBase, counts: Array, totals: Array) -> Array
     graph = knowledge.graph
     total = np.maximum(totals[graph.group], greatest_in_group(graph, counts))
     counts = _with_uncounted(knowledge, counts, total)
-    counts[graph.concept_count :] = total[graph.concept_count :]
+    counts[graph.concept_count :] = total[graph.concept_count :]  # So virtual roots have IC 0.
     if not total.all():
-        # A part of speech or namespace that was never counted has all its concepts alike.
+        # In a group that was never counted, each concept is taken to occur once.
         is_concept = np.arange(graph.node_count) < graph.concept_count
         below = np.maximum(summed_upward(knowledge, is_concept), 1)
         sizes = np.maximum(np.bincount(graph.group, is_concept)[graph.group], 1)
@@ -39,6 +39,7 @@ def _with_uncounted(knowledge: KnowledgeBase, counts: Array, total: Array) -> Ar
     ancestry = knowledge.ancestry
     least = counts[counts > 0].min()
     limits = np.where(counts > 0, counts, np.maximum(total, least))
+    # A node's ceiling is the least count among its counted ancestors, or else its group's total.
     ceilings = np.minimum.reduceat(limits.take(ancestry.ancestors), ancestry.starts[:-1])
     nodes_below = np.bincount(ancestry.ancestors, minlength=len(counts))
     # Half the least count for each node below, damped so that it nears the ceiling from beneath.

@@ -2,6 +2,8 @@
 
 A key is made of bit fields, such as depth and hops, with the most important in the highest bits.
 So the largest key is the best ancestor, and holds the facts that a formula reads.
+
+A *block* is a matrix of keys, for each concept of its rows with each concept of its columns.
 """
 
 from collections.abc import Callable
@@ -86,6 +88,7 @@ class KeySearch:
 
     def block(self, rows: Array, columns: Postings) -> Array:
         keys = np.zeros(len(rows) * columns.width, self.dtype)
+        # A rough count of the kernel's loop turns, which only decides whether to compile it.
         steps = 16 * len(keys) + 8 * len(rows) * self.ancestry.mean_size
         subsumers.keys_of_block(*self._inputs, rows, columns, keys, steps=steps)
         return keys.reshape(len(rows), columns.width)
@@ -101,7 +104,8 @@ def look_up(table: Array, keys: Array, out: Array | None = None) -> Array:
     """`table[keys]`, several times faster than NumPy on large blocks."""
     if out is None:
         out = np.empty(keys.shape, table.dtype)
-    # The other choice is NumPy, and not the interpreter, so 32 keys count as only one step.
+    # A kernel is compiled once its steps add up. This one falls back on NumPy, and not on a slow
+    # Python loop, so compiling gains less: 32 keys count as only one step.
     if keys.size > 1024 and subsumers.look_up.compiles(keys.size // 32):
         subsumers.look_up.run_compiled(table, keys.reshape(-1), out.reshape(-1))
     else:

@@ -5,6 +5,10 @@ both walks visit adds to the cosine. That part is credited to the pair of senses
 concept is likeliest reached, and each such pair is shown with its likeliest chain.
 
 The likeliest chain to each concept is found by Dijkstra's algorithm, over products of chances.
+
+The graph's first *nodes* are the concepts. Any others stand for the terms of the glosses, and join
+a concept to a term's senses or to other glosses that use it. A *way* is a list of nodes. A cosine
+with `partners` measures opposition: its walks meet at a pair of antonyms, and not at one concept.
 """
 
 import heapq
@@ -42,9 +46,11 @@ class _Trails:
         walks = walker(word)
         values = walks.vectors.values / np.sqrt(walks.squares[0])
         self.values = dict(zip(walks.vectors.features.tolist(), values.tolist(), strict=True))
+        """The walk as a unit vector, with a value for each concept that it visits."""
         starts, targets, shares = (walker.graph[n].data for n in ("starts", "targets", "shares"))
         _, senses, chances = sense_shares(word)
         # The heap gives its least first, so it holds (-chance, node, the node before).
+        # A way starts at a sense, before which there is no node: -1.
         waiting = sorted(
             (-chance, sense, -1)
             for chance, sense in zip(chances.tolist(), senses.tolist(), strict=True)
@@ -91,6 +97,7 @@ class _Wording:
 
     def chain(self, way: list[int]) -> str:
         """Such as `car.n.01 [broader] motor_vehicle.n.01`."""
+        # Only concepts are shown. A term's node between two of them becomes their link's wording.
         stops = [place for place, node in enumerate(way) if node < self._count]
         parts = [str(Concept._of(self._knowledge, way[0]))]
         for first, last in pairwise(stops):
@@ -114,11 +121,13 @@ class _Wording:
         """Say how two concepts are linked through `node`, which stands for a term of the
         glosses."""
         table = gloss_terms(self._knowledge)
+        # After the concepts, all terms have a node for one direction, and then one for the other.
         term = (node - self._count) % len(table["words"])
-        if table["words"][term] < 0:
+        if table["words"][term] < 0:  # The term is no word of the lexicon, so it has no senses.
             return "a word in both glosses"
 
         def kinds_using(concept: int) -> Iterator[str]:
+            """Which of a concept's texts have the term, such as `definition`."""
             for kind in TEXT_KINDS:
                 sizes = table[f"{kind}/sizes"]
                 start = int(sizes[:concept].sum())
