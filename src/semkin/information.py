@@ -171,6 +171,7 @@ def _terms(texts: Iterable[str], lexicon: Lexicon) -> Iterator[str]:
     """Each term of the texts: from the left, the longest phrase in the lexicon, or one token."""
     from semkin.text.cutting import cut
 
+    # The first words of each listed phrase: `new` and `new york` for `new york city`.
     phrase_starts = {
         key[:phrase_end] for key in lexicon.keys if " " in key for phrase_end in _spaces(key)
     }
@@ -194,8 +195,9 @@ def _terms(texts: Iterable[str], lexicon: Lexicon) -> Iterator[str]:
         tokens = [key for chunk in text.split() for key in keys_of(chunk)]
         phrase_end = 0
         for start, term in enumerate(tokens):
-            if start < phrase_end:
+            if start < phrase_end:  # The token is part of the last phrase.
                 continue
+            # Lengthen `phrase` while it starts a listed one. `term` is the longest found so far.
             phrase = term
             stop = start + 1
             while phrase in phrase_starts and stop < len(tokens):

@@ -47,7 +47,8 @@ class Words(WordVerbs, _Items):
     """The six verbs on words, and the default language's words: `taxonomy.words`.
 
     A word has the senses of its own spelling and of its base forms. Letter case, and space, hyphen
-    or underscore, make no difference, except that `crane` in lower case means a person last.
+    or underscore, make no difference, except for people's names: for `crane` in lower case, Stephen
+    Crane ranks below the bird and the machine.
 
     Example:
         >>> words = semkin.wordnet().words
@@ -86,7 +87,7 @@ class Words(WordVerbs, _Items):
             [True, False]
         """
         places, _ = self._chooser(lang, None, None).number(as_list(words, "words"), None)
-        return places >= 0
+        return places >= 0  # An unknown word has the place -1.
 
     def senses(
         self,
@@ -125,7 +126,7 @@ class Words(WordVerbs, _Items):
         if context is None:
             return senses
         chances = chooser.probabilities(_one_word(word))
-        if chooser.context is None:
+        if chooser.context is None:  # No word of the context speaks for a sense.
             shares = zip(senses, chances.tolist(), strict=True)
             return [replace(sense, probability=share) for sense, share in shares]
         clues = chooser.context.clues(np.array(numbers, np.int32))

@@ -96,6 +96,7 @@ def _strings_in(arrays: Section) -> Sequence[str]:
 
 
 def _packed_texts(texts: Sequence[str]) -> Mapping[str, Array]:
+    """The texts as compressed arrays. Those that were loaded in that form are used as they are."""
     if isinstance(texts, _Stored) and "blocks" in texts._arrays:
         return texts._arrays
     return compress_strings(tuple(texts))
@@ -144,15 +145,18 @@ def protect_folder_of_texts(folder: Folder) -> None:
 
 
 def _protect_earlier_index(folder: Folder, texts: Sequence[str], known: Versions) -> None:
-    """Refuse a save that would lose texts, unless the space has seen the index as it is now."""
+    """Refuse to overwrite the index in `folder` if that would undo changes or lose texts.
+
+    A space may always overwrite the very file that it loaded or saved, whose checksum is `known`.
+    """
     try:
-        file = ArrayFile(Path(folder, FILE_NAME), FILE_KIND, sys.maxsize)
+        file = ArrayFile(Path(folder, FILE_NAME), FILE_KIND, sys.maxsize)  # Of any format version
         if known.get(os.path.realpath(folder), file.checksum) != file.checksum:
             problem = (
                 "has changed since this space loaded or saved it, and saving would undo that; "
                 "load it again and repeat your changes"
             )
-        elif file.checksum in known.values():  # Its folder may have had another name then.
+        elif file.checksum in known.values():  # Under any path, since a folder may be renamed.
             return
         elif file.version > FORMAT_VERSION:
             problem = "holds an index of a later semkin; upgrade to open it"
@@ -226,12 +230,13 @@ def load(
     count = about["count"]
     texts = _Stored(Section(file, "texts"), count, are_ids=False)
     ids = _Stored(Section(file, "ids"), count, are_ids=True) if "ids/text" in file else range(count)
+    # The stored terms hold only if semkin still cuts and stems texts as it did when it saved them.
     if about.get("reader") == reading_version():
         index = InvertedIndex(settings.knowledge, settings.own_stop_words, Section(file, "search"))
         corpus = Corpus(settings, texts, ids, about["fitted_count"], Section(file, "method"), index)
     else:
         corpus = migration.to_read_again(folder, file, settings, texts, ids)
-    if encoder is not None:  # A remembered model waits for its first use.
+    if encoder is not None:  # A model that only the file names is not loaded until it is used.
         corpus.encoder_vectors[0].check()
     return corpus, about.get("readings", []), {os.path.realpath(folder): file.checksum}
 

@@ -1,4 +1,8 @@
-"""Takes texts out of a corpus or puts others in their place, for `remove` and `add`."""
+"""Takes texts out of a corpus or puts others in their place, for `remove` and `add`.
+
+A corpus never changes, so the result is a new one. Its first `fitted_count` texts are the *fitted*
+ones, from which the terms' weights were learnt. The others were added later.
+"""
 
 from collections.abc import Iterable, Sequence
 
@@ -33,7 +37,7 @@ def with_replacements(
     """
     places = np.array(corpus.positions(ids), np.int64)
     is_new = places < 0
-    # A table of records is mostly given whole, with few of them changed.
+    # Users often give a whole table again with few changes, so unchanged texts are skipped.
     is_changed = is_new.copy()
     old_texts = at_positions(corpus.texts, places[~is_new])
     given = at_positions(texts, places_of(~is_new))

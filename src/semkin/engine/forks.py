@@ -1,4 +1,7 @@
-"""Keeping a forked child clear of locks that another thread held: nothing would release them.
+"""Keeping a forked process from hanging on a lock.
+
+A child process inherits its parent's locks, but only the thread that forked. So a lock that another
+thread held at that moment is never released in the child.
 
 There are two guards. `cached_property` takes no lock. And once this module is imported, a fork
 waits while another thread imports a module or compiles a kernel for semkin.
@@ -30,6 +33,7 @@ else:
 def _is_loading(frame: FrameType | None) -> bool:
     """Whether semkin's code is importing or compiling in the stack whose innermost frame is
     given."""
+    # Walk outwards. A frame of semkin's is importing if any frame within it is importlib's.
     is_importing = False
     while frame:
         module = str(frame.f_globals.get("__name__"))

@@ -88,7 +88,8 @@ class TypoFinder:
         joined = np.frombuffer(b"".join(encoded), np.uint8)
         starts = np.array([0, *accumulate(map(len, encoded))])[:-1]
         _, typed_letters = _outlines(joined, starts)
-        # A search is a text and a group, and takes in the groups of nearly that length.
+        # A *search* is a text's row, and the group that a string of its length and initial is in.
+        # It covers the neighbouring groups too, whose lengths differ by `most` or less.
         searches = [
             (row, initial << 8 | len(text))
             for row, text in enumerate(texts)
@@ -150,6 +151,7 @@ def _sound(word: str) -> str:
 
 
 def _differences(text: str, other: str) -> tuple[int, ...]:
+    """The counts for the last three of `COSTS`, if `text` is a typo for `other`."""
     has_wrong_initial = other[:1] != text[0]
     extra_letters = max(len(text) - len(other), 0)
     unshared_letters = len({*text} ^ {*other})

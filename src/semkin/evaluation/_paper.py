@@ -242,6 +242,7 @@ def _survey(measure: WeightedEdge) -> tuple[SurveyGroup, ...]:
         )
         return SurveyPair((a, b), int(votes), score)
 
+    # A row has the hops, and then two words and their votes for each of the two pairs.
     return tuple(SurveyGroup(pair(*row[1:4]), pair(*row[4:])) for row in embedded_rows("survey"))
 
 

@@ -1,5 +1,6 @@
 """Correlations, their bootstrap, and the test of a difference between two of them.
 
+They compare people's *ratings* of some pairs with the *scores* that measures give the same pairs.
 `scipy.stats.bootstrap` ranks every resample anew, which takes several times as long
 (benchmarks/evaluation.py). The tests check these figures against SciPy's.
 """
@@ -16,9 +17,10 @@ _BLOCK_CELLS = 1 << 16  # Few enough for a block of resamples to stay in cache.
 
 
 class _Variable:
-    """One side's values, sorted once so that they can be ranked in any resample.
+    """The ratings, or one measure's scores, sorted once so that any resample can be ranked.
 
-    `weights` and `counts` have a row for each resample, and a column for each value.
+    A *tie* is all the values that are equal, even if that is only one. `weights` and `counts` have
+    a row for each resample, and a column for each value.
     """
 
     def __init__(self, values: Array) -> None:
@@ -58,9 +60,14 @@ class _Sample:
         self._products = np.stack([x, x * x, x * y])
 
     def correlations(self, counts: Array) -> Array:
-        """By statistic, measure and resample; NaN where either side is constant."""
+        """The correlations, indexed by statistic, measure and resample.
+
+        One is NaN where a resample's ratings or scores are all equal.
+        """
         size = counts.shape[1]
         y = self._ratings.values
+        # Spearman's is the sum of the products of the centred ranks, over the root of the product
+        # of their sums of squares, the *spreads*. Pearson's is the same for the values.
         tie_ranks, rank_spread = self._ratings.ranks(counts)
         weighted_ranks = tie_ranks.take(self._tie_of_row, axis=1) * counts
         # einsum sums in a fixed order, which BLAS under threads does not.

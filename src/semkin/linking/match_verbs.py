@@ -3,7 +3,8 @@ and why.
 
 This module checks the options, picks a ranker, and feeds it each distinct text once, in batches or
 on Dask workers. A `Ranker` scores concepts by their names (see `matching/`). For a taxonomy with
-examples, a `LearnedRanker` gives probabilities instead (see `examples/`).
+*examples*, which are texts that the user has labelled with concepts, a `LearnedRanker` gives
+probabilities instead (see `examples/`).
 """
 
 from collections.abc import Callable, Iterable
@@ -87,7 +88,7 @@ def best_concepts(
             for part in batches(distinct_texts):
                 store(part, ranker.best(distinct_texts[part], k, run.threads))
                 advance(part.stop - part.start)
-    concepts[scores == 0] = -1
+    concepts[scores == 0] = -1  # A ranker pads its rows with scores of 0.
     return concepts[rows], scores[rows]
 
 
@@ -131,7 +132,7 @@ def ranker_of(
 
     examples = Examples.of(knowledge)
     names = examples.ranker(options.encoder, options.encoder_weight)
-    if allowed is not None and not allowed.any():
+    if allowed is not None and not allowed.any():  # No concept can match, so no model is needed.
         return replace(names, allowed=allowed)
     return LearnedRanker(names, examples.model(names), allowed, confidence)
 
@@ -164,6 +165,7 @@ def _explainer(ranker: "Ranker | LearnedRanker", text: str) -> Callable[[int], M
     likenesses = examples.likenesses(text)
 
     def explained(concept: int) -> MatchExplanation:
+        # The examples shown are those of this concept and of all below it, its *branch*.
         branch = ranker.model.tree.branches[[concept]].indices
         nearest = tuple(
             ExampleMatch(

@@ -1,4 +1,9 @@
-"""The base class of every measure. Most are one formula over the facts of a pair of concepts."""
+"""The base class of every measure. Most are one formula over the facts of a pair of concepts.
+
+A *fact* is a named number, such as the depth or the information content of either concept or of
+their subsumer. A *rule*, such as `deepest` or `nearest`, says which ancestor is the subsumer. A
+*probe* runs a formula on made-up facts, to learn which rules and facts it reads.
+"""
 
 import dataclasses
 import math
@@ -162,8 +167,8 @@ class Measure:
     def _word_scorer(self, knowledge: KnowledgeBase, likely: bool) -> Scorer | None:
         """For a measure that starts from all senses at once, a scorer of `Groups` of senses.
 
-        Otherwise two words score as their best pair of senses does. With `likely`, the senses'
-        discounts are to count.
+        Otherwise it is None, and two words score as their best pair of senses does. With `likely`,
+        a rare sense is to count for less.
         """
         return None
 
@@ -187,6 +192,7 @@ class Measure:
             if name not in ("ic", "scaled_ic"):
                 values = np.array(getattr(knowledge.graph, name), np.int64)
                 if name == "group_depth" and knowledge.description["roots"] == "join":
+                    # The virtual root is then above all groups, so it takes the depth of the whole.
                     values[knowledge.graph.first_join :] = knowledge.graph.max_depth
                 return values
             from semkin.measures._content.sources import information_content, scaled_content
@@ -201,6 +207,7 @@ class Measure:
         plain = self._plain_explanation(knowledge, a, b, score)
         if math.isnan(score):
             return plain
+        # The subsumer shown is that of the formula's first rule or, if it has none, the deepest.
         rules = Probe(self.formula).subsumer_facts or {"deepest": set()}
         all_facts = {rule: HOP_FACTS | {"node"} for rule in rules}
         facts = self._node_facts(knowledge)

@@ -32,6 +32,7 @@ from semkin.taxonomy.other_names import (
 
 def find_concepts(knowledge: KnowledgeBase, items: list[Any], workers: int | None = None) -> Array:
     """The number of each concept, or -1."""
+    # `keys` has every id, name and alias. Only the items not there exactly are taken one by one.
     keys = knowledge.keys.find_all(items, workers)
     concepts: Array = knowledge.arrays["key_concepts"].take(keys)
     missed = np.flatnonzero(keys < 0)
@@ -123,7 +124,8 @@ def _find_synset(knowledge: KnowledgeBase, text: str) -> int:
     if name := re.fullmatch(r"(.+)\.([nvasr])\.(\d{1,3})", text):
         word, pos, sense_number = name.groups()
         graph = knowledge.graph
-        # `s` marks a satellite adjective, which is in the group of all adjectives.
+        # `s` marks a satellite adjective, which is in the group of all adjectives. Its number
+        # counts only the word's satellites, which are known by the `.s.` in their names.
         synsets = [
             concept
             for concept in concepts_by_word(knowledge, word)

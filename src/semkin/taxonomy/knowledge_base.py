@@ -110,7 +110,11 @@ class KnowledgeBase:
 
     @cached_property
     def keys(self) -> StringIndex:
-        """The ids in concept order, then the names in concept order if any, then the aliases."""
+        """Every string that identifies a concept. The array `key_concepts` has each one's concept.
+
+        The ids come first, in concept order. Any names such as `dog.n.01` follow in the same order,
+        and then the *aliases*, which are other ids.
+        """
         return StringIndex(Section(self.arrays, "keys"))
 
     @cached_property
@@ -119,7 +123,10 @@ class KnowledgeBase:
 
     @cached_property
     def own_ids(self) -> Strings | None:
-        """Where concepts go by their paths, the id that the source gives each, if any."""
+        """The id that the source file gives each concept, or `""`.
+
+        Only a taxonomy that uses the concepts' paths from the root as their ids has these.
+        """
         return self._texts("own_ids")
 
     def source_id(self, concept: int) -> str:
@@ -183,7 +190,10 @@ class KnowledgeBase:
 
     @cached_property
     def lexnames(self) -> tuple[list[str], Array] | None:
-        """The names of the lexicographer files, and the position of each concept's among them."""
+        """The names of the lexicographer files, and the position of each concept's among them.
+
+        Those files are a wordnet's broad categories, such as `noun.animal`.
+        """
         if "lexnames/text" not in self._details:
             return None
         arrays = Section(self._details, "lexnames")
@@ -248,7 +258,7 @@ def _irregular_nouns() -> Mapping[str, list[str]]:
     """For an irregular English plural its singulars, and for such a singular its plurals."""
     partners: dict[str, list[str]] = {}
     for form, base in zip(*embedded().lexicon().exceptions, strict=True):
-        if form.startswith("n "):
+        if form.startswith("n "):  # A form is listed after its part of speech: `n mice`.
             partners.setdefault(form[2:], []).append(base)
             partners.setdefault(base, []).append(form[2:])
     return partners

@@ -45,8 +45,8 @@ def offensive_senses(knowledge: KnowledgeBase, language: str | None = None) -> A
     word_of = owners(np.diff(lexicon.sense_starts))
     is_marked: Array = _mask(count, marks["concepts"])[lexicon.concepts]
 
-    # Where the mark is on one word, keep the synset's words that have no usage note at all.
-    # If none of its words has one in this language, all of them are marked.
+    # In a synset where only some word is marked, mark each word that has a *note*: a usage link of
+    # any kind. If none of its words has one in this language, mark them all.
     has_note = _mask(len(word_of), lexicon.links("usage")[0])
     synset_has_note = _mask(count, lexicon.concepts[has_note])[lexicon.concepts]
     is_marked_in_part = _mask(count, marks["in_part"])[lexicon.concepts]
@@ -70,7 +70,7 @@ def _marks(knowledge: KnowledgeBase) -> Mapping[str, Array]:
     and `obscene` are those of `concepts` whose mark says obscene or vulgar."""
     if not knowledge.is_wordnet:
         return dict.fromkeys(("concepts", "in_part", "obscene"), np.zeros(0, np.int32))
-    # Under another default language, the English glosses are not at hand.
+    # A wordnet with no definitions borrows the embedded WordNet's marks, if their concepts match.
     english = knowledge
     if not knowledge.definitions and knowledge.princeton:
         english = knowledge.princeton

@@ -1,7 +1,10 @@
 """Turns tokens into bags of words: each text's counts of its terms, and of its pairs of words.
 
 A *term* is a word's lemma, or a phrase such as `heart attack`. It is known by its *key*, a hash of
-its spelling. A token's *type* is its row in the vocabulary, which holds that lemma and key.
+its spelling. A token's *type* is its row in the vocabulary, which holds that lemma and key, and its
+*place* is its position among the tokens of all the texts. `tokens.phrases` has each phrase's first
+and last token, and its *entry*, which is its number in the lexicon. A *literal* reader keeps each
+word's spelling, as the papers' methods do.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -68,7 +71,7 @@ class Bag(TermMatrix):
         all_keys = np.concatenate([bag.keys for bag in bags])
         sources[whole.keys.searchsorted(all_keys)] = np.arange(len(all_keys))
         terms = picked([term for bag in bags for term in bag.terms], sources)
-        # Each further field is an array with a value for each column.
+        # Each field after `matrix`, `keys` and `terms` is an array with a value for each column.
         names = [field.name for field in fields(cls)[3:]]
         arrays = (np.concatenate([getattr(bag, name) for bag in bags])[sources] for name in names)
         return cls(whole.matrix, whole.keys, terms, *arrays)
@@ -123,7 +126,10 @@ def uses_in(tokens: Tokens, inflected: bool = False) -> Uses:
 
 
 def _with_nouns_in_phrases(tokens: Tokens) -> Array:
-    """The tokens' types, with the noun for the stop word in `can opener` and `living will`."""
+    """The tokens' types, with each ambiguous stop word in a phrase of two words read as a noun.
+
+    So the `can` of `can opener` gets its second row in the vocabulary, which is no stop word.
+    """
     firsts, lasts, _ = tokens.phrases
     ends = np.append(firsts, lasts)[np.tile(lasts == firsts + 1, 2)]
     doubtful = flags.STOP_WORD | flags.AMBIGUOUS
@@ -168,6 +174,7 @@ def counted(tokens: Tokens, inflected: bool = False) -> Bag:
 def count_matrix(rows: Array, columns: Array, shape: tuple[int, int]) -> Sparse:
     """The matrix of how often each cell `(rows[i], columns[i])` is listed."""
     row_count, width = shape
+    # Pack each cell's row and column into one number, sort those, and count the equal ones.
     column_bits = width.bit_length()
     # Narrow numbers sort twice as quickly.
     kind: Any = np.uint32 if row_count.bit_length() + column_bits <= 32 else np.int64
@@ -215,6 +222,7 @@ def _counted_pairs(tokens: Tokens, words: Array) -> TermMatrix:
     keys = _pair_keys(tokens, pairs)
     starts = pairs.starts
     size = len(keys)
+    # A hash table that is at most two thirds full. -1 marks an empty slot.
     slots = np.full(1 << (size + size // 2).bit_length(), -1, np.int32)
     table = KeyTable(slots, np.empty(size, np.int64), np.empty(size, np.int32))
     counts = Csr(np.empty_like(starts), np.empty(size, np.int32), np.empty(size, np.float32))
@@ -246,6 +254,8 @@ def pair_names(
 
 
 class Counts(NamedTuple):
+    """What is read of some texts. `wordings` are hashes of each text's words in their order."""
+
     terms: Bag
     pairs: TermMatrix | None
     wordings: Wordings | None

@@ -5,8 +5,9 @@ lists. Each fact is first gathered in a dict or a set of strings, and then laid 
 
 - A form's lemma, by WordNet's rules of inflection (Morphy) and the commonness of each candidate.
 - Its usual spelling, where the wordnet lists two under one concept.
-- Its *seam*, where a compound may also be written with a space.
-- Its flags and traits, such as being a stop word or a given name.
+- Its *seam*, where a *closed* compound such as `keyboard` may also be written with a space.
+- Its flags, such as being a stop word or a given name, and its *traits*, which are further bits
+  that are not copied to its tokens.
 """
 
 import re
@@ -47,8 +48,9 @@ _FormsByBit = dict[int, Iterable[str]]
 class _Words:
     """A lexicon's words, with how common each is as each part of speech.
 
-    A word is known by its number, and its *key* is its spelling in lower case. Word -1 has no
-    senses.
+    A word is known by its number, and its *key* is its spelling in lower case. An unknown word is
+    -1, and reads an extra last row of zeros in `commonness`. A sense's weight is its tag count plus
+    one over its rank.
     """
 
     def __init__(self, knowledge: KnowledgeBase) -> None:
@@ -145,7 +147,8 @@ def _as_arrays(
     forms_by_flag: _FormsByBit,
     forms_by_trait: _FormsByBit,
 ) -> dict[str, Array]:
-    """Number all forms, and lay out each fact as a column, with a last row for -1."""
+    """Number all forms, and lay out each fact as a column. An extra last row serves the form -1,
+    which stands for any spelling that the dictionary lacks."""
     lists = lemma_of, lemma_of.values(), usual_of, usual_of.values(), *forms_by_flag.values()
     forms = sorted(set[str]().union(*lists))
     row_of = dict(zip(forms, range(len(forms)), strict=True))
@@ -222,12 +225,14 @@ def _lemmas(words: _Words) -> tuple[dict[str, str], list[str]]:
     places = np.array([place for place, _, _ in proposals])
     columns = np.array([column for _, column, _ in proposals])
     weights = words.commonness[words.find(base for _, _, base in proposals), columns]
+    # Sort each form's proposals together, the commonest first, and take that first one.
     order = np.lexsort((-weights, places))
     best_proposals = order[run_heads(places[order])]
 
     weights_as_words = words.commonness[words.find(forms)].sum(axis=1)
     if not words.knowledge.is_wordnet:
-        weights_as_words[weights_as_words > 0] = np.inf  # A label names its concept and no other.
+        # There the words are labels, and a form that is a label always stays its own lemma.
+        weights_as_words[weights_as_words > 0] = np.inf
     verb_forms = []
     for best in best_proposals.tolist():
         place, column, base = proposals[best]
@@ -252,6 +257,7 @@ def _usual_spellings(words: _Words, lemma_of: dict[str, str]) -> dict[str, str]:
     That is `colors` for `colours`, `ice cream` for `icecream`, and `o'clock` for `oclock`.
     """
     usual_of = dict(_variants(words))
+    # A usual spelling may have a more usual one itself.
     usual_of = {variant: usual_of.get(usual, usual) for variant, usual in usual_of.items()}
     # An inflection follows its lemma.
     for form, lemma in lemma_of.items():
@@ -319,7 +325,8 @@ def _acronyms(words: _Words, lemma_of: dict[str, str]) -> list[str]:
 
 
 def _compound_parts(words: _Words, known: dict[str, str]) -> set[str]:
-    """The common nouns, verbs and adjectives of three letters or more, and the nouns' plurals."""
+    """The words of which a compound may be made: those in lower case with three letters or more,
+    and the nouns' plurals. Stop words and Roman numerals are left out."""
     is_noun = (words.weight_as("n") > 0).tolist()
     left_out = english.STOP_WORDS | english.NEGATIONS | english.NO_PARTS
     lemmas = {
@@ -339,7 +346,7 @@ def _compound_parts(words: _Words, known: dict[str, str]) -> set[str]:
 def _rare_parts(words: _Words, parts: set[str]) -> list[str]:
     """Those of the shortest parts that are seldom nouns or adjectives."""
     short = [part for part in parts if len(part) == _SHORTEST_PART]
-    # An untagged word's senses weigh less than this together.
+    # The limit is a tag count, but it serves for weights: a word with no tags stays below it.
     is_rare = words.weight_as("n", "a")[words.find(short)] < _TAGS_OF_AN_EVERYDAY_WORD
     return list(compress(short, is_rare.tolist()))
 

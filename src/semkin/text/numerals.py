@@ -31,7 +31,7 @@ DOUBTFUL_ROMAN = frozenset({"i", "iv", "v", "vi", "x", "xi", "xx", "xxx"})
 """These are as often letters, words or abbreviations."""
 CURRENCIES = frozenset({"dollar", "euro", "pound"})
 ORDINALS = {f"{value}{word[-2:]}": word for value, word in enumerate(_ORDINALS.split(), 1)}
-"""Words by their spelling in digits. `second` cannot go the other way, being a time too."""
+"""`second` for `2nd`. Ordinals are read as words, since `second` is a unit of time too."""
 _UNIT_ORDINALS = {word: digits for digits, word in list(ORDINALS.items())[:9]}
 NUMBER_WORDS = frozenset({*DIGITS, *_SUFFIXES_OF_MONEY, *_UNIT_ORDINALS, "minus"})
 """A number of several words ends with one of these."""
@@ -67,6 +67,7 @@ def _longest(words: Sequence[str], first: int) -> tuple[int, Decimal]:
     for place in range(first, len(words)):
         word = words[place]
         is_first = place == first
+        # `zero` may only start a number. A scale must start it, or have a group to multiply.
         if word in _VALUES and _VALUES[word] < room and (is_first or _VALUES[word]):
             group += _VALUES[word]
             room = 10 if _VALUES[word] >= 20 else 0  # Only the tens take a unit after them.

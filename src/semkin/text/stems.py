@@ -28,7 +28,7 @@ def stems(words: list[str], language: str) -> list[str]:
     """The stem of each word. In a language with no stemmer, a word is its own."""
     if not has_stemmer(language):
         return list(words)
-    # A stemmer has state, so threads cannot share one.
+    # A stemmer has state, so threads cannot share one. The 0 turns its cache off.
     stemmed: list[str] = Stemmer(library_code(language), 0).stemWords(words)
     return stemmed
 

@@ -80,10 +80,11 @@ class Vocabulary:
         self._columns: dict[Column, Any] = {}
         self._doubts = GrowingArray(np.uint8)
         self._second_rows = GrowingArray(np.int32)
-        # `don't` folds to `not`, which only the word itself may stop.
+        # The norm of `don't` is `not`. A list with `don't` must not make every `not` a stop word.
         words = [word for word in ignored if not word.endswith(("n't", "n’t", "nnot"))]
         self._ignored_norms = frozenset(self._analysis(words)[0] if words else ()) - {END}
-        # A user's stop word takes its inflections along. Ours do not, since `cans` is no `can`.
+        # The inflections of a user's stop word are ignored too, unless it is also one of semkin's:
+        # the noun `cans` is no form of the stop word `can`.
         self._ignored_lemmas = self._ignored_norms - STOP_WORDS
         self.rows([END])
 
@@ -218,7 +219,8 @@ class Vocabulary:
         The fourth result has the places of the spellings that may have a second reading.
         """
         dictionary = self.dictionary
-        # Most spellings are plain, and only lose their case. The others are taken one by one.
+        # Most spellings are *plain*, with only ASCII letters and digits or a simple decimal, and
+        # only lose their case. The others are taken one by one, and blanked out in `plain`.
         norms = list(map(str.lower, spellings))
         plain = spellings.copy()
         new_flags = np.full(len(spellings), UNFLAGGED, np.int32)
@@ -230,6 +232,7 @@ class Vocabulary:
             norms = ["not" if norm == "cannot" else norm for norm in norms]
 
         forms = dictionary.find(norms)
+        # This completes the flags, and gives the places of the few spellings that need more work.
         notable = flag_spellings(plain, forms, new_flags, dictionary, respells=not self.is_literal)
         for place in notable:
             usual = dictionary.usual.item(forms.item(place))
@@ -312,7 +315,7 @@ def _lemmas(vocabulary: Vocabulary, rows: slice) -> list[str]:
     for place, guess in zip(unlisted.tolist(), guesses, strict=True):
         lemmas[place] = guess
 
-    # Look up the others.
+    # Look up the forms whose lemma is another form. The dictionary's lemma for the form -1 is -1.
     listed = places_of(inflects & (dictionary.lemmas[forms] != forms))
     bases = dictionary.forms.take(dictionary.lemmas[forms[listed]])
     for place, base in zip(listed.tolist(), bases, strict=True):

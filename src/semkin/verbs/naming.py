@@ -28,10 +28,11 @@ class Naming:
     """Where concepts, or annotated items, have their labels."""
 
     def listing(self, given: Iterable[Any], *, all_labels: bool = False) -> Listing:
-        """List a caller's items. Keys name them, as does the pandas index of texts or sets."""
+        """List a caller's items. A mapping's keys name them, as does a pandas index for texts or
+        sets. Other texts are numbered, and other items are named as they are written."""
         labels, items = labels_and_items(given, "items")
         index = pandas_index(given)
-        has_keys = labels is not items
+        has_keys = labels is not items  # Without keys, both are the same list.
         if self.noun == "text":
             if has_keys:
                 return Listing(labels, {"text": items})
@@ -80,7 +81,10 @@ class Naming:
         return {name: columns[name] for name in names if name in columns}
 
     def missing(self, ids: Sequence[Any], columns: Sequence[Sequence[Any]]) -> list[str]:
-        """The names of the columns of `about` whose text is in none of these `columns` yet."""
+        """The names of the columns of `about` that would add something to these `columns`.
+
+        One adds nothing if, in every row, its text is part of the cell of one of the `columns`.
+        """
         if self.knowledge is None or (self.knowledge.is_wordnet and self.noun == "concept"):
             return []
         shown = [_folded(cells) for cells in columns]

@@ -4,6 +4,11 @@ methods.
 This module reads each set's members, however the set is given, and has the members' own comparison
 number and score them. The rule `combine` makes one score of the members' scores, unless the measure
 has a rule for sets of its own.
+
+Sets are encoded as `Groups` of *places*. A member's place is its concept's number or, for a word,
+its position in a *pool* of the distinct words. An *annotated item*, such as a disease, stands for
+the set of its concepts. `side` says whether an item is on the `LEFT` or the `RIGHT` of a pair, and
+`strict` makes an unknown one an error.
 """
 
 import dataclasses
@@ -102,11 +107,13 @@ class SetComparison(Comparison):
         text = item_text(item)
         if self._has_names and text in self.knowledge.annotations:
             return self.knowledge.annotations[text]
+        # A collection has no text. A number has one, but is a set only as an annotated item's name.
         if not text or not (isinstance(item, str) or self._has_names):
             return as_list(item, "a set")
         if not self._of_concepts:
             return written_words(text, lambda word: self._places([word], side)[0] >= 0)
         members = written_concepts(text, self.knowledge)
+        # A text that is neither a list nor a concept is taken for an unknown annotated item.
         if self._has_names and members == [text] and self._places(members, side)[0] < 0:
             if strict:
                 raise unknown_annotated_item(self.knowledge, item)
@@ -139,9 +146,10 @@ class SetComparison(Comparison):
         if not self._of_concepts and strict and max(map(len, sets), default=0) == 1:
             # Lone words where sets belong are likelier a mistake than sets of one.
             for item in items:
-                as_list(item, "a set")
+                as_list(item, "a set")  # This raises an error for a string.
         members = list(chain.from_iterable(sets))
         places, pool = self.members.members(members, side, workers)
+        # A member that is no concept may be the name of an annotated item.
         if self._has_names and places.min(initial=0) < 0:
             sets = list(map(self._pooled, sets))
             members = list(chain.from_iterable(sets))

@@ -4,6 +4,10 @@ A word is encoded as the group of its senses that the options leave (see `senses
 score concepts, and two words then get the score of their best pair of senses. Under
 `senses="likely"`, each pair's score is first multiplied by a *discount* for each rare sense. A few
 measures score whole words, with no pair of senses behind the score.
+
+Each *side* of a pair, `LEFT` or `RIGHT`, has a `SenseChooser`, since the two may differ in language
+or context. With `strict`, an unknown word is an error. A *ranker* is the scorer by which to sort
+candidates. It differs from the measure's own only where distinct scores would round to one number.
 """
 
 import dataclasses
@@ -174,6 +178,7 @@ class WordComparison(MeasuredComparison):
         return chooser.lexicon.spellings, chooser.all_words()
 
     def screen(self, query: Any, encoded: SenseGroups) -> Screen | None:
+        """The words that `nearest` leaves out for this query, such as offensive ones."""
         return self._screens(item_text(query), encoded) if self.knowledge.is_wordnet else None
 
     @cached_property
@@ -239,6 +244,7 @@ class WordComparison(MeasuredComparison):
             rarity.append(-np.tile(child_counts, len(left.members)))
         candidate = np.tile(owners(right.sizes), len(left.members))
 
+        # Sort each candidate's pairs together, the best first, and take that first one.
         order = np.lexsort([candidate, *merits, *rarity][::-1])
         best_pairs = order[run_heads(candidate[order])]
         return [values[best_pairs] for values in rarity]
@@ -312,7 +318,7 @@ class WordComparison(MeasuredComparison):
         if discount_a * discount_b < 1:
             lines = [re.sub("^score", "these senses", line) for line in lines]
             lines.append(f"score = {working(0)}, after the discount for rarity")
-        if closest := int(np.nanargmax(scorer.sign * undiscounted)):
+        if closest := int(np.nanargmax(scorer.sign * undiscounted)):  # Pair 0 is explained above.
             names = " ~ ".join(self.knowledge.name(side[closest]) for side in senses)
             lines.append(f"{names} is closer but rarer: {working(closest)}")
         return dataclasses.replace(

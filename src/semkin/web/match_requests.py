@@ -13,7 +13,9 @@ from semkin.web.limits import LARGE_COST, MEDIUM_COST, check_limit
 from semkin.web.resources import Resources
 from semkin.web.schemas import Answer, ApiRequest, Count, Many, Name, Text
 
+# A request's *cost* decides which process runs it. One with more texts than this counts as large.
 _QUICK_TEXTS = 100
+# Towards the limit on the scores in one answer, an explained match counts as this many.
 _SCORES_FOR_A_REASON = 100
 
 

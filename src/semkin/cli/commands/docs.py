@@ -62,7 +62,7 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _cluster(args: argparse.Namespace) -> None:
-    output_format(args)
+    output_format(args)  # Refuse a wrong format before any work.
     if args.map:
         check_figure(args.map)
     space, source = text_flags.filled_space(args, args.source)

@@ -30,7 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    output_format(args)
+    output_format(args)  # Refuse a wrong format before any work.
     asked = args.plot and not args.no_plot
     if asked:
         check_figure(args.plot)

@@ -1,7 +1,9 @@
 """Finds the pairs between two lists of texts that reach a threshold.
 
-Two long lists are searched as one, by prefix filtering (`buckets.py`) where that applies, and the
-pairs within either are dropped. Otherwise their matrix is scored, a block at a time.
+The lists are the `rows` and the `columns` of a `Job`. Two long lists are joined and searched as
+one, and the pairs within either are dropped. That search uses prefix filtering (`buckets.py`): a
+text is compared only with those that share its rarest words. For short lists, or where the filter
+does not apply, the whole matrix is scored, a block at a time.
 """
 
 from collections.abc import Callable, Iterator
@@ -50,6 +52,7 @@ def pairs_across(method: Method, job: Job, run: Run, threshold: float, most: int
 
 
 def _filtered(method: Method, job: Job, run: Run, threshold: float) -> Iterator[Matches]:
+    """Search both lists as one, and yield the close pairs that have a text from each."""
     both = method.joined([job.rows, job.columns])
     usable = places_of(method.usable(both))
     height = len(job.rows)

@@ -3,7 +3,11 @@
 `tfidf` weighs a text's own terms. `gloss` adds the words that define those terms, and once it is
 fitted also the pairs of adjacent words. A *term* is a lemma or a phrase, and is known by its *key*,
 a hash. A *feature* is a column of the gloss vectors: a defining word, or a run of three letters.
-`term_vectors.py` has the layout of the vectors.
+A term's gloss vector is its *expansion*. *Fitting* counts how many texts of a corpus have each
+term, pair and feature. Before that, a term's weight is its *prior*, from its rarity in the glosses.
+
+`term_vectors.py` has the layout of the vectors. Their `share` is the part of a score that comes
+from the texts' own terms.
 """
 
 from collections.abc import Mapping, Sequence
@@ -44,7 +48,7 @@ Counted = TypeVar("Counted", bound=TermMatrix)
 
 MOST_TERMS_EXPLAINED = 2000
 MOST_TEXTS_EXPANDED = 2500
-"""A larger corpus is clustered without glosses, since its words' company shows as much."""
+"""A larger corpus is clustered without glosses. Which words occur together there tells as much."""
 PAIR_SHARE = 0.2
 """The part of a fitted `gloss` score that comes from pairs of adjacent words."""
 _FADED = 0.03
@@ -101,6 +105,7 @@ class TermSpace(Method):
     def _with_frequencies(self, counts: Counts) -> tuple[Self, Array]:
         """The method with the frequencies of these texts, and the rows that were counted."""
         bag, pairs, _ = counts
+        # `gloss` does not count near copies, which would make their shared words seem common.
         rows = originals(bag) if self.expands else np.arange(len(bag))
         of_pairs = None if pairs is None else Frequencies.counted(pairs, rows)
         return replace(self, terms=Frequencies.counted(bag, rows), pairs=of_pairs), rows
@@ -113,9 +118,9 @@ class TermSpace(Method):
         if self.terms is None:
             idf = self.glosses.prior(bag)
         elif self.expands:
-            # The words that are common in a corpus are often its subjects.
+            # A corpus's common words are often its subjects, so its IDF is averaged with the prior.
             idf = np.sqrt(self.terms.idf(bag.keys) * self.glosses.prior(bag))
-            idf *= self.glosses.weights.of_codes(bag)
+            idf *= self.glosses.weights.of_codes(bag)  # A code such as `KXTS108W` weighs more.
         else:
             idf = self.terms.idf(bag.keys)
         return idf * self.glosses.weights.of_kinds(bag, self.reader.knowledge.is_wordnet)
@@ -140,7 +145,7 @@ class TermSpace(Method):
         if np.array_equal(bag.keys, self.terms.keys):
             return self.expansion
         rows = places_in(self.terms.keys, bag.keys)
-        new = np.flatnonzero(rows < 0)
+        new = np.flatnonzero(rows < 0)  # The terms that fitting did not see
         if not len(new):
             return self.expansion[rows]
         unseen = self.glosses.expansion(picked(bag.terms, new), bag.flags[new], bag.keys[new])
@@ -204,12 +209,14 @@ class TermSpace(Method):
         return sparse(matrix.data, columns[matrix.indices], matrix.indptr, width)
 
     def coordinates(self, batch: TermVectors, measure: Measure | None, run: Run) -> Array:
+        """A short vector for each text, by which to cluster: an SVD of the reweighted vectors."""
         # Everyday words and numbers tell of style and not of subject, and a term of one text
         # links it to no other. They fade and do not vanish, since a text may have nothing else.
         batch = batch.without_pairs()
         bag = batch.bag
         emphasis = np.sqrt(self.glosses.idf(bag.keys))
-        if self.terms and self.expands:  # As under `tfidf`, whose weights are the corpus's alone.
+        if self.terms and self.expands:
+            # Undo what `_term_weights` does for `gloss`, which leaves the corpus's own IDF.
             emphasis *= np.sqrt(self.terms.idf(bag.keys) / self.glosses.prior(bag))
             emphasis /= self.glosses.weights.of_codes(bag)
         emphasis[bag.are(flags.STOP_WORD) | (bag.frequencies() < 2)] *= _FADED

@@ -3,7 +3,13 @@
 A word looks for its own term, and for those of its *relatives*, such as synonyms, and of its other
 spellings. A typo looks for the word that was meant. Each distinct word is a row of the reader's
 vocabulary, and is expanded once into numbered lists of `Entry`. A query's token then has a few
-*slots*, which hold only the numbers of its lists.
+*slots*, which hold only the numbers of its lists. An `Entry` is a term to look for, with its weight
+and its role in ranking.
+
+A word's other *readings* are the other words with its spelling, as `US` for `us`. A *content* word
+is one that is enough to make a hit. `Runs` has the terms' weights, and makes a term of what the
+index has no postings for: words in a row, or a stop word. A *plain* search is bare BM25, in which a
+word looks only for its own term.
 """
 
 import numpy as np
@@ -86,12 +92,14 @@ class Expansions:
             unknown = list(filter(_is_unknown, unmatched))
             correct_typos(unknown, self._index, self.vocabulary.dictionary)
 
+        # Fill `OF_WORD`. A word that is no content word gets the term -1, and so an empty list.
         terms = np.array([word.term if word.is_content else -1 for word in words], np.int32)
         lexicon_words = [word.lexicon_word for word in words]
         new = self.expanded(terms, self.runs.weights.take(terms), lexicon_words)
         for place, word in enumerate(words):
             if word.correction:
                 self.typos.add(rows.start + place)
+                # Its first entry is the word that was meant. Mark that as found through a typo.
                 first_entry = new.ends[place - 1] if place else 0
                 new.links[first_entry] = TYPO
         slots[:, OF_WORD] = self.lists.add_many(new)
@@ -136,6 +144,7 @@ class Expansions:
 
     def _further_entries(self, words: list[QueryWord], rows: slice) -> dict[int, list[Entry]]:
         """The other readings and the other spellings of some words, by their places."""
+        # A word's *seam* is where it may also be written with a space, or 0 if nowhere.
         seams = self.vocabulary.dictionary.seams.take(self.vocabulary.forms[rows]).tolist()
         further: dict[int, list[Entry]] = {}
         may_be_compounds = []
@@ -154,6 +163,7 @@ class Expansions:
     def _other_readings(self, word: QueryWord) -> list[Entry]:
         """The corpus's terms that are spelt as this word is: `US` for `us`, `aid` for `AIDS`."""
         terms = self._terms_of_norm(word)
+        # A minor word, such as `can` or `will`, keeps all of them, even its own stop word's term.
         if word.norm not in MINOR_WORDS:
             kinds = self._index.words.kind_of_term
             terms = [term for term in terms if term != word.term and kinds[term] == CONTENT]

@@ -5,6 +5,10 @@ Each token of a query has a few *slots*, each of which holds the number of a lis
 synonyms, and `FURTHER` with its other spellings. This module fills those that depend on the query:
 `OF_COMPOUND` for words that the corpus writes as one, and in short queries `IF_SHORT` and
 `OF_PHRASE` with related phrases. A quoted word is *literal*, and keeps only its own term.
+
+A token's *place* is its position among the tokens of all the queries, and its *row* is its row in
+the vocabulary. A *content* word is one that is enough to make a hit. A *plain* search is bare BM25,
+and fills none of the slots that depend on the query.
 """
 
 from collections.abc import Sequence
@@ -30,6 +34,8 @@ from semkin.text import flags
 from semkin.text.compounds import is_same_when_closed
 from semkin.text.tokens import Tokens
 
+# Past either limit, all that was remembered of earlier queries is dropped. `Runs` holds the
+# postings that those queries needed and the index lacks, such as those of words in a row.
 _MOST_POSTINGS_OF_RUNS = 1 << 24
 _MOST_LISTS_REMEMBERED = 1 << 18
 
@@ -183,6 +189,7 @@ def _list_of_compound(expansions: Expansions, rows: list[int], is_attached: bool
     closed = lead + last
     if closed.isdigit() or not closed.isalnum():
         return EMPTY
+    # `closed` is the words written as one. Each of `ways` is the terms of one way to spell it.
     if is_attached and not closed.isalpha():
         ways = respellings.of_code(closed)
     elif is_attached or is_same_when_closed(lead, last, expansions.vocabulary.dictionary):

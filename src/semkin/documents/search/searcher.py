@@ -2,7 +2,8 @@
 
 `ranker.py` ranks the texts by their words. This module turns the user's options into what that
 needs, mixes in the cosines of any neural encoder through `fusion.py`, and asks `reasons.py` to
-explain the hits.
+explain the hits. That mixing is called *fusion*, and each ranking brings at least its `FUSED` best
+texts to it.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -136,7 +137,8 @@ class Searcher:
         allowed = self._allowed(among)
         fuses = self.fuses(ranking)
         by_words = ranker.best([query], max(k, FUSED) if fuses else k, allowed)
-        is_hit = by_words.positions[0] >= 0
+        is_hit = by_words.positions[0] >= 0  # -1 pads a row with too few hits.
+        # Without fusion, these are the final hits, and the encoder's part of each score is 0.
         ranked = Fused(by_words.positions[0, is_hit], by_words.scores[0, is_hit], np.zeros(k))
         unscaled = dict(zip(ranked.positions.tolist(), ranked.from_words.tolist(), strict=True))
         if fuses:
@@ -147,6 +149,7 @@ class Searcher:
         columns = (column[:k].tolist() for column in ranked)
         for position, from_words, from_encoder in zip(*columns, strict=False):
             # Fusion scales a text's score by words, and each word's part must shrink with it.
+            # A text that only the encoder found has no such score, and gets the scale 0.
             scale = from_words / unscaled.get(position, 1)
             hits.append(reasons.hit(corpus, position, scale, from_words, from_encoder))
         return SearchExplanation(query, tuple(hits), by_words.corrections)

@@ -50,7 +50,7 @@ class Postings(NamedTuple):
 
 
 class Saturation(NamedTuple):
-    """BM25's `k1` and `b`, and how many uses more a text's first word counts for."""
+    """BM25's parameters. `lead` is how many extra uses a text's first word counts for."""
 
     k1: float
     b: float
@@ -120,6 +120,7 @@ def post_terms(
         lead_here = LEAD_LENGTH
         for place in range(size):
             term = unsigned(term_of_form[unsigned(tokens[unsigned(start + place)])])
+            # Add a use unless it is a stop word. Only a content word gets lead, and uses some up.
             kind = kinds[term]
             tallies[term] += (_ONE_USE + lead_here * (kind == CONTENT)) * (kind != STOP_WORD)
             lead_here = max(lead_here - (kind == CONTENT), 0)
@@ -138,6 +139,7 @@ def post_terms(
                 posted_texts[entry] = text
                 posted_uses[entry] = min(tally >> _LEAD_BITS, MOST_USES)
                 posted_leads[entry] = tally & _LEAD_MASK
+                # BM25's `tf` is the uses plus the lead. At `half_saturation`, the impact is 1/2.
                 count = (tally >> _LEAD_BITS) + lead / LEAD_LENGTH * (tally & _LEAD_MASK)
                 value = weights[term] * count / (count + half_saturation)
                 squares += value * value

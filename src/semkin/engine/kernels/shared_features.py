@@ -101,6 +101,7 @@ def products_of_block(vectors: Csr, rows: In, postings: Postings, sums: Out) -> 
             if 0 < slot <= dense_count:
                 others = dense[(slot - 1) * width : slot * width]
                 for column in range(width):
+                    # This adds `others[column] * x`, without widening the type of `sums`.
                     line[column] = linear(sums, line[column], others[column], x)
             else:
                 first = posting_indptr[slot]

@@ -19,7 +19,7 @@ class Overlaid(Scorer):
         self._main = main
         self._other = cache(make_other)
         self._apart = apart
-        self._marked = np.append(marked, False)  # For concept -1.
+        self._marked = np.append(marked, False)  # An unknown concept, -1, reads this last cell.
         self.is_quick_for_one = main.is_quick_for_one
         # A closure over these is quicker for one pair than a method.
         is_marked = self._marked.data

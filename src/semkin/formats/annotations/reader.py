@@ -1,7 +1,10 @@
 """Reading a file of annotations: telling its format, and reading those that are tables.
 
 A table has a column of items and one of concepts. HPOA, the Human Phenotype Ontology's file of
-diseases, is one. Every format gives the same rows, of which `rows.py` makes the result.
+diseases, is one. The other formats are the Gene Ontology's GAF and GPAD, and phenopackets, which
+describe patients. Every format gives the same `Row` tuples, of which `rows.py` makes the result:
+line, item, concept, the item's name, source, qualifier, frequency, aspect and evidence. A *source*
+is a database, such as OMIM, and an *aspect* is a branch of the ontology.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -62,6 +65,7 @@ def read_annotations(
 
     @cache
     def holds(test: Callable[[str], bool], cell: str) -> bool:
+        """Whether a cell, or any member of a list in it, passes the test."""
         return any(map(test, concepts_in(cell, test)))
 
     holds_concept = partial(holds, is_id)
@@ -125,6 +129,7 @@ def _read_patients(
 def _table_columns(
     table: Table, columns: Sequence[str], holds_concept: Callable[[str], bool]
 ) -> tuple[int, int]:
+    """The positions of the items' and the concepts' columns, as given or else as guessed."""
     advice = "name the item's and the concept's with `annotation_columns=`"
     items = list(map(table.index, columns[:1]))
     (concept,) = choose_columns(
@@ -134,6 +139,8 @@ def _table_columns(
         given=columns[1:],
         taken=items,
         holds=holds_concept,
+        # A column whose cells hold concepts beats one that only has the right heading. The
+        # heading alone decides only if no column holds any.
         vague=_CONCEPT_NAMES,
         settle=lambda fitting: fitting or next(named_columns(table, _CONCEPT_NAMES, items), []),
         advice=advice,
@@ -160,6 +167,7 @@ def _table_rows(table: Table, item: int, concept: int, is_hpoa: bool) -> Iterato
         if is_hpoa and "" in aspect:
             line = rows.lines[list(aspect).index("")]
             raise FileError.at(table.source, "the row has no aspect, so it is cut short", line)
+        # The source is the prefix of an id such as `OMIM:154700`.
         sources = (cell.partition(":")[0] for cell in cells[item if source is None else source])
         yield from zip(
             rows.lines,

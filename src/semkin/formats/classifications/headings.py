@@ -42,6 +42,7 @@ COLUMN_NAMES = (
 )  # fmt: skip
 
 # Publishers put their own words into headings: `2022 NAICS US Code`, `broaderUri`, `name_en`.
+# An id's heading has `id`, `code` or the like as its last word: `taskId` does, and `valid` not.
 _ID_ENDING = re.compile(r"(?:[a-z](?=[A-Z])|[\W_]|^)(?i:id|code|key|uri|iri|ui)$|[A-Z]Code$")
 _OF_PARENT = re.compile(r"parent|broader")
 _NOT_AN_ID = re.compile(r"label|title|type|level|depth|count|desc|^has|^is")

@@ -2,6 +2,9 @@
 
 `rdfs:subClassOf` and `skos:broader` are the is-a links. No reasoner is run: of OWL's axioms, only
 equivalence, intersections and "some values from" are read. `rdf_parser.py` parses the file.
+
+Here a *term* is a class or a thesaurus's entry, known by its id. The functions fill an `Ontology`
+with terms and with *edges*, each a (child, relation, parent), which then makes the taxonomy.
 """
 
 from collections import Counter, defaultdict
@@ -130,6 +133,7 @@ def _add_other_links(ontology: Ontology, graph: _Graph) -> None:
         for child, node in graph.triples[_RDFS + "subClassOf"]
         if graph.is_iri(child) and node in restrictions
     ]
+    # Of a relation's several labels, the first in sorted order is kept.
     labels = dict(sorted(graph.named(_RDFS + "label"), reverse=True))
     used = (_name(relation) for _, relation in graph.triples[_OWL + "onProperty"])
     ontology.relation_names = {name: labels.get(name) or local_name(name) for name in used}
@@ -145,6 +149,7 @@ def _add_intersections(ontology: Ontology, graph: _Graph) -> set[str]:
     # A class may also have its `intersectionOf` directly, with no blank node between.
     direct = [(node, node) for node in lists]
     for term, node in defined + direct:
+        # Skip an unnamed class, and a link to another named class, which keeps its own parts.
         if not graph.is_iri(term) or (term != node and graph.is_iri(node)):
             continue
         # An RDF list is a chain of cells, which a faulty file may close into a circle.
@@ -238,6 +243,7 @@ def _leave_out_schema(
 ) -> None:
     """Leave out the classes, such as `Occupation`, of which a thesaurus's entries are instances."""
     concept_classes = _concept_classes(subclasses)
+    # An *entry* is an instance of one of those classes, or an end of a `broader` link.
     typed_entries = {term for term, kind in types if kind in concept_classes}
     entries = typed_entries.union(*broader)
     if not entries:
@@ -246,6 +252,7 @@ def _leave_out_schema(
     # In a file that is mostly a thesaurus, every class is part of the schema.
     is_thesaurus = len(entries) > len(classes - concept_classes)
     schema = classes if is_thesaurus else concept_classes - entries
+    # A subclass or superclass of an entry stays, unless it is `skos:Concept` or below that.
     linked_to_entries = {end for link in subclasses if not entries.isdisjoint(link) for end in link}
     schema -= linked_to_entries - concept_classes
     ontology.notes += tally("classes of the thesaurus's schema, skipped", schema & ontology.terms)

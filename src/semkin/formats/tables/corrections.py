@@ -22,6 +22,7 @@ def read_corrections(path: StrPath) -> dict[str, str]:
     typed = table.find(*_TYPED)
     meant = table.find(*_MEANT)
     if typed is None or meant is None:
+        # Two columns need no headings. But a column of counts holds no corrections.
         if len(table.names) > 2 or table.find("count") is not None:
             raise FileError.at(table.source, "needs the columns 'unknown' and 'suggestion'")
         is_reversed = typed == 1 or meant == 0

@@ -1,7 +1,8 @@
 """Reading a column of numbers as people write them: `1,200.5`, `1.200,5` or `1 200,5`.
 
 A cell may fit the style with a decimal point, that with a decimal comma, or both. The whole column
-decides which it has, and one that fits both with different values is refused.
+decides which it has. If all its cells fit both, `1.200` has a decimal point, and `1,200` is refused
+as ambiguous.
 """
 
 import math
@@ -56,6 +57,7 @@ def parse_numbers(cells: Sequence[str], lines: Sequence[int], source: str) -> li
     for cell in not_point:
         if not is_number(cell):
             raise fault(cell, "is not a number")
+    # Where there is a comma, exactly one of the two styles must fit every cell.
     if not_point or any("," in text for text in plain.values()):
         not_comma = [cell for cell, text in plain.items() if not _COMMA.fullmatch(text)]
         if not_point and not_comma:

@@ -1,7 +1,8 @@
 """Writing tables and labelled matrices as CSV, TSV, JSON or Parquet, some rows at a time.
 
 `form` is always one of `csv`, `tsv`, `json` and `parquet`. Cells are made a column at a time, and
-in Arrow if the table is large.
+in Arrow if the table is large. A *chunk* is some rows of a table, as a list of columns, and a
+*block* is some rows of a matrix.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -35,6 +36,7 @@ def write_rows(
         write_parquet(out, distinct_names(names), typed)
     elif form == "json":
         first, *others = json_cells(distinct_names(names))
+        # The text around a record's values. Each record starts with a comma; the first loses it.
         gaps = [f",\n {{{first}: ", *(f", {key}: " for key in others), "}"]
         out.write(b"[")
         for number, chunk in enumerate(typed):
@@ -76,7 +78,7 @@ def write_labelled_matrix(
 
 def kept_cells(column: Sequence[str], rows: NDArray[Any]) -> Sequence[str]:
     """Some cells of a user's column, to be written again in the type that they came in."""
-    subset = getattr(column, "subset", None)
+    subset = getattr(column, "subset", None)  # Only a column that Arrow holds has this.
     return picked(column, rows) if subset is None or not len(rows) else subset(rows)
 
 

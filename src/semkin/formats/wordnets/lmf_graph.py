@@ -3,6 +3,10 @@
 WN-LMF is the Global WordNet Association's XML format, which `lmf.py` parses. A lexicon with is-a
 links becomes a `Source`. One without them lends its words to another wordnet's synsets, which it
 names by their ids in the interlingual index (`ili`).
+
+Here a `Lexicon` is a whole wordnet as the file has it: *entries*, which are its words, synsets,
+senses that each join an entry to a synset, and relations between synsets or senses. Each is held
+under its id in the file, often called `name` below. A synset's *position* is its concept's number.
 """
 
 import re
@@ -65,6 +69,8 @@ def has_hierarchy(lexicon: Lexicon) -> bool:
 def graph_lexicon(lexicons: Sequence[Lexicon]) -> Lexicon | None:
     """The first lexicon that stands on its own. None if all of them borrow their structure."""
     free = [lexicon for lexicon in lexicons if not lexicon.requires]
+    # One with is-a links is preferred. One without them serves only if it is in English, or has
+    # no interlingual ids by which to lend its words.
     flat = [
         lexicon
         for lexicon in free
@@ -139,6 +145,7 @@ def lmf_source(lexicon: Lexicon) -> Source:
     groups = [_group(pos[name]) for name in kept]
     senses, used = _senses(lexicon, position)
     notes = tally("synsets of other parts of speech, skipped", pos.keys() - position.keys())
+    # A relation may name a synset or a sense. Both lead to a position, or to None if skipped.
     concept = {sense.id: position.get(sense.synset) for sense in lexicon.senses} | position
     parents = _hierarchy(lexicon, concept, groups, notes)
     links = _links(lexicon, concept, _FORWARD, _BACKWARD)
@@ -149,6 +156,7 @@ def lmf_source(lexicon: Lexicon) -> Source:
 
     ids = _ids(kept, groups)
     synsets = [lexicon.synsets[name] for name in kept]
+    # If the ids are made from offsets, the file's own ids become aliases.
     aliases = {} if ids is kept else dict(position)
     aliases |= _interlingual_aliases(synsets, notes)
     aliases.update((key, position[sense.synset]) for sense in used if (key := _sense_key(sense)))

@@ -1,6 +1,9 @@
 """Finding the runs of words that may be a taxonomy's name, so that Python looks only at those.
 
-Each word has a *code*, and the *key* of a run is the sum of its words' codes: see `name_table.py`.
+Here a *run* is some words of a text, and a *name* is a label or a synonym. Each word has a *role*,
+such as noun or conjunction, and a *code*, a random integer. The *key* of a run or a name is the sum
+of its words' codes, which no order of the words changes: see `name_table.py`.
+
 From each word, a depth-first search extends a run, which may skip a few words. It takes a word only
 if some name has both that word and the run's first. A run is reported if its key is that of a name.
 Both tests ask a Bloom filter with one hash, so a few runs get through that are no names.
@@ -90,7 +93,8 @@ def _push(rows: Out, count: int, a: int, b: int, c: int, d: int) -> int:
 
 @inlined
 def _may_skip(roles: In, place: int) -> bool:
-    """Whether a run may skip a word. A noun must stand beside a conjunction.
+    """Whether a run may skip a word. It may skip the roles from `MODIFIER` up: modifiers, fillers
+    and conjunctions. Any other word must stand beside a conjunction.
 
     So `hypoplasia of nails and teeth` has the run `hypoplasia teeth`.
     """

@@ -1,7 +1,8 @@
 """`tag` on a wordnet: gives every content word and phrase of a text its likeliest sense.
 
-The package `senses` reads the text and gives the probabilities. This module feeds it passages in
-batches, picks each word's best sense, and makes the mentions and their reasons.
+The package `senses` reads the text and gives the probabilities. This module cuts long texts into
+*passages*, feeds it those in batches, picks each word's best sense, and makes the mentions and
+their reasons.
 
 A word of the text has an *option* for each way to read it, as a *lexeme*: `saw` is the noun `saw`
 or the verb `see`. `PassageWords` has each option's word (`word_of`), lexeme and chance. An
@@ -118,6 +119,7 @@ class SenseTagger:
             best = best[self._within[evidence.concepts[best]]]
         tagged = evidence.word_of[best]
         concepts, concept_numbers = distinct(evidence.concepts[best])
+        # What the text says of some of these words, such as that it negates them.
         asserted = assertions(
             words.tokens, words.first_tokens[tagged].tolist(), words.last_tokens[tagged].tolist()
         )

@@ -2,6 +2,10 @@
 
 Where a formula wants the size of the taxonomy, it gets that of the largest tree in the part of
 speech or namespace, so that a stray root changes nothing.
+
+Each result has a value for every node of the graph. The nodes from `graph.first_join` on are the
+virtual roots that join separate trees. Those are left out of sizes and ancestor counts.
+`ancestry.ancestors` lists each node's ancestors, itself among them, end to end.
 """
 
 import numpy as np

@@ -3,6 +3,12 @@
 A pair's *subsumer* is the common ancestor that a formula reads its facts from. Each candidate gets
 an integer *key* of bit fields, the deciding one highest, so the largest key wins (`subsumer_keys`).
 Each rule says which fields make up a key, and how to read a fact back out of one.
+
+A *fact* is a named number about the subsumer: its `depth`, its `min_depth` (the fewest links up to
+a root), the `group_depth` (the greatest in its part of speech or namespace), or its hops from each
+concept. `KeySearch` makes a key from an ancestor's *gain*, the part that does not depend on the
+pair, plus the hops from each concept times the `Weights`. The key 0 means no common ancestor.
+A field's `unit` is the value of its lowest bit, and its `top` the most that it can hold.
 """
 
 from abc import ABC, abstractmethod
@@ -63,7 +69,7 @@ class ByHops(KeyLayout):
         self._facts = facts
         self._max_depth = graph.max_depth
         self._level_fact = "depth" if rule == "deepest" else "min_depth"
-        has_joins = graph.first_join < graph.node_count
+        has_joins = graph.first_join < graph.node_count  # Virtual parents are numbered last.
         self._most_hops = graph.max_depth + has_joins
         self._last_node = graph.node_count - 1
         with_node = bool(used - HOP_FACTS - {self._level_fact, "group_depth"})
@@ -84,7 +90,8 @@ class ByHops(KeyLayout):
         )
         unit = {name: field.unit for name, field in self._fields.items()}
 
-        # An ancestor's gain is the part of its key that does not depend on the pair.
+        # A gain starts with `closeness` at its top. Each hop then takes one from that field, and a
+        # hop on the far side also adds one to `far`.
         gains = facts(self._level_fact).astype(np.int64) * unit["level"]
         gains += self._fields["closeness"].top * unit["closeness"] + group * unit["group"]
         gains[: graph.first_join] += unit["is_real"]
@@ -92,7 +99,8 @@ class ByHops(KeyLayout):
             gains += np.arange(self._last_node, -1, -1) * unit["node"]
         near_hop = -unit["closeness"]
         far_hop = near_hop + unit["far"]
-        # The kernel tries each side as the far one, and keeps the larger key.
+        # The kernel tries each side as the far one, and keeps the larger key. `u` and `v` are the
+        # hops from the two concepts.
         weights = Weights(
             first_u=far_hop,
             first_v=near_hop,
@@ -193,6 +201,7 @@ class ByValue(KeyLayout):
 
     def __init__(self, knowledge: KnowledgeBase, values: Array, sign: int) -> None:
         merits = np.unique(sign * values)
+        # The value for each key. That for the key 0, no common ancestor, is only a filler.
         self._values = np.concatenate([values[:1], sign * merits])
         gains = merits.searchsorted(sign * values) + 1
         self.search = KeySearch(knowledge.ancestry, gains, Weights(), len(self._values))

@@ -1,4 +1,9 @@
-"""Scoring two words by the cosine of their random walks, each a vector over the concepts."""
+"""Scoring two words by the cosine of their random walks.
+
+A word's *walk* is a sparse vector of whole numbers: how much a short random walk from its senses
+visits each concept. Words come as `Groups` of their senses. A `Walker` turns them into `Walks`, in
+which word `i` has the vector `places[i]`, whose squared length is `squares[i]`.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -40,6 +45,7 @@ class Cosine:
             return walks
         visits = walks.vectors
         partner_starts, partners = self.partners
+        # A vector's features are the concepts that it visits. Each partner gets the whole value.
         entries, partner_counts = run_positions(partner_starts, visits.features.astype(np.int64))
         vectors = Vectors(
             starts_of(partner_counts)[visits.starts],
@@ -83,13 +89,16 @@ class Cosine:
 
 
 def _cosines(sums: Array, squares: Array) -> Array:
-    """The sums are whole numbers, so a walk with itself gives exactly 1."""
+    """Cosines from dot products and the products of squared lengths. A NaN in `sums` counts as 0.
+
+    The sums are whole numbers, so a walk with itself gives exactly 1.
+    """
     cosines: Array = np.minimum(np.fmax(sums, 0) / np.sqrt(squares), 1)
     return cosines
 
 
 def as_words(items: Batch) -> Groups:
-    """A concept is a word with one sense."""
+    """The items as words. A concept becomes a word with one sense, and the unknown -1 has none."""
     if isinstance(items, Groups):
         return items
     concepts, places = np.unique(items, return_inverse=True)

@@ -43,7 +43,10 @@ class GroupAncestors:
         return informative
 
     def common(self, group: int) -> int | None:
-        """The most informative concept above all of a group's items, and above fewer others."""
+        """The most informative concept that lies above all of a group's items, or None.
+
+        Those items must also outweigh the items of other groups that lie below the concept.
+        """
         entries = self._entries(group)
         entries = entries[self._counts[entries] == self._sizes[group]]
         entries = entries[self._inside[entries] > self._outside[entries]]
@@ -62,6 +65,7 @@ class GroupAncestors:
         entries = self._entries(group)
         size = self._sizes[group]
         inside = self._inside[entries] / size
+        # Half an item is added, so that q is never 0.
         outside = (self._outside[entries] + 0.5) / (self._sizes.sum() - size + 1)
         order = np.lexsort((-self._content[entries], -inside * np.log(inside / outside)))
         above = self._knowledge.ancestry.hops_from
@@ -77,8 +81,8 @@ class GroupAncestors:
 def _ancestors_of_each(knowledge: KnowledgeBase, items: Batch) -> tuple[Array, Array, Array]:
     """List each pair of an item and one of its ancestors.
 
-    Return the items, the ancestors, and the discount of the item's likeliest sense below the
-    ancestor.
+    Return the items, the ancestors, and a weight up to 1 for each pair. That is 1 for a concept.
+    For a word it is lower, the rarer its likeliest sense below the ancestor is.
     """
     if not isinstance(items, Groups):
         items = Groups.of(np.ones(len(items), np.int64), items)

@@ -1,7 +1,8 @@
 """Counts the words of texts for `best-match`, which needs more than a plain bag of terms.
 
 A word is counted together with the phrase that it stands in and with whether it is negated. So the
-`dog` of `hot dog`, that of `no dog` and a plain `dog` have three columns.
+`dog` of `hot dog`, that of `no dog` and a plain `dog` have three columns. A *bag* is a matrix of
+counts with a row for each text. A *key* is a hash that identifies a term, or a column.
 """
 
 from collections.abc import Sequence
@@ -43,6 +44,7 @@ class _Words:
         self.texts = tokens.texts[self.firsts]
         self.term_keys = vocabulary.keys[self.rows]
 
+        # Each phrase has its first and last token, and its number in the lexicon.
         firsts, lasts, entries = tokens.phrases
         phrase_of_token = np.full(len(tokens), -1)
         phrase_of_token[ranges(firsts, lasts - firsts + 1)] = entries.repeat(lasts - firsts + 1)
@@ -52,16 +54,20 @@ class _Words:
         # A number's identity is its key, plus how often its text has had that number before.
         self.identities = self.term_keys.copy()
         numbers = places_of(vocabulary.flags[self.rows] & flags.NUMBER)
+        # Sort a text's uses of one number together. Each one's distance from the first counts them.
         numbers = numbers[np.lexsort((self.term_keys[numbers], self.texts[numbers]))]
         is_first = run_heads(self.texts[numbers]) | run_heads(self.term_keys[numbers])
         repeats = np.arange(len(numbers)) - places_of(is_first)[is_first.cumsum() - 1]
         self.identities[numbers] += repeats
+
+        # A column's key mixes the identity with the phrase and the negation. A plain use adds 0.
         contexts = 2 * (self.phrases + 1) + self.are_negated
         self.keys = self.identities + MIXER * contexts
 
 
 def _counted(tokens: Tokens) -> WordBag:
     words = _Words(tokens)
+    # `leaders` has the first use with each key, from which that key's column takes its facts.
     keys, leaders, columns = np.unique(words.keys, return_index=True, return_inverse=True)
     rows = words.rows[leaders]
     return WordBag(
