@@ -70,8 +70,10 @@ class ConceptClassifier:
         knowledge = self.taxonomy._knowledge
         texts = _texts(X)
         labels = list(as_list(y, "y"))
+        # `rows` are the examples that have both a text and a concept.
         _, concepts, rows = checked_examples(knowledge, texts, labels)
         given = {concept: labels[row] for concept, row in zip(concepts.tolist(), rows, strict=True)}
+        # A concept's class is its label as `given` in `y`, or else its own name.
         classes: dict[int, Any] = dict(enumerate(knowledge.names))
         if not any(isinstance(label, str) for label in given.values()):
             # Numbers cannot be mixed with names, so a concept without a number is no class.
@@ -150,13 +152,13 @@ class ConceptClassifier:
         knowledge = self.taxonomy_._knowledge
         count = knowledge.graph.concept_count
         examples = Examples.of(knowledge)
-        names = examples.ranker(self.taxonomy_._encoder, None)
+        names = examples.ranker(self.taxonomy_._encoder, None)  # Scores by the concepts' names.
         is_class = np.isin(np.arange(count), self._concepts)
         shares = np.bincount(examples.concepts, minlength=count) / len(examples.concepts)
         for batch in map(listed.__getitem__, batches(listed)):
             score = examples.model(names).scorer(names, batch, is_class, thread_count(self.workers))
             for block in map(score, slices(len(batch), SCORES_AT_ONCE // count + 1)):
-                block[~block.any(axis=1)] = shares
+                block[~block.any(axis=1)] = shares  # A text that says nothing has a row of zeros.
                 yield block[:, self._concepts]
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
@@ -207,7 +209,7 @@ class ConceptClassifier:
 
 
 def _texts(given: Any) -> list[str]:
-    """A table of one column will do, as a pipeline hands it on."""
+    """The texts of a list, or of a table with one column, which is what a pipeline may give."""
     is_column = getattr(given, "shape", ())[1:] == (1,)
     return checked_texts(np.asarray(given, object)[:, 0] if is_column else given)
 

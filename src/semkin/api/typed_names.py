@@ -32,7 +32,7 @@ class Lookup:
     """What a text names. `senses` has a word's senses or the concept itself, as `pos` allows.
 
     An unknown text has `suggestions`, and the other `languages` in which it is a word.
-    `ignores_context` says that a word was given a context with no telling word.
+    `ignores_context` says that a context was given, but has no word that could favour a sense.
     """
 
     kind: Literal["word", "concept", "unknown"]
@@ -51,7 +51,7 @@ def complete(taxonomy: Taxonomy, prefix: str, lang: str | None) -> list[str]:
 
 
 def full_name(taxonomy: Taxonomy, name: str, lang: str | None) -> str:
-    """As in `Hypotonia (HP:0001252)`, which a person can read and `identify` takes back."""
+    """A concept as `Hypotonia (HP:0001252)`, which both a person and `identify` can read."""
     concept = in_language(taxonomy.concepts, taxonomy.concepts[name], lang)
     is_path = concept.id.endswith(concept.label)  # `Furniture > Sofas` shows its label.
     has_label = not is_path and not taxonomy.is_wordnet
@@ -59,7 +59,7 @@ def full_name(taxonomy: Taxonomy, name: str, lang: str | None) -> str:
 
 
 def _name_in(taxonomy: Taxonomy, text: str) -> str:
-    """From `Hypotonia (HP:0001252)` or `HP:0001252 Hypotonia`, the name. Any other text is kept."""
+    """`HP:0001252` for `Hypotonia (HP:0001252)` or `HP:0001252 Hypotonia`. Other texts are kept."""
     concepts = taxonomy.concepts
     words = text.split()
     # Both the label and the name may have brackets of their own.
@@ -88,6 +88,7 @@ def identify(
     if (name := _name_in(taxonomy, text)) not in concepts:
         return Lookup("unknown")
     concept = in_language(concepts, concepts[name], lang)
+    # In a wordnet, a concept's group is its part of speech.
     return Lookup("concept", [concept] if pos in (None, concept.group) else [])
 
 
@@ -120,6 +121,7 @@ def example_words(taxonomy: Taxonomy, lang: str | None = None) -> list[str]:
     is_unordered = knowledge.is_wordnet and not is_english(lang or knowledge.languages[0])
 
     def words_for(concepts: Iterable[int]) -> list[str]:
+        """The first word of each concept, unless it is offensive, without repeats."""
         offered = []
         for concept in concepts:
             written = written_words(knowledge, lexicon, concept)

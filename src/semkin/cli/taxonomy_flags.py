@@ -37,9 +37,10 @@ _KEYWORDS = {"lexicon": "lexicons", "taxonomy_sheet": "sheet"}
 def add_taxonomy_options(
     parser: argparse.ArgumentParser, *, positional: bool = False, lang: bool = True
 ) -> None:
-    """A command that is about the taxonomy also takes it as a `positional` argument.
+    """Add --taxonomy and the flags for reading it. With `positional`, a bare FILE names it too.
 
-    Without `lang`, the command has a --lang of its own, for its words or texts.
+    With `lang`, --lang is added as the labels' language. Without it, the command has a --lang of
+    its own, for its words or texts.
     """
     text = "any supported file or folder (default: WordNet 3.0)"
     if positional:
@@ -61,11 +62,13 @@ def add_taxonomy_options(
 
 def chosen_taxonomy(args: argparse.Namespace) -> Taxonomy:
     if args.taxonomy:
-        check_input(args.taxonomy)  # A compiled one is mapped, and not read.
+        # The readers run this check themselves, but a compiled taxonomy goes through no reader.
+        check_input(args.taxonomy)
     options = {
         _KEYWORDS.get(name, name): value for name, value in given(args, _READING_OPTIONS).items()
     }
     if args.lang_is_of_labels:
         return load(args.taxonomy, lang=args.lang, **options)
+    # --lang is that of the words or texts. A taxonomy that states no language is taken to share it.
     taxonomy = load(args.taxonomy, **options)
     return with_unstated_language(taxonomy, args.lang) if isinstance(args.lang, str) else taxonomy

@@ -64,7 +64,7 @@ def explained_hits_table(
     results = [space.explain_search(query, k, **options) for query in queries]
     found = [hit for result in results for hit in result.hits]
     rows = owners(np.array([len(result.hits) for result in results], np.int64))
-    ranks = np.arange(len(rows)) - rows.searchsorted(rows)
+    ranks = np.arange(len(rows)) - rows.searchsorted(rows)  # Counted from each query's first hit.
     hits = listing_by_id(space, [hit.id for hit in found])
     table = _ranked_table(names, rows, ranks, hits, np.array([hit.score for hit in found], float))
     table.add({"why": [hit.reasons() for hit in found], "passage": [hit.marked() for hit in found]})
@@ -89,11 +89,11 @@ def duplicates_table(
     against: Iterable[str] | None = None,
     most: int = MOST_PAIRS,
 ) -> ResultTable:
-    """The pairs within the corpus, or between it and the texts of `against`."""
+    """The pairs of duplicates within the corpus, or between it and the texts of `against`."""
     corpus = corpus_listing(space)
     if against is None:
         return _pairs_table(corpus, corpus, _finder(space, threshold).pairs(run, most))
-    space._corpus_to("compare")
+    space._corpus_to("compare")  # An error if the space holds no texts.
     others = space._listing(against)
     given = space.texts, others.about["text"]
     options = {"workers": run.workers, "progress": run.progress}
@@ -108,7 +108,10 @@ def across_table(
     options: Mapping[str, Any],
     most: int = MOST_PAIRS,
 ) -> ResultTable:
-    """The pairs of a text from each side. `given` and `options` are as `matrix` takes them."""
+    """The pairs of duplicates that have a text from each of two lists.
+
+    `given` has the lists as `matrix` takes them, with its `options`, and `sides` as they are shown.
+    """
     from semkin.documents.duplicates.across import pairs_across
 
     space._settings.check_threshold(threshold)
@@ -124,7 +127,10 @@ def _pairs_table(first: Listing, second: Listing, found: "Matches") -> ResultTab
 
 
 def groups_table(space: "DocumentSpace", threshold: float, run: Run) -> ResultTable:
-    """A row for each text that is in a group. Its score is with the text to `keep`."""
+    """A row for each text in a group of duplicates, with its score against the group's first text.
+
+    That first text is the one to keep, and the column `keep` marks it.
+    """
     found = _finder(space, threshold).groups(run)
     groups = owners(np.diff(found.starts)).astype(np.int64) + 1
     keep = np.zeros(len(groups), bool)

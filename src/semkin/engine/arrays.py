@@ -14,7 +14,7 @@ Array: TypeAlias = NDArray[Any]
 class Csr(NamedTuple):
     """Compressed sparse rows, as in SciPy: row `i` has the entries `indptr[i]:indptr[i + 1]`.
 
-    For row -1 that range is empty.
+    Row -1 stands for an unknown item. Its range runs from the last entry back to 0, so it is empty.
     """
 
     indptr: Array
@@ -56,7 +56,7 @@ def run_heads(ordered: Array) -> Array:
 
 
 def distinct(values: Array) -> tuple[Array, Array]:
-    """The sorted distinct values, and the place of each value among them. None may be under -1."""
+    """The sorted distinct values, and the place of each value among them. Values are from -1 up."""
     span = int(values.max(initial=0)) + 2
     # A table with a cell for every possible value is quicker than sorting, unless it is sparse.
     if span > 64 * len(values):
@@ -66,7 +66,7 @@ def distinct(values: Array) -> tuple[Array, Array]:
     present[values + 1] = True
     uniques = (np.flatnonzero(present) - 1).astype(np.int32)
     place_of = np.empty(span, np.int32)
-    place_of[uniques] = np.arange(len(uniques))
+    place_of[uniques] = np.arange(len(uniques))  # The value -1 has the spare last cell.
     return uniques, place_of.take(values)
 
 

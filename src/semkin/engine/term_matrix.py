@@ -166,6 +166,7 @@ class TermMatrix:
             value_bits = self.matrix.data[entries].astype(np.float64, copy=False).view(np.int64)
             # A small count has only high bits, which the product would lose.
             factors = (value_bits >> 32 ^ value_bits) | 1
+            # Running sums, whose differences at the rows' starts are the rows' sums.
             running = starts_of(factors * self.keys.take(self.matrix.indices[entries]))
             hashes[part] = np.diff(running[starts - starts[0]])
         return hashes
@@ -175,7 +176,7 @@ class TermMatrix:
         matrix = self.matrix
         if keys is self.keys:
             return matrix
-        if matrix.nnz < len(self.keys):
+        if matrix.nnz < len(self.keys):  # Look up whichever are fewer: entries or columns.
             columns = places_in(keys, self.keys[matrix.indices])
         else:
             columns = places_in(keys, self.keys).astype(np.int32).take(matrix.indices)
@@ -222,6 +223,7 @@ def first_places(hashes: Array) -> Array:
     order = hashes.argsort()
     heads = run_heads(hashes[order])
     firsts = np.empty(len(hashes), np.int64)
+    # The least position in each run of equal hashes goes to every member of the run.
     firsts[order] = np.minimum.reduceat(order, heads.nonzero()[0])[heads.cumsum() - 1]
     return firsts
 

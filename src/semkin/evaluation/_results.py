@@ -37,6 +37,7 @@ class Estimate:
     high: float
 
     def __format__(self, sign: str) -> str:
+        """As in `0.784 [0.650, 0.870]`. The format `+` shows the sign of positive numbers too."""
         if math.isnan(self.value):
             return "undefined"
         bounds = "" if math.isnan(self.low) else f" [{self.low:{sign}z.3f}, {self.high:{sign}z.3f}]"
@@ -162,7 +163,10 @@ class Report:
         return "\n".join(lines)
 
     def _known_but_unscored(self) -> list[str]:
-        """A line on the pairs of known items that a measure cannot score, for the one with most."""
+        """A line on the pairs that have no score, although the taxonomy has both their items.
+
+        It is about the measure that scores the fewest pairs.
+        """
         result = min(self.results, key=lambda result: result.scored)
         unknown = set(self.unknown)
         left = self.ratings.left
@@ -291,6 +295,7 @@ def _row(report: Report, result: Result) -> dict[str, Any]:
         row |= {name: estimate.value, f"{name}_low": estimate.low, f"{name}_high": estimate.high}
         row[f"{name}_scored"] = getattr(result, f"{name}_scored")
     if report.differences:
+        # The p is that of the best measure's lead over this one. The best itself gets NaN.
         gap = next((gap for gap in report.from_best if gap.second == result.measure), None)
         row["best"] = report.differences[0].first
         row |= {f"{name}_p": getattr(gap, f"{name}_p", math.nan) for name in STATISTICS}

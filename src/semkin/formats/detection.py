@@ -1,4 +1,8 @@
-"""Which format a file is in. Its first lines decide, and its suffix where they cannot."""
+"""Which format a taxonomy's file is in. Its first lines decide, and its suffix where they cannot.
+
+Among the formats' names, `wndb` is WordNet's database, `lmf` a wordnet in XML (WN-LMF), `omw` a tab
+file of the Open Multilingual Wordnet, and `rf2` a release of SNOMED CT.
+"""
 
 import re
 from pathlib import Path
@@ -59,7 +63,8 @@ def detect_format(path: StrPath) -> str:
     suffix = plain_suffix(path)
     if suffix in (".tar", ".tgz"):
         raise FileError.at(path, "is a tar archive; unpack it, and give the file or folder inside")
-    names = ["omw"] if suffix == ".csv" else _SIGNS  # A cell may hold anything.
+    # A CSV file's cells may look like any format, so it is tested only for `omw`, which is a table.
+    names = ["omw"] if suffix == ".csv" else _SIGNS
     signs = (name for name in names if re.search(_SIGNS[name], head, re.M | re.S))
     kind = next(signs, _SUFFIXES.get(suffix, "table"))
     if kind == "turtle" and suffix in (".nq", ".trig"):  # These start as Turtle may.

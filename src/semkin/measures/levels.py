@@ -16,7 +16,8 @@ _LOWEST_LCH = math.log(2 / 5)
 
 
 def _lch(hops: Array, depth: Array) -> Array:
-    # Only a way that leaves the subsumer's namespace can be long enough to meet the floor.
+    """The score for a path of `hops` links, where the subsumer's namespace is `depth` deep."""
+    # Only a path that leaves that namespace can be long enough to fall below `_LOWEST_LCH`.
     score: Array = np.maximum(np.log(2 * np.maximum(depth, 1) / (hops + 1)), _LOWEST_LCH)
     return score
 
@@ -41,8 +42,11 @@ class LeacockChodorow(Measure):
         return _lch(pair.nearest.hops, pair.nearest.group_depth)
 
     def _worst(self, knowledge: KnowledgeBase) -> float:
+        """What an incomparable pair counts as in a set: the longest path's score, at most 0."""
         graph = knowledge.graph
-        longest = 2 * graph.group_depth + 2 * (graph.first_join < graph.node_count)
+        # A virtual root that joins separate roots adds no depth, but two links to a path.
+        has_joined_roots = graph.first_join < graph.node_count
+        longest = 2 * graph.group_depth + 2 * has_joined_roots
         return min(float(_lch(longest, graph.group_depth).min()), 0.0)
 
     def arithmetic(self, pair: Pair) -> list[str]:

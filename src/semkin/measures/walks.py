@@ -48,7 +48,10 @@ class WalkMeasure(Measure, ABC):
     def _cosines(self, knowledge: KnowledgeBase) -> list[Cosine]: ...
 
     def _others(self, knowledge: KnowledgeBase) -> list[Scorer]:
-        """Scorers of concepts that count beside the walks. Words take them at likely senses."""
+        """Scorers of concepts that count beside the walks.
+
+        Two words get such a score from their best pair of senses, with rare senses discounted.
+        """
         return []
 
     @abstractmethod
@@ -63,7 +66,7 @@ class WalkMeasure(Measure, ABC):
         return WalkScorer(self._cosines(knowledge), self._others(knowledge), self._combined)
 
     def _word_scorer(self, knowledge: KnowledgeBase, likely: bool) -> WalkScorer:
-        # A walk starts most often on the likely senses anyway.
+        # `likely`, which asks to favour common senses, is ignored: a walk always favours them.
         others = [BestDiscounted(other) for other in self._others(knowledge)]
         return WalkScorer(self._cosines(knowledge), others, self._combined)
 
@@ -133,6 +136,7 @@ class Blend(WalkMeasure):
         graph = likeness_graph(knowledge)
         return [
             Cosine(Walker(graph, _BLEND_STEPS, _FLOOR)),
+            # The *opposition*: how much one short walk visits the antonyms of what the other does.
             Cosine(Walker(graph, _CLOSE_STEPS, _CLOSE_FLOOR), both_ways(knowledge, "antonym")),
         ]
 

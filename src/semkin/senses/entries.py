@@ -6,6 +6,11 @@ table of `Candidates`, with a row for each sense of each word type. Spellings co
 reader's `Vocabulary`, whose `column(f)` calls `f` for new rows and keeps the values. `Entries`
 serves any lexicon. `EnglishEntries` adds rules for function words and capitals, and the inputs of
 the part-of-speech model in `word_classes.py`.
+
+That model is a hidden Markov model whose states are `CLASSES` of words. A *closed* class, such as
+the articles, lists its words. An *open* class is a part of speech in one form: `n-s` for plural
+nouns, `v-ed` for past forms. A word's *emission* is its chance among the words of a class. *Tags*
+are tag counts.
 """
 
 import numpy as np
@@ -95,6 +100,8 @@ class Entries:
         first_senses = self.lexicon.sense_starts[words][types]
         stop_senses = self.lexicon.sense_starts[words + 1][types]
         is_inflected = (senses < first_senses) | (senses >= stop_senses)
+        # A lexeme is a word type in one part of speech. Where it has senses of its very spelling,
+        # those of its base forms count for less.
         lexemes = (run_heads(types) | run_heads(pos)).cumsum()
         has_uninflected = np.bincount(lexemes, ~is_inflected)[lexemes] > 0
         weights = self.lexicon.weights(senses)
@@ -170,7 +177,9 @@ class EnglishEntries(Entries):
     def _senses_of(
         self, key: str, token_flags: int, closed_class: int, is_possessive: bool
     ) -> tuple[int, ...]:
+        """The senses of one spelling, which is given as `_keys` writes it."""
         if closed_class != _OPEN:
+            # A function word has senses in few parts of speech, if any: `can` only as a noun.
             allowed = classes.ALSO_OPEN.get(key) or _POS_OF_CLOSED.get(CLASSES[closed_class], "")
             return self._senses_as(key, allowed) if token_flags & flags.KNOWN else ()
         if not token_flags & (flags.KNOWN | flags.ACRONYM) or len(key) < 2:
@@ -208,6 +217,7 @@ class EnglishEntries(Entries):
         is_past_as_base = grammar["is_past_as_base"]
         emissions[is_past_as_base, NUMBER_OF["v-ed"]] = emissions[is_past_as_base, NUMBER_OF["v"]]
 
+        # A word with no class so far may be a noun, or what its spelling suggests.
         is_unknown = ~emissions.any(axis=1)
         emissions[is_unknown, NUMBER_OF["n"]] = 1
         emissions[is_unknown, grammar["guessed_class"][is_unknown]] = 1

@@ -27,7 +27,7 @@ def are_senseless(tokens: Tokens, starts: Array, ends: Array) -> Array:
     `starts` and `ends` are the offsets of each token's characters, without any possessive.
     """
     is_empty = starts >= ends
-    # A person whom the wordnet knows is found by the whole name, as a phrase.
+    # No part of a person's name gets a sense. One whom the wordnet knows is found as a phrase.
     is_senseless = tokens.names | is_empty | _are_stray_signs(tokens)
     is_senseless[_misleading_parts(tokens, starts)] = True
     return np.asarray(is_senseless)
@@ -44,6 +44,7 @@ def _are_stray_signs(tokens: Tokens) -> Array:
 def _misleading_parts(tokens: Tokens, starts: Array) -> Array:
     """The places of the parts of words that do not mean what they would alone, as in `isn't`,
     `Microsoft` and `un-sold`."""
+    # Each two neighbouring tokens that were written as one word, or with a hyphen between them.
     later = tokens.having(flags.SAME_WORD | flags.AFTER_HYPHEN)
     earlier = later - 1
     is_unhyphenated = tokens.flags[later] & flags.SAME_WORD > 0

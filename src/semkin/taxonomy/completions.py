@@ -29,14 +29,15 @@ def completions(knowledge: KnowledgeBase, text: str, language: str | None = None
     lexicon = thesaurus.lexicon
     tokens = key.split()[:_MOST_TOKENS]
     is_finished = text.endswith((" ", "_", "-"))
-    matches = thesaurus.commonness > 0
+    matches = thesaurus.commonness > 0  # It is 0 for a word whose senses are all offensive.
     for token in tokens:
         is_whole = is_finished and token == tokens[-1]
         matches &= lexicon.keys.matching(_word_start(token, is_whole))
     (words,) = matches.nonzero()
     is_inexact = words != lexicon.keys.find(key)
     if knowledge.is_wordnet:
-        # The keys are sorted, so those that start with the text lie together.
+        # The keys, which are the words' folded spellings, are sorted. So those that start with the
+        # text lie together.
         first = bisect_left(lexicon.keys, key)
         end = bisect_left(lexicon.keys, key + "\U0010ffff")
         starts_otherwise = (words < first) | (words >= end)
@@ -60,8 +61,8 @@ def id_completions(knowledge: KnowledgeBase, text: str) -> Iterator[str]:
     if not is_like_id(text):
         return
     literal = re.escape(text.strip().encode(errors="surrogatepass"))
-    # The keys are searched as one text, with NUL between them. A match must start a key, or
-    # follow a prefix.
+    # The keys are the concepts' names and ids. They are searched as one text, with NUL between
+    # them. A match must start a key, or follow a prefix such as `HP:`.
     not_before = rb"[^\0]" if knowledge.is_wordnet else rb"[^\0:/#_]"
     pattern = re.compile(literal + b"(?<!" + not_before + literal + b")", re.IGNORECASE)
     (positions,) = knowledge.keys.matching(pattern).nonzero()
@@ -92,13 +93,14 @@ def _one_for_each_concept(
     """One spelling for each concept that `words` name: its label if that matched, or a synonym."""
     lexicon = thesaurus.lexicon
     labels = knowledge.labels
-    concepts = lexicon.concepts[lexicon.sense_starts[words]]
+    concepts = lexicon.concepts[lexicon.sense_starts[words]]  # Of each word's first sense.
     count = knowledge.graph.concept_count
     annotation_counts = np.bincount(knowledge.annotations.concepts, minlength=count)
     # Failing annotations, many synonyms and children are the sign of a much used concept.
     child_counts = np.diff(knowledge.graph.children[0])
     name_and_child_counts = np.bincount(lexicon.concepts, minlength=count) + child_counts
     order = np.lexsort((-name_and_child_counts[concepts], -annotation_counts[concepts], is_inexact))
+    # An exact match or a label is offered at once. Synonyms wait, in case their label follows.
     offered: set[int] = set()
     synonyms: dict[int, int] = {}
     for position in order.tolist():

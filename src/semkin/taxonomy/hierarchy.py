@@ -20,13 +20,13 @@ from semkin.engine.arrays import (
 )
 from semkin.errors import LimitError
 
-# Within these two limits every fact about a subsumer fits in one 63-bit key.
+# Under the first two limits, the facts about a subsumer can be packed into one 63-bit integer.
 MAX_CONCEPTS = 16_000_000
 MAX_DEPTH = 4_000
 MAX_ANCESTOR_LINKS = 400_000_000
 
 _ENTRIES_AT_ONCE = 1 << 22
-# An *entry* is one integer for an ancestor: its number above the hops to it.
+# An *entry* is one integer for an ancestor: `ancestor << _HOP_BITS | hops`.
 _HOP_BITS = 16
 _ENTRY_BITS = 40
 
@@ -80,6 +80,7 @@ def ancestor_lists(starts: Array, parents: Array) -> dict[str, Array]:
     used = 0
     for level in levels(level_of):
         links, parent_counts = run_positions(starts, level)
+        # The running count of the entries that the nodes inherit, which bounds a part's memory.
         cost = starts_of(sizes[parents[links]])[starts_of(parent_counts)]
         for part in split_by_cost(cost, _ENTRIES_AT_ONCE):
             nodes = level[part]
@@ -115,6 +116,7 @@ def _inherit(
     links, parent_counts = run_positions(starts, nodes)
     above = parents[links]
     inherited = entries[ranges(first[above], sizes[above])] + 1  # One hop further.
+    # How many entries each node inherits from all its parents.
     lengths = np.diff(starts_of(sizes[above])[starts_of(parent_counts)])
     if (parent_counts > 1).any():
         # Where several parents lead to one ancestor, keep the fewest hops.
@@ -126,5 +128,5 @@ def _inherit(
         repeats = shared[~run_heads(tagged >> _HOP_BITS)]
         lengths -= np.bincount(owner[repeats], minlength=len(nodes))
         inherited = np.delete(inherited, repeats)
-    themselves = nodes << _HOP_BITS
+    themselves = nodes << _HOP_BITS  # Each node heads its own list, at 0 hops.
     return np.insert(inherited, starts_of(lengths)[:-1], themselves), lengths + 1

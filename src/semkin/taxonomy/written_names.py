@@ -15,7 +15,8 @@ class Names(NamedTuple):
     texts: list[str]
     concepts: Array
     is_label: Array
-    """Whether each is its concept's preferred term. In a wordnet: its word's commonest sense."""
+    """Whether each is its concept's label. In a wordnet: whether that concept is the word's
+    commonest sense."""
 
 
 def names_of(knowledge: KnowledgeBase) -> Names:
@@ -29,7 +30,7 @@ def names_of(knowledge: KnowledgeBase) -> Names:
         greatest_weights = np.zeros(len(lexicon))
         np.maximum.at(greatest_weights, words, weights)
         return Names(texts, concepts, weights == greatest_weights[words])
-    if not knowledge.labels:
+    if not knowledge.labels:  # A word then counts as the label of its first sense.
         return Names(texts, concepts, lexicon.ranks[senses] == 1)
     labels = list(knowledge.labels)
     word_of_label = lexicon.keys.find_all(list(map(word_key, labels)), 1)

@@ -2,6 +2,11 @@
 
 Texts are first cut into *pieces*, at white space, and the distinct pieces are numbered. A pattern
 then cuts each distinct piece into tokens, so it never sees the same one twice.
+
+The pattern reads the `classes` of a piece's characters: ASCII stands for itself, and one character
+stands for each other class. So `LETTER` is any other letter, `MARK` a combining accent or the like,
+`UNSPACED` a letter of a script with no spaces, and `LEADING_VOWEL` a Thai or Lao vowel that is
+written before its consonant.
 """
 
 import random
@@ -62,6 +67,7 @@ is_one_token = re.compile(
 
 _SPACES = "\t\n\x0b\x0c\r\x1c\x1d\x1e\x1f "
 _PIECE = re.compile(f"[^{_SPACES}]+|\n|(?<=[^{_SPACES}])\t")
+"""A line end is a piece too, and so is a tab right after a piece."""
 _MARKS_OF_GAP = {"": ATTACHED, "-": ATTACHED | AFTER_HYPHEN, "/": ATTACHED | AFTER_SLASH}
 """The marks of a token, by what stands between it and the word before."""
 _MARKS_OF_JOINER = bytes(_MARKS_OF_GAP.get(chr(byte), 0) for byte in range(256))
@@ -118,12 +124,12 @@ def numbered_pieces(texts: Sequence[str]) -> NumberedPieces:
     `pieces_of`, but they give the same tokens.
     """
     data = _encoded(texts)
-    if b"\r" in data or b"\x1b" in data:
+    if b"\r" in data or b"\x1b" in data:  # Other line ends, or a terminal's colour codes
         data = _encoded(list(map(prepared, texts)))
     text = np.frombuffer(data, np.uint8)
-    # Memory that is never written costs nothing.
+    # These are sized for the worst case, since memory that is never written costs nothing.
     numbers = np.empty(len(text), np.int32)
-    joiners = np.zeros(len(text), np.uint8)
+    joiners = np.zeros(len(text), np.uint8)  # For each piece, any `-` or `/` that joins it on.
     spellings = np.empty(2 * len(text) + 1, np.uint8)
     # Guess that there is a distinct piece for every 128 bytes, and start again if there are more.
     capacity = 2 << (len(text) // 128).bit_length()
@@ -133,7 +139,7 @@ def numbered_pieces(texts: Sequence[str]) -> NumberedPieces:
         piece_count, distinct_count = splitting.number_pieces.run_compiled(
             text, _BYTE_KINDS, _SEED, table, numbers, joiners
         )
-        if piece_count >= 0:
+        if piece_count >= 0:  # It is negative if the table was full.
             break
         capacity *= 8
     joined = spellings[: starts[distinct_count] - 1].tobytes().replace(_SEPARATOR, b" ")

@@ -18,6 +18,7 @@ _MOST_LINES = 30
 _COLON = 1
 _LINE_END = 2
 _KINDS = {":": _COLON, "\n": _LINE_END, "": _LINE_END}
+"""The empty token follows each text. Its type is 0, and it counts as punctuation."""
 
 
 class Heading(NamedTuple):
@@ -44,6 +45,7 @@ def headings_in(tokens: "Tokens") -> list[Heading]:
     types = tokens.types.data
     headings: list[Heading] = []
     for colon in places[is_colon].tolist():
+        # Go back to punctuation or to the start of the line.
         first = colon
         while colon - first <= _MOST_WORDS and not token_flags[first - 1] & flags.PUNCTUATION:
             first -= 1
@@ -51,11 +53,13 @@ def headings_in(tokens: "Tokens") -> list[Heading]:
                 break
         if not 0 < colon - first <= _MOST_WORDS or token_flags[colon - 1] & flags.NUMBER:
             continue
-        if tokens.vocabulary.norms[types[colon - 1]] in KIN:  # It is part of a family history.
+        # `Mother:` starts no section, but is part of a family history.
+        if tokens.vocabulary.norms[types[colon - 1]] in KIN:
             continue
         if headings and headings[-1].stop > first:
             headings[-1] = headings[-1]._replace(stop=first)
         line = bisect_left(line_ends, colon)
+        # A heading that stands alone on its line covers the paragraph below.
         if line_ends[line] == colon + 1 or token_flags[colon + 1] & flags.STARTS_LINE:
             line = _end_of_paragraph(line_ends, line, types, colon)
         headings.append(Heading(first, colon, line_ends[line]))

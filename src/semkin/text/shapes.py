@@ -2,7 +2,11 @@
 
 Some flags follow from a spelling's *shape*: `Cat` is capitalised, and `3.5` is a number. The others
 come from the dictionary. The pass also picks out the few spellings that need a closer look in
-Python, such as `colour`, whose usual spelling is another, and `US`, which may be two words.
+Python, such as `colour`, whose usual spelling is another, and `US`, which may be the country or
+the pronoun.
+
+A *plain* spelling is ASCII letters and digits, or a simple decimal. To *respell* is to replace a
+form by its usual spelling. A form's *traits* are further bits that the dictionary has for it.
 """
 
 import re
@@ -100,7 +104,7 @@ def _flag_spellings(
         start = position
         has_upper = False
         has_lower = False
-        is_roman = True
+        is_roman = True  # Whether it may be a Roman numeral: only I, V and X.
         while text[position]:
             byte = text[position]
             has_upper |= _CAPITAL_A <= byte <= _CAPITAL_Z
@@ -115,7 +119,7 @@ def _flag_spellings(
         position += 1
 
         if respells:
-            form = forms[word]
+            form = forms[word]  # The dictionary's arrays have a last entry for -1.
             usual = usual_of_form[form]
             flags |= flags_of_form[usual] | (flags_of_form[form] & _KEPT_WHEN_RESPELT)
             may_be_other = is_roman or traits_of_form[usual] & (ALSO_ACRONYM | ALSO_GIVEN_NAME) > 0

@@ -47,6 +47,7 @@ def likely_edit(typed: str, meant: str, edits: int) -> float:
     """
     if edits > 1:
         return inf
+    # Another length means a letter added or dropped, and the same letters mean two swapped.
     if len(typed) != len(meant) or sorted(typed) == sorted(meant):
         return 1
     if typed[0] != meant[0]:
@@ -70,7 +71,7 @@ def words_meant(
     no uses is never chosen.
     """
     meant = np.full(len(typed), -1)
-    places_by_most_edits: dict[int, list[int]] = {}
+    places_by_most_edits: dict[int, list[int]] = {}  # The words allowed 1 edit, and those allowed 2
     for place, word in enumerate(typed):
         if is_spelt_out(word):
             is_long = allows_two_edits and len(word) >= _SHORTEST_WITH_TWO_EDITS
@@ -78,6 +79,7 @@ def words_meant(
     best: dict[int, tuple[float, float, str]] = {}
     for most_edits, places in places_by_most_edits.items():
         words = [typed[place] for place in places]
+        # Each near match: its row in `words`, its position in `known`, and the edits between them.
         rows, positions, edits = known.typos_by_initial.pairs(words, most_edits)
         candidates = rows.tolist(), positions.tolist(), known.take(positions), edits.tolist()
         for row, position, word, edit_count in zip(*candidates, strict=True):

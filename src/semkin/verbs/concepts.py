@@ -1,6 +1,9 @@
 """What the six verbs need to compare concepts: from names to numbers, and the measure's scorer.
 
-See `Comparison` for what each method is for.
+To *encode* concepts is to number them. An unknown one gets -1, or with `strict` is an error. A
+*side* is the left or the right of a pair, and makes no difference to concepts. For `nearest`,
+`everything` lists the candidates, a *screen* leaves some out, such as offensive ones, and
+`tie_breakers` orders equal scores, the smallest first. See `Comparison` for the rest.
 """
 
 from collections.abc import Callable, Sequence
@@ -36,7 +39,7 @@ class ConceptComparison(MeasuredComparison):
         return concepts
 
     def members(self, items: list[Any], side: int, workers: int | None) -> tuple[Array, None]:
-        """For sets: the number of each item or -1, and no pool."""
+        """For sets: the number of each item or -1, and None, since no other batch holds them."""
         return self.encode(items, side, False, workers), None
 
     def unknown(self, item: Any, side: int) -> Exception:
@@ -51,7 +54,7 @@ class ConceptComparison(MeasuredComparison):
             second = self._find(b)
         except TypeError:  # It cannot be hashed for the cache.
             first = second = -1
-        if first < 0 or second < 0:
+        if first < 0 or second < 0:  # The general way deals with what was not found.
             return super().one(a, b, strict)
         return self.scorer.one(first, second)
 

@@ -1,6 +1,7 @@
 """The keywords that each kind of item takes, and how they get into its verbs' `help()`.
 
-A new one is a field here, a row in `options.py`, and an argument of the kind's `Comparison`.
+The kinds are words, concepts, sets and texts. A new keyword needs a field here, a row in
+`options.py`, and an argument of the kind's `Comparison`.
 """
 
 from collections.abc import Iterable

@@ -2,7 +2,10 @@
 
 The result is a `SenseGroups`: for each word a *run* of senses in flat arrays, each with a *weight*
 for how common or likely it is, and a *discount* for its rarity (see `likely_senses.py`). Letter
-case matters only for names: in lower case, `crane` means Stephen Crane last.
+case matters only for people's names: for `crane` in lower case, Stephen Crane is the last sense.
+
+A word's *readings* are its own senses and those of its base forms. In the taxonomy's graph, a
+concept's *group* is its part of speech or namespace.
 """
 
 from collections.abc import Callable, Iterable
@@ -43,7 +46,12 @@ class SenseGroups(DiscountedGroups):
 
 
 class SenseChooser:
-    """The senses of words in one language, under `pos`, `within`, `context` and `senses`."""
+    """The senses of words in one language, under the verbs' options.
+
+    `pos` keeps some parts of speech, and `within` the senses at or below some concepts, the *tops*.
+    `context` weighs the senses by a text. `first_only` keeps a word's first sense in each part of
+    speech or, with a context, only its likeliest sense.
+    """
 
     def __init__(
         self,
@@ -102,13 +110,14 @@ class SenseChooser:
         words[capitalised] = -1
 
         others, places = distinct(words)
-        if len(others) and others[0] < 0:
+        if len(others) and others[0] < 0:  # -1 is no word: drop it, and give it the place -1.
             others = others[1:]
             places = places - 1
         if len(names):
             places = np.where(places < 0, -1, places + len(names))
             places[capitalised] = name_places
 
+        # The unlisted inflections have the highest numbers, and so end `others`.
         listed = others[: len(others) - len(inflected)]
         in_lower_case = np.append(np.zeros(len(names), bool), self._names.depends_on_case[listed])
         unlisted_senses = [*map(self.lexicon.senses, inflected), ()]
@@ -143,6 +152,7 @@ class SenseChooser:
 
     def all_words(self) -> SenseGroups:
         """Every word of the lexicon, as it is spelt there."""
+        # The words that are both a name and a common word. The table's last entry is for -1.
         in_lower_case = self._names.depends_on_case[:-1].copy()
         (doubtful,) = in_lower_case.nonzero()
         in_lower_case[doubtful] = [
@@ -201,7 +211,7 @@ class SenseChooser:
     def _likeliest(self, senses: Array, sizes: Array, probabilities: Array) -> Array:
         """The positions of each word's likeliest sense or, by default, of one for each part of
         speech, so that the word can still be compared with any other."""
-        rivals = owners(sizes)
+        rivals = owners(sizes)  # Of the senses with one number here, only the likeliest is kept.
         if not self._likeliest_only:
             graph = self.knowledge.graph
             rivals = rivals * len(graph.group_names) + graph.group[self.lexicon.concepts[senses]]
@@ -224,6 +234,7 @@ class SenseChooser:
             sizes = np.bincount(owners(sizes)[kept], minlength=len(sizes))
         word = words.repeat(sizes)
         sense_starts = self.lexicon.sense_starts
+        # A sense outside the word's own run is a base form's. The run of word -1 is empty.
         inflected = (senses < sense_starts[word]) | (senses >= sense_starts[word + 1])
         if not self.has_counts or sizes.max(initial=0) < 2:
             discounts = np.ones(len(senses))
@@ -262,6 +273,7 @@ class SenseChooser:
         if self._tops is not None:
             ancestry = self.knowledge.ancestry
             entries, counts = run_positions(ancestry.starts, concepts[kept])
+            # Count the tops among each sense's ancestors, which include its own concept.
             running_hits = starts_of(np.isin(ancestry.ancestors[entries], self._tops))
             tops_above = np.diff(running_hits[starts_of(counts)])
             kept = kept[tops_above > 0]

@@ -26,11 +26,15 @@ LIMITS = {
 SMALL_COST = 100
 MEDIUM_COST = 100_000
 LARGE_COST = MEDIUM_COST + 1
+"""The cost that a request gives in order to run in the second worker."""
 _CONTEXT_CHARACTERS_FOR_A_PAIR = 10
 
 
 def context_cost(context: str | tuple[str, ...] | None) -> int:
-    """The cost of reading a context. A long one takes seconds, and so belongs in a worker."""
+    """The cost of reading a context, which is a text that picks the senses of words.
+
+    A long one takes seconds, and so belongs in a worker.
+    """
     return len("".join(context or "")) // _CONTEXT_CHARACTERS_FOR_A_PAIR
 
 

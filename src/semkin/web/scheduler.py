@@ -62,7 +62,7 @@ class Scheduler:
 
 
 class Worker:
-    """A process that answers one request at a time. It starts when needed, and after it ends."""
+    """A process that answers one request at a time. A request starts it if it is not running."""
 
     def __init__(self, served: Served) -> None:
         self._served = served
@@ -82,7 +82,8 @@ class Worker:
         if self._running is None or not self._running[0].is_alive():
             context = multiprocessing.get_context("spawn")
             pipe, far_end = context.Pipe()
-            # Unpickling a taxonomy opens its file, so that waits until the copies are in place.
+            # `pinned` has the copies in memory that stand in for files. Unpickling a taxonomy opens
+            # its file, so it goes as bytes, which the worker unpickles once it has those copies.
             arguments = far_end, pinned, pickle.dumps(self._served)
             process = context.Process(target=_serve_pipe, args=arguments, daemon=True)
             process.start()
@@ -98,7 +99,7 @@ class Worker:
             if not wait([pipe, process.sentinel], LIMITS["seconds"]):
                 self._kill()
                 raise LimitError(f"the limit is {LIMITS['seconds']} seconds of work for a request")
-            if not pipe.poll():
+            if not pipe.poll():  # The process ended, and sent nothing.
                 raise EOFError
             answer: bytes | SemkinError = pipe.recv()
         except (EOFError, OSError):

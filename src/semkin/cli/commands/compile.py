@@ -42,6 +42,7 @@ def run(args: argparse.Namespace) -> None:
     if args.examples is None and (args.encoder or args.encoder_weight is not None):
         raise InputError("an encoder is stored only with what it learned; add --examples")
     taxonomy = trained_taxonomy(args)
+    # A call with nothing to do builds the index, which `save` then stores.
     if args.for_match:
         taxonomy.match([])
     if args.for_tag:

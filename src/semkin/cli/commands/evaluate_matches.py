@@ -14,6 +14,7 @@ from semkin.formats.tables.table import Table
 
 _OWN_FLAGS = ("matches", "examples", "example_columns", "folds", "predicted", "precision", "leaves")
 _OTHER_FLAGS = ("measure", "param", "method", "kind", "fit", "by_pos", "tune", "tune_on", "corpus")
+"""The flags for the rest of `semkin evaluate`, which are refused here."""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -52,6 +53,7 @@ def run(args: argparse.Namespace) -> None:
         raise InputError("--predicted takes a column of concepts, and perhaps one of scores")
     if args.plot:
         check_figure(args.plot)
+    # These name the texts' columns and then the concepts'. --examples may have the former too.
     chosen = comma_list(args.columns or "")
     taxonomy = trained_taxonomy(args, chosen[:-1])
     table, texts, concepts = read_labelled(

@@ -45,7 +45,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    output_format(args)
+    output_format(args)  # Refuses a wrong format before any work.
     chosen = ChosenVerbs(args)
     query = chosen.typed(args.query, LEFT)
     options = chosen.options(progress=args.progress)
@@ -66,6 +66,7 @@ def run(args: argparse.Namespace) -> None:
     warnings.simplefilter("ignore", TieWarning)  # It is said below the table.
     found: Any = chosen.verbs.nearest(query, args.top_k, searched, **options)
     if not found:
+        # To learn why, explain the query against itself and against the first two candidates.
         others = [query, *islice((among or {}).values(), 2)]
         reasons = (chosen.verbs.explain(query, other, **options).reason for other in others)
         reason = next(filter(None, reasons), "")
@@ -90,12 +91,12 @@ def _candidates(
     candidates: dict[Any, Any] = {}
     texts: dict[Any, str] = {}
     for label, item in zip(listed.labels, listed.items, strict=True):
-        # `nearest` leaves out the candidate whose key is the query. So a set with no name of its
-        # own is keyed by its members, and `a,b` in the query is then `a; b` in the file.
+        # `nearest` leaves out the candidate whose key is the query. A set with no name is keyed
+        # by its members, so that the query `a,b` also leaves out the file's `a; b`.
         key = tuple(item) if isinstance(item, list) and not listed.is_named else label
         texts.setdefault(key, label)
         if candidates.setdefault(key, item) != item:
             raise InputError(f"{quoted([label])} names two items; with --sets they form one set")
-    if args.sets:  # Nor is a set with a name offered as its own neighbour.
+    if args.sets:  # The query may also be the name of a listed set, which is then left out.
         candidates.pop(args.query.strip(), None)
     return candidates, texts

@@ -33,9 +33,11 @@ class Solution(NamedTuple):
     """The sum of each point's cosine with its centre."""
     centres: Array
     labels: Array
+    """The number of each point's cluster."""
 
 
 def sums_by_label(points: Array, labels: Array, k: int) -> Array:
+    """The sum of each cluster's points, as a product with a 0/1 matrix of clusters by points."""
     count = len(labels)
     parts = np.ones(count, points.dtype), labels, np.arange(count + 1)
     return np.asarray(csc_array(parts, (k, count)) @ points)
@@ -47,12 +49,12 @@ def _nearest(points: Array, centres: Array) -> Array:
 
 
 def refined(points: Array, centres: Array, steps: int) -> Solution:
-    """Lloyd's algorithm. A centre with no points moves to the point farthest from its own."""
+    """Lloyd's algorithm. An empty cluster's centre moves to the worst fitted point."""
     fit = -np.inf
     for _ in range(steps):
         labels = _nearest(points, centres)
         sums = sums_by_label(points, labels, len(centres))
-        sizes = lengths(sums)
+        sizes = lengths(sums)  # A sum's length is the total of its points' cosines with it.
         centres = unit(sums)
         before = fit
         fit = float(sizes.sum(dtype=np.float64))
@@ -113,6 +115,7 @@ def silhouette(points: Array, labels: Array, k: int) -> float:
     rows = np.arange(len(points))
     closeness = points @ sums_by_label(points, labels, k).T
     # A point's mean distance to the rest of its cluster, and then to the nearest other cluster.
+    # The first leaves out the point's cosine of 1 with itself. No distance is over 2.
     inside = 1 - (closeness[rows, labels] - 1) / np.maximum(sizes[labels] - 1, 1)
     distances = np.where(sizes > 0, 1 - closeness / np.maximum(sizes, 1), np.inf)
     distances[rows, labels] = np.inf

@@ -1,8 +1,11 @@
 """The vectors of some texts, laid out for the search for duplicates.
 
 Prefix filtering (see `buckets.py`) reads each text from its rarest term up. So the terms are
-numbered again in that order, and each text's entries are sorted. A pair of adjacent words becomes
-one more term, which has no gloss.
+numbered again in that order, by *rank*, and each text's entries are sorted.
+
+A score comes partly from the terms that two texts share, and partly from the terms' *gloss
+vectors*, whose columns are *features*. A *pair* of adjacent words becomes one more term, which has
+no gloss.
 """
 
 from dataclasses import dataclass
@@ -27,6 +30,7 @@ class RankedTexts:
     texts: Csr
     """A unit row for each text. Term 0 is the rarest."""
     expansion: Expansion
+    """Each term's gloss vector, and for each text the factor that makes their sum a unit vector."""
     share: float
     """The part of a score that the terms give, and not their glosses."""
     feature_count: int
@@ -36,6 +40,7 @@ class RankedTexts:
     @classmethod
     def of(cls, vectors: TermVectors, rows: Array, workers: int | None) -> Self:
         """The texts at these rows of `vectors`."""
+        # Words and pairs each have unit rows. These factors make one unit row of the two.
         share = vectors.share + vectors.pair_share
         word_factor = (vectors.share / share) ** 0.5
         parts = [(vectors.bag.matrix, word_factor)]
@@ -52,6 +57,7 @@ class RankedTexts:
         ranks[ranked_columns] = np.arange(len(ranked_columns))
 
         glosses = _gloss_vectors(vectors, ranked_columns)
+        # Each gloss vector's squared length in the features that no other term has.
         is_private = np.bincount(glosses.indices)[glosses.indices] == 1
         private = row_sums(glosses, glosses.data**2 * is_private)
         return cls(
@@ -78,7 +84,7 @@ def _gloss_vectors(vectors: TermVectors, columns: Array) -> Sparse:
     if vectors.expansion is None:
         return sparse(np.zeros(0), np.zeros(0), np.zeros(len(columns) + 1), 1)
     is_word = columns < len(vectors.bag.keys)
-    return rows_of(vectors.expansion.matrix, np.where(is_word, columns, -1))
+    return rows_of(vectors.expansion.matrix, np.where(is_word, columns, -1))  # Row -1 is empty.
 
 
 def _ranked_rows(parts: list[Part], rows: Array, ranks: Array, workers: int | None) -> Csr:
@@ -89,7 +95,7 @@ def _ranked_rows(parts: list[Part], rows: Array, ranks: Array, workers: int | No
 
     def fill(some: slice) -> None:
         entries = slice(starts[some.start], starts[some.stop])
-        ends = starts[some].copy()
+        ends = starts[some].copy()  # Where each row's next entry goes. The kernel moves these on.
         first_column = 0
         for matrix, factor in parts:
             source = as_csr(matrix), rows[some], ranks[first_column:], factor

@@ -3,6 +3,10 @@
 `TermVectors` keeps its matrix X as sparse factors, whose product would be large. So both ways find
 the eigenvectors of the Gram matrix X·Xᵀ from products with it. A *mix* is a column with a weight
 for each text, and Xᵀ times a mix is a direction among the terms.
+
+A *basis* holds such directions as two matrices: their rows for the terms, and their rows for the
+words of the terms' glosses, or None. `texts.combined(mixes)` is Xᵀ·mixes in that form, and
+`texts.times(*basis)` is X times a basis.
 """
 
 from dataclasses import replace
@@ -52,6 +56,7 @@ def _leading(values: Array, vectors: Array, dims: int, noise: float) -> Array:
     vectors = vectors[:, order]
     # A sign is arbitrary, so the largest entry is made positive on every machine.
     signs = np.sign(vectors[np.abs(vectors).argmax(axis=0), np.arange(len(order))])
+    # Xᵀ times an eigenvector is as long as the root of its eigenvalue. Dividing makes that 1.
     return np.asarray(vectors * (signs / np.sqrt(values[order])))
 
 
@@ -85,10 +90,11 @@ def rough_coordinates(texts: TermVectors, emphasis: Array, dims: int, run: Run) 
     )
 
     def reweighted(rows: slice | Array) -> TermVectors:
+        """The vectors of some texts under `emphasis`, as unit rows in single precision."""
         matrix = rows_of(texts.bag.matrix, rows)
         matrix = unit_rows(matrix, matrix.data * emphasis[matrix.indices])
         if len(texts) > _MOST_TEXTS_FOR_A_WHOLE_GRAM:
-            # Half of the entries have faded so far that they only cost time.
+            # After reweighing, half of the entries are so small that they only cost time.
             least = by_row(matrix, _FAINT / np.sqrt(np.maximum(row_sizes(matrix), 1)))
             matrix = kept_entries(matrix, matrix.data > least)
         bag = replace(texts.bag, matrix=matrix)

@@ -9,6 +9,9 @@ Three things are numbered.
 
 Each token is stored as its form, which gives both the term for ranking and the norm that a quoted
 phrase must match.
+
+The number -1 means none. A table with a value "for each word, and then for -1" has one more entry
+at its end, so that looking up a word that the corpus lacks gives -1.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -27,7 +30,7 @@ from semkin.text import flags
 from semkin.text.reader import Reader
 
 MINOR_WORDS = frozenset(["can", "may", "might", "must", "no", "not", "still", "will"])
-"""Stop words that make no hit, but can tell two apart: `can opener`, `living will`."""
+"""Stop words that add to a hit's score, but alone make no text a hit: `can opener`."""
 
 
 class _Forms(NamedTuple):
@@ -110,7 +113,7 @@ class CorpusWords:
         return table
 
     def term_of(self, word: int, is_stopped: bool) -> int:
-        """The term of a stem or of a stop word, given by its position in `words`. -1 has none."""
+        """The term of a stem or of a stop word, given by its position in `words`; or else -1."""
         return int((self._term_of_stop_word if is_stopped else self.term_of_stem).item(word))
 
     def terms_of(self, stems: Sequence[str], are_stopped: Iterable[bool]) -> list[int]:

@@ -15,9 +15,10 @@ class Parameters:
     b: float = 0.75
     """How far a text's length counts against it, from 0 to 1."""
     lead: float = 0.0
-    """The extra uses that a text's first word counts for. The bonus fades over 16 words."""
+    """A text's first word counts as 1 + `lead` uses. The extra fades to 0 over 16 words."""
     burstiness: float = 0.0
-    """A term's weight is multiplied by its uses per text to this power, since subjects recur."""
+    """A term's weight is multiplied by its uses per text to this power, since a word that names a
+    text's subject tends to recur in it."""
     relative_weight: float = 0.0
     """The weight of a synonym or a word of the same family, where the typed word has 1."""
     pair_weight: float = 0.0
@@ -25,7 +26,7 @@ class Parameters:
     feedback_weight: float = 0.0
     """The weight of the bonus for being like the best hits, which are the *leaders*."""
     most_likeness: float = 0.0
-    """The cosine with a leader past which a text gains no more, so that copies cannot gang up."""
+    """A cap on a text's cosine with a leader, so that near copies cannot lift each other far."""
 
     @property
     def is_plain(self) -> bool:
@@ -33,7 +34,7 @@ class Parameters:
 
 
 RERANKED = 30
-"""How many of the first hits can get the two bonuses."""
+"""How many of the first hits can get the bonuses of `pair_weight` and `feedback_weight`."""
 BM25 = Parameters()
 DEFAULT = Parameters(
     k1=1.6,

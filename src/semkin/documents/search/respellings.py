@@ -4,6 +4,9 @@ The index keeps a compound's parts apart, so that each can be searched for. So a
 every spelling that the corpus has. A word is cut at each place where both halves are words of the
 corpus, and neighbours are joined where the whole is one. `text/compounds.py` says whether the two
 spellings mean the same. A *code* has digits, as `KX-TS108W` does, and may be cut anywhere.
+
+Words and terms are numbered as in the corpus, with -1 for one that it lacks. `Runs` makes one new
+term of several in a row, such as `smart watch`. An `Entry` is a term to look for, with its weight.
 """
 
 import numpy as np
@@ -41,10 +44,14 @@ class Respellings:
         self._stems = GrowingStrings()
 
     def compounds_in(self, tokens: Tokens, are_content: Array) -> list[tuple[int, int]]:
-        """The first and the last token of each run that the corpus may spell otherwise."""
+        """The first and the last token of each stretch that the corpus may spell otherwise.
+
+        `are_content` says which rows of the vocabulary are content words.
+        """
         vocabulary = self._vocabulary
         if len(self._stems) < len(vocabulary):
             self._stems.extend(vocabulary.stems[len(self._stems) :])
+        # The tokens that may make a compound with the next one.
         firsts = np.empty(len(tokens), np.int64)
         count = find_compounds(
             self._words.words.table,
@@ -60,7 +67,7 @@ class Respellings:
         spans = {}
         for first in firsts[:count].tolist():
             spans[first] = last = first + 1
-            # A code may have several hyphens.
+            # A code may have more parts, so also try all the tokens that no space parts from these.
             while marks[first + 1] & marks[first] & flags.ATTACHED:
                 first -= 1
             while marks[last] & marks[last + 1] & flags.ATTACHED:
@@ -126,7 +133,10 @@ class Respellings:
         return self._terms_of_words(self._words.words.find_each(norms), norms[-1])
 
     def _terms_of_words(self, words: list[int], last: str) -> list[int]:
-        """The terms of some of the corpus's words. The last, spelt `last`, may be stemmed."""
+        """The term of each of some words, or -1.
+
+        If only the last word has none, the stem of its spelling `last` is tried.
+        """
         terms = list(map(self._words.term_of_norm.item, words))
         if terms[-1] < 0 and -1 not in terms[:-1]:
             terms[-1:] = self._words.terms_of(stems([last], self._dictionary.language), [False])

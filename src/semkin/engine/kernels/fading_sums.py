@@ -1,8 +1,9 @@
 """Comparing each word of a passage with the words around it, where nearer words count for more.
 
-Words are sparse vectors, and each has a *time*: its position in the passage. For each *probe*, the
-result is the sum over all *sources* of `dot(probe, source) * exp(-distance in time)`. One pass from
-each end keeps a running sum of the sources, so the cost is linear in the passage's length.
+Words are sparse vectors of *features*, and each has a *time*: its position in the passage. A
+*probe* is a vector to be scored, and the *sources* are those that it is compared with. Its result
+is the sum over all sources of `dot(probe, source) * exp(-distance in time)`. One pass from each end
+keeps a running sum of the sources, so the cost is linear in the passage's length.
 
 Two such sums are made at once, by two clocks. On the *fast* clock times lie far apart, so only near
 words count. On the *slow* clock distant words count too.

@@ -5,8 +5,9 @@ answered in two steps.
 
 - BM25, a term at a time: each posting adds weight times impact to its text's sum, and a heap keeps
   the best texts. As in the MaxScore method, texts that have only light terms are passed over.
-- Reranking: the first hits gain a bonus for having the query's words side by side, and one for
-  being like the very best hits, the *leaders*. That is a kind of pseudo-relevance feedback.
+- Reranking: the first hits gain a bonus for each *pair*, which is two neighbouring words of the
+  query that the text has side by side too. They gain another for being like the very best hits,
+  the *leaders*. That is a kind of pseudo-relevance feedback.
 """
 
 from typing import NamedTuple
@@ -49,14 +50,20 @@ class Entries(NamedTuple):
 
 
 class Vectors(NamedTuple):
-    """Each text's tokens, as in `indexing.Texts`, and its vector of terms."""
+    """Each text's tokens, and its vector of terms.
+
+    A token is the number of a *form*, such as `jammed`, and each form has a term, such as `jam`.
+    """
 
     starts: Array
     tokens: Array
     term_of_form: Array
     kind_of_term: Array
     values: Array
-    """The vectors, with a value for each token: see `indexing.post_terms`."""
+    """For each token, its term's value in the text's vector, or 0 if the term came earlier.
+
+    The values are whole numbers, scaled so that a vector's length is `UNIT`.
+    """
     shrinking: Array
     """For each text, a factor of up to 1 for its cosines. A short text has less."""
 
@@ -81,7 +88,7 @@ class Scratch(NamedTuple):
     followers: Array
     """The typed term that follows it in the query, plus 1 so that 0 is none."""
     stamps: Array
-    """The last hit in which its follower was found after it, plus 1. A pair counts once."""
+    """The last hit in which its follower was found after it, plus 1. So a hit has a pair once."""
     lanes: Array
     """Its values in the leaders' vectors, and the flag `_IS_TYPED`."""
 
@@ -151,7 +158,7 @@ def _offer_to_heap(
 ) -> None:
     """Put into the heap those of `texts` that are allowed and beat its worst.
 
-    A text that may do so loses its sum, so that another of its terms does not offer it again.
+    A sum that reaches the heap's worst is set to 0, so that no other term offers that text again.
     """
     floor = heap_scores[0]
     for entry in range(len(texts)):
@@ -171,7 +178,7 @@ def _sum_and_select(
     """Sum each text's score for `terms`, and keep the best texts in the heap of `room`.
 
     The texts are taken in blocks, so that their sums stay in the cache. A text gains `lift` for
-    each typed or respelt term that it has.
+    each typed or respelt term that it has. `postings` and `runs` are as in `rank_texts`.
     """
     starts, posted, impacts = postings
     run_starts, run_posted, run_impacts = runs
@@ -327,7 +334,7 @@ def _sort_heap(texts: Out, scores: Out) -> int:
         replace_worst(texts, scores, last, texts[last], scores[last])
         texts[last] = text
         scores[last] = score
-        filled += text >= 0
+        filled += text >= 0  # An empty place has the text -1.
     return filled
 
 

@@ -19,8 +19,9 @@ from semkin.engine.scorers.scorer import Batch
 class Groups:
     """Group `i` has the `sizes[i]` members from `firsts[i]` on. An unknown item has none.
 
-    Members are positions in `pool`, or concepts where there is no pool. Means add members up in
-    order, so equal groups must list them in equal order.
+    The *pool* is a batch of the items that are members, such as the words of sets. Members are
+    positions in it, or concepts where there is no pool. A mean's rounding depends on the order of
+    the members, so equal groups must list them in equal order.
     """
 
     firsts: Array
@@ -70,7 +71,10 @@ class Groups:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Runs:
-    """Groups of the rows of a block: group `i` has `members[starts[i]:starts[i + 1]]`."""
+    """Groups of the rows of a matrix of scores: group `i` has `members[starts[i]:starts[i + 1]]`.
+
+    Each member has a weight.
+    """
 
     starts: Array
     members: Array
@@ -103,13 +107,13 @@ class Runs:
         return np.bincount(owners(self.sizes), self.weights, len(self))
 
     def best(self, scores: Array, sign: float) -> Array:
-        """One row for each group: the best of its rows."""
+        """One row for each group: each column's largest score, or with `sign` -1 its smallest."""
         flat, width, out, steps = self._prepare(scores)
         reductions.best_of_rows(flat, width, self.csr, sign, out, steps=steps)
         return out.reshape(len(self), *scores.shape[1:])
 
     def mean(self, scores: Array, worst: float) -> Array:
-        """One row for each group: the weighted mean of its rows."""
+        """One row for each group: the weighted mean of its rows, in which NaN counts as `worst`."""
         flat, width, out, steps = self._prepare(scores)
         reductions.mean_of_rows(flat, width, self.csr, worst, np.empty(width), out, steps=2 * steps)
         return out.reshape(len(self), *scores.shape[1:])
@@ -123,7 +127,10 @@ class Runs:
 
 
 def cross(left: Runs, right: Runs) -> tuple[Array, Array]:
-    """For groups side by side, every pair of their members, the left one changing slowest."""
+    """For each `i`, pair every member of left group `i` with every member of right group `i`.
+
+    The groups `[a, b]` and `[x, y]` give the arrays `[a, a, b, b]` and `[x, y, x, y]`.
+    """
     count = int(left.sizes @ right.sizes)
     pairs = np.empty(count, np.int32), np.empty(count, np.int32)
     reductions.cross_members(left.csr, right.csr, *pairs, steps=count + 4 * len(left))

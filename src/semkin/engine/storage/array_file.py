@@ -32,7 +32,7 @@ def pin(path: str | os.PathLike[str]) -> None:
     """From now on, read a copy in shared memory, whatever becomes of the file.
 
     A mapped file that is written over kills the process, and one that is replaced reads
-    differently in a process that opens it later. Any other kind of file is left alone.
+    differently in a process that opens it later. A file that lacks `MAGIC` is not copied.
     """
     from multiprocessing.sharedctypes import RawArray
 

@@ -11,7 +11,7 @@ from semkin.errors import FileError, InputError
 from semkin.formats.annotations.rows import Row
 from semkin.formats.files import StrPath, display_name, plain_suffix, read_text
 
-# The last two cells are optional, and editors strip their tabs.
+# The fewest cells in a row. Each format has two more, which are optional: editors strip their tabs.
 _GAF_COLUMNS = 15
 _GPAD_COLUMNS = 10
 _GAF_ITEMS = {"id": 1, "2": 1, "symbol": 2, "3": 2}
@@ -52,6 +52,8 @@ def gene_rows(path: StrPath, columns: Sequence[str]) -> Iterator[Row]:
             qualifier = cells[1].strip()
         elif item == _GAF_ITEMS["id"] and database_counts[name] > 1:
             name = f"{database}:{name}"
+        # A `Row` is: line, item, concept, item's name, database, qualifier, frequency, aspect and
+        # evidence. What a format lacks is empty.
         if is_gaf:
             symbol = cells[2]
             term = cells[4].strip()
@@ -60,7 +62,8 @@ def gene_rows(path: StrPath, columns: Sequence[str]) -> Iterator[Row]:
             yield number, name, term, symbol, database, qualifier, "", aspect, evidence
         else:
             term = cells[3].strip()
-            evidence = cells[5]  # A class of ECO, whose code may be among the last cells
+            # An id in the Evidence Ontology. A later cell may add the short code, such as IEA.
+            evidence = cells[5]
             if stated := _STATED_EVIDENCE.search(cells[-1]):
                 evidence += f"|{stated[1]}"
             yield number, name, term, "", database, qualifier, "", "", evidence

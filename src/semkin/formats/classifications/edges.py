@@ -2,7 +2,8 @@
 
 The rows are read into `_LinkRows`, and then cleaned step by step: labels are settled, rows of
 synonyms merged, lists of parents split, and marks such as `NULL` dropped. A concept that is only
-named as a parent is *rowless*. `link_columns.py` finds the columns, each by its *role*.
+named as a parent is *rowless*. `link_columns.py` finds the columns, each by its *role*: what it
+holds, such as `label`, `relation` or `accepted`.
 """
 
 from collections import defaultdict
@@ -128,6 +129,7 @@ def _read_rows(table: Table, parent: int, child: int) -> _LinkRows:
     link_rows = _LinkRows([], [], [], {role: [] for role in columns}, set())
     # An id gets the next position when it is first looked up.
     position: dict[str, int] = defaultdict(count().__next__, {"": _NONE})
+    # pandas writes the parent `1` as `1.0` once a root's cell is empty.
     floats = parent_cells.are_floats(table.sample.columns[parent], table.sample.columns[child])
     for rows in table.chunks():
         rows = _without_asides(rows, table.header, child, parent)
@@ -177,7 +179,8 @@ def _settle_labels(table: Table, child: int, rows: _LinkRows, notes: list[str]) 
     """Give each id one label, and say whether the column of labels is a guess.
 
     An id's second label becomes a synonym if its parent is the same, and is an error otherwise.
-    With no column named as labels, the guess is the `title`, or else each row's deepest `tier`.
+    With no column named as labels, the guess is a column of text with the role `title`, or else
+    each row's last filled cell in the columns of levels, whose roles are `tier 0` and so on.
     """
     cells = rows.cells
     tiers = [cells.pop(role) for role in list(cells) if role.startswith("tier")]
@@ -190,7 +193,7 @@ def _settle_labels(table: Table, child: int, rows: _LinkRows, notes: list[str]) 
         first = first_rows.setdefault(concept, row) if label else row
         if first == row or word_key(labels[first]) == word_key(label):
             continue
-        if guessed:  # The column describes the rows, and not the concepts.
+        if guessed:  # One id has two values there, so the guess was wrong and is dropped.
             return False
         name = rows.ids[concept]
         if rows.parents[first] != rows.parents[row]:
@@ -250,7 +253,7 @@ def _split_lists(rows: _LinkRows, is_plural: bool) -> None:
     if not lists:
         return
     for child, parent in zip(rows.children, rows.parents, strict=True):
-        # `Food, Drink` may well be the parent of `Food`.
+        # A cell that seems to list its own child is a name: `Food, Drink` as the parent of `Food`.
         if "|" not in rows.ids[parent] and rows.ids[child] in lists.get(parent, ()):
             del lists[parent]
     position = defaultdict(count(len(rows.ids)).__next__, zip(rows.ids, count()))
@@ -298,6 +301,8 @@ def _root_notes(source: str, rows: _LinkRows) -> list[str]:
     roots = [ids[root] for root in np.flatnonzero(~has_parent).tolist()]
     notes = twin_notes(source, roots, ids) if len(roots) > 1 else []
 
+    # A rowless parent is suspect where roots normally have rows, or where there are many and no
+    # parent has a row.
     rowless = rows.rowless()
     roots_have_rows = len(roots) > len(rowless) or rows.labels_only_children
     is_flat = len(rowless) >= _MANY_ROWLESS_ROOTS and set(rows.parents) == set(rowless)

@@ -36,6 +36,7 @@ def read_levels(table: Table, levels: list[Level]) -> Source:
     has_codes = mostly(headings.is_code, (key for key, _ in last_steps))
     label = headings.label_column(table, used) if has_codes and not has_titles else None
     if has_codes and (has_titles or label is not None):
+        # Each code is labelled by its level's title, or a row's last code by the column `label`.
         ends = _add_codes(classification, paths, headings.cells_of(table, label), table.lines)
     else:
         ends = _add_names(classification, _with_leaves(table, paths, used), table.lines)
@@ -72,7 +73,7 @@ def _unread_columns(table: Table, ends: list[str]) -> list[str]:
 
 def _id_column(table: Table, used: list[int]) -> int | None:
     """The column that gives each row's end an id. `used` are the columns of the levels."""
-    first = table.margin
+    first = table.margin  # The first column that is in use.
     if table.header is None and first not in used and first in table.holding(headings.is_code):
         return first
     return headings.named_column(table, headings.ID_NAMES, used)
@@ -103,6 +104,7 @@ def _paths(table: Table, levels: list[Level], notes: list[str]) -> Iterator[list
             topless.append(title or key)
         elif first_level > 0 and not path:
             raise FileError.at(table.source, "the first row has no top level", line)
+        # With merged cells, the empty upper levels are those of the row before.
         path = path[:first_level] + steps[first_level:] if is_merged else steps
         yield [(key, title) for key, title in path if key]
     what = f"{table.source}: rows with no top level, kept as roots"
@@ -123,9 +125,10 @@ def _looks_merged(tops: list[str]) -> bool:
 def _marks_of_empty_cells(source: str, columns: list[list[str]], notes: list[str]) -> set[str]:
     """The texts, such as `NULL`, that stand for an empty cell in this table.
 
-    A doubtful mark such as `N/A` surely does if the next level has one too. It is a name if the
-    table also has cells that are simply empty, and so is `NA` among two-letter codes. Otherwise it
-    is read as empty, with a warning.
+    A doubtful mark such as `N/A` surely does if a row has it at two levels running; so does `None`.
+    If no cell is simply empty, those two may be different doubtful marks. Failing that, a doubtful
+    mark is a name if the table has empty cells or the top level has the mark. Otherwise it is read
+    as empty, with a warning. `NA` among two-letter codes is always a name.
     """
     values = list(map(set, columns))
     present = set().union(*values)
@@ -160,6 +163,7 @@ def _with_leaves(table: Table, paths: list[list[_Step]], used: list[int]) -> lis
     if column is None:
         return paths
     rows = list(zip(paths, table.column(column), strict=True))
+    # The rows whose cell is the key or the title of their last step.
     repeats = sum(leaf in path[-1] for path, leaf in rows if path and leaf)
     if 2 * repeats > len(rows) and len(set(map(tuple, paths))) == len(paths):
         return paths
@@ -204,6 +208,7 @@ def _add_codes(
         parent = ""
         for (code, title), below in zip_longest(path, path[1:]):
             concept = f"{parent}.{code}" if is_local and parent else code
+            # A level may repeat its parent's code. It is then the same concept, and adds no title.
             if concept != parent or not title:
                 classification.add(concept, title or ("" if below else label), line)
             classification.link(concept, parent)

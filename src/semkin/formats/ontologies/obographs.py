@@ -1,6 +1,7 @@
 """Reading an ontology in OBO Graphs, the JSON form of OBO: lists of `nodes` and of `edges`.
 
-All the graphs of a file make one taxonomy.
+All the graphs of a file make one taxonomy. As in OBO, a *term* here is a class, which becomes a
+concept. An edge is a child, a relation and a parent, under the keys `sub`, `pred` and `obj`.
 """
 
 from collections.abc import Iterable
@@ -69,6 +70,7 @@ def read_obographs(path: StrPath, document: Any, relations: Iterable[str] = (IS_
     non_classes -= ontology.terms
     ontology.edges = [edge for edge in ontology.edges if non_classes.isdisjoint((edge[0], edge[2]))]
     # Exporters leave subsets and annotation properties untyped; hand-made files type nothing.
+    # So an untyped node is a class if it is linked or obsolete, or if no node is typed as a class.
     linked = {end for child, _, parent in ontology.edges for end in (child, parent)}
     classes = untyped & (linked | ontology.obsolete) if ontology.terms else untyped
     ontology.terms |= classes
@@ -104,7 +106,10 @@ def _read_edge(ontology: Ontology, edge: Any) -> None:
 
 
 def _read_axioms(ontology: Ontology, graph: Any) -> None:
-    """Read the logical definitions and the sets of equivalent classes. See `axioms.py`."""
+    """Read the logical definitions and the sets of equivalent classes. See `axioms.py`.
+
+    In "a cell that is part of the liver", the cell is the *genus* and the liver the *filler*.
+    """
     for axiom in _member(graph, "logicalDefinitionAxioms", list):
         term = short_id(_text(axiom, "definedClassId", required=True))
         ontology.intersections += [(term, IS_A, genus) for genus in _ids(axiom, "genusIds")]
@@ -117,6 +122,7 @@ def _read_axioms(ontology: Ontology, graph: Any) -> None:
 
 
 def _ids(owner: Any, key: str) -> list[str]:
+    """The ids in the list under `key`. Each is wrapped in an object, so that `_text` checks it."""
     return [short_id(_text({key: name}, key, required=True)) for name in _member(owner, key, list)]
 
 

@@ -40,7 +40,10 @@ def delimited_cells(texts: Sequence[str], separator: str) -> Sequence[str]:
 
 
 def _are_plain(texts: Sequence[str], marks: str) -> bool:
-    """Whether no text has a mark, a line end or a formula. A few scans of them all show that."""
+    """Whether no text has a character of `marks`, a line end or a formula.
+
+    For speed, the texts are scanned as one string, with a line end before and after each.
+    """
     if isinstance(texts, Strings):
         joined = (b"\0" + terminated(texts, slice(0, len(texts)))).replace(b"\0", b"\n").decode()
     else:
@@ -49,7 +52,7 @@ def _are_plain(texts: Sequence[str], marks: str) -> bool:
         return False
     codes = np.frombuffer(joined.encode("utf-8", "surrogatepass"), np.uint8)
     first_of_lines = codes[1:][np.flatnonzero(codes[:-1] == ord("\n"))]
-    if len(first_of_lines) != len(texts):
+    if len(first_of_lines) != len(texts):  # Some text has a line end of its own.
         return False
     return not (_MAY_OPEN_FORMULA.take(first_of_lines).any() and _FORMULA.search(joined))
 

@@ -15,7 +15,8 @@ from semkin.formats.tables.delimited import BLOCK_CHARACTERS, Record, Rows, samp
 from semkin.formats.text_blocks import TextBlocks
 from semkin.formats.text_encoding import whole_lines
 
-# A table with more cells than this is refused if it has so many cells for each that is filled.
+# Rows with different keys make a mostly empty table. It is refused if it passes both limits: one on
+# all its cells, and one on its cells for each value that the file has.
 _CELLS_ALWAYS_ALLOWED = 1_000_000
 _MOST_CELLS_FOR_A_VALUE = 30
 
@@ -52,6 +53,7 @@ class JsonRows:
         return sample_of(chain(header, rows))
 
     def chunks(self, first_line: int, width: int, arrow: bool, size: int | None) -> Iterator[Rows]:
+        """The rows from `first_line` on, about `size` characters at a time, and never in Arrow."""
         for values in self._batches(size or BLOCK_CHARACTERS):
             yield Rows.of(self._records(values, first_line), width, self.source)
 

@@ -47,6 +47,10 @@ class TypedRows:
         return list(enumerate(records))
 
     def chunks(self, first_line: int, width: int, arrow: bool, size: int | None) -> Iterator[Rows]:
+        """All rows, about `size` characters at a time. With `arrow`, the columns stay in Arrow.
+
+        `first_line` and `width` matter only to the readers of other kinds of table.
+        """
         for rows in self._rows(self._rows_in(size) if size else _BATCH_ROWS):
             yield rows if arrow else rows.stripped()
 
@@ -89,7 +93,7 @@ def as_texts(values: pa.Array) -> pa.Array:
 def _float_texts(values: pa.Array) -> pa.Array:
     """Floats as texts, with `7` for 7.0, since pandas makes floats of ids once one is missing."""
     doubles = values.cast(pa.float64())
-    largest, null = number_array(np.array([_LARGEST_EXACT_FLOAT, np.nan]))
+    largest, null = number_array(np.array([_LARGEST_EXACT_FLOAT, np.nan]))  # NaN becomes null.
     is_whole = pc.and_(pc.equal(pc.trunc(doubles), doubles), pc.less(pc.abs(doubles), largest))
     whole = pc.if_else(is_whole, doubles, null).cast(pa.int64()).cast(TEXT)
     others = pc.if_else(pc.is_nan(doubles), text_array([""])[0], values.cast(TEXT))

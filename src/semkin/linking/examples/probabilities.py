@@ -1,9 +1,10 @@
 """For `match` with examples: turns a text's scores into the probability of each concept, and of
 each *branch*, which is a concept with all those below it.
 
-A softmax weighs a few *signals*: the regression's score, that of the concept's siblings, how well
-its names match, and its place in the tree. Its weights are fitted on examples that the regression
-did not see, as in stacking (Wolpert 1992), which is what makes the probabilities true.
+A ridge *regression*, learned from the examples, has already scored each concept. A softmax weighs a
+few *signals*: that score, those of the concept's siblings, how well the concept's names match,
+whether it is a leaf, and whether it has examples. The weights are fitted on examples that the
+regression did not see, as in stacking (Wolpert 1992), which calibrates the probabilities.
 """
 
 from collections.abc import Iterable, Iterator
@@ -20,9 +21,10 @@ USUAL_WEIGHTS = np.array([-3.0, 12.0, 4.0, 2.0, 3.0, 2.0, 0.0])
 _PULLS = np.array([3.0, 3.0, 1.0, 1.0, 10.0, 1.0, 10.0])
 """How hard each weight is drawn to its usual value: the precision of a Gaussian prior."""
 USUAL_WITHOUT_LABELS = np.array([-3.0, 12.0, 4.0, 2.0, 8.0, 2.0, 0.0])
-"""Where the regression has no score for a concept without examples, its names count for more."""
+"""The usual weights where the regression has not learned the concepts without examples from their
+labels. It then has no score for those, so their names count for more."""
 _CAUTION = 0.7
-"""The prior's share of the usual weights. In full, they are too sure for a few examples."""
+"""The prior's mean is the usual weights times this. In full, they are too sure for few examples."""
 # The fit looks at the likeliest rivals of the right concept, and at a sample of the rest.
 _LIKELIEST = 24
 _SAMPLED = 16
@@ -82,10 +84,11 @@ class Tree:
         """
         allowed = np.ones(len(self.is_leaf), bool) if allowed is None else allowed
         of_branches = (self.branches @ probabilities.T).T.clip(max=1)
-        # A branch that holds every possible answer says nothing.
+        # A branch with every allowed concept says nothing, so only its top concept's share counts.
         holds_all = self.branches @ allowed == allowed.sum()
         of_branches[:, holds_all] = probabilities[:, holds_all]
         is_likely = (of_branches >= confidence) & allowed
+        # The narrowest likely branches are those that hold only one: themselves.
         likely_within = (self.branches @ is_likely.T.astype(np.float32)).T
         return np.asarray(of_branches * (is_likely & (likely_within == 1)), np.float64)
 
@@ -106,7 +109,7 @@ def fit_weights(tree: Tree, blocks: Iterable[tuple[Evidence, Array]], usual: Arr
     random = np.random.default_rng(0)
     sampled = [_sampled(tree, evidence, right, random) for evidence, right in blocks]
     signals, offsets = map(np.concatenate, zip(*sampled, strict=True))
-    of_right = signals[:, 0].sum(axis=0)
+    of_right = signals[:, 0].sum(axis=0)  # Each text's right concept is its first.
     flat = signals.reshape(-1, len(usual))
 
     def loss(weights: Array) -> tuple[float, Array]:
@@ -136,6 +139,7 @@ def _sampled(
     chosen = np.column_stack([right, np.argpartition(-logits, count, axis=1)[:, :count]])
     sample = random.integers(width, size=(height, _SAMPLED))
     is_chosen = (sample[:, :, None] == chosen[:, None, :]).any(axis=2)
+    # A sampled concept that was already chosen stands for none, so that it is not counted twice.
     stands_for = np.where(is_chosen, -np.inf, np.log(width / _SAMPLED))
     columns = np.hstack([chosen, sample])
     signals = [

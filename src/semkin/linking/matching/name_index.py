@@ -4,6 +4,10 @@ it.
 A *name* is a label or a synonym, and a *slot* is one word of one name. A *term* is a lemma or a
 phrase that the taxonomy uses. `name_tables` reads all the names once, into arrays that are stored
 with the taxonomy. `NameIndex` turns those into postings and sparse matrices.
+
+A slot's *role* is the part that its word plays. In `bed with drawers, except bunks`, the drawers
+are an *aside* and bunks are *negated*. The bed is the *head*, or main noun. A slot's *phrase* is
+the term of the phrase that its word is part of, or -1.
 """
 
 from collections.abc import Mapping
@@ -131,8 +135,8 @@ class NameIndex:
         weights = word_weights(
             names, rarities, tables["roles"], is_head, parameters.name_head, parameters.aside
         )
-        worths = np.where(tables["is_label"], 1, SYNONYM_WORTH)
-        # Without its stop word, `dog do` is just `dog`, and must not pass for that.
+        worths = np.where(tables["is_label"], 1, SYNONYM_WORTH)  # A factor on each name's score.
+        # The name `dog do` loses its stop word, and must not then score as high as the name `dog`.
         worths[tables["has_several_tokens"] & (tables["sizes"] == 1)] *= SYNONYM_WORTH
         return Slots(
             self._slot_starts, self._slots, names, weights, is_head, self.concept_of_name, worths
@@ -151,6 +155,7 @@ class NameIndex:
             if not labels.nnz:
                 break
             inherited = inherited.maximum(_all_at(labels, strength))
+        # Definitions have no negated terms, so those get row -1, which is empty.
         defining = rows_of(self._in_definitions, np.where(rows < len(self.terms), rows, -1))
         return [naming, inherited, _all_at(defining, DEFINITION_STRENGTH)]
 
@@ -174,12 +179,12 @@ def _tables(knowledge: KnowledgeBase) -> dict[str, Array]:
     is_label = names.is_label
     token_counts = np.diff(tokens.starts)[:count] - 1  # Less the token that ends each text.
     if knowledge.is_wordnet:
-        # Its glosses have been read already, and hold its names. So their terms serve.
+        # A wordnet's glosses already have a list of terms, which covers its names. Use that list.
         columns = places_in(glosses_of(knowledge).counts.keys, words.known.keys)
         terms = columns[terms]
-        phrases = np.append(columns, -1)[phrases]
+        phrases = np.append(columns, -1)[phrases]  # -1, for no phrase, stays -1.
         is_slot &= terms >= 0
-        # `banking` and `Banks` are both read as `bank`, which has the better right to the term.
+        # `banking` and `Banks` are read as `bank` too. They count as mere synonyms, so `bank` wins.
         is_label = is_label & ~((token_counts == 1) & _start_inflected(tokens))
         tables = {}
     else:
@@ -206,6 +211,8 @@ def _term_tables(words: TextWords, name_count: int, concept_count: int) -> dict[
     """The list of terms, and the terms of each concept's definition. The texts of `words` are the
     names and then the definitions."""
     known = words.known
+    # Each word comes twice: as its term, and as its phrase or -1. A name's words get a concept
+    # below 0, and are dropped.
     concepts = np.tile(words.texts - name_count, 2)
     terms = np.append(words.terms, words.phrases)
     kept = (concepts >= 0) & (terms >= 0)

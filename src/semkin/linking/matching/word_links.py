@@ -4,6 +4,10 @@ taxonomy's names.
 A *link* joins a word to a term, with a *likeness* from 0 to 1. The kinds of link are: the same
 word, a typo, one word family, a synonym, a kind of the term, and related by glosses. `WordLinks`
 finds them for any taxonomy with WordNet's help, and `WordnetLinks` for a wordnet itself.
+
+A *family* has words of one root or meaning, such as `hypoplasia` and `hypoplastic`. A word's *key*
+is its hash. The *source* is the taxonomy that supplies senses and glosses: WordNet for an English
+taxonomy, and otherwise the taxonomy itself. Position -1 means none, and row -1 is empty.
 """
 
 from collections.abc import Mapping
@@ -52,7 +56,7 @@ from semkin.text.vocabulary import keys_of
 LEAST_LIKENESS = 0.15
 """Weaker links change few answers, and would treble the time."""
 _SENSE_POWER = 0.3
-"""A root, since even a rarer sense is enough to make two words synonyms."""
+"""Lifts a small overlap of senses, since even a rarer sense makes two words synonyms."""
 _WEIGHT_OF_NO_NOUN = 0.2
 """The words of titles are mostly nouns, so other senses count for less."""
 _KIND_LEVELS = 4
@@ -151,7 +155,7 @@ class WordLinks:
         typed = picked(words.lemmas, unknown)
         if not typed:
             return unknown, []
-        terms = words_meant(typed, self._terms, likely_edit, lambda _: 1)
+        terms = words_meant(typed, self._terms, likely_edit, lambda _: 1)  # All equally common.
         general = self._glosses.mended(typed)
         is_term = terms >= 0
         is_general = ~is_term & (general >= 0)
@@ -164,6 +168,7 @@ class WordLinks:
         senses = features[SYNONYM].matrix
 
         def shared(kind: str, vectors: TermMatrix) -> Sparse:
+            """The dot product of each word's vector with each term's."""
             keys, postings = self._postings[kind]
             return vectors.over(keys) @ postings
 
@@ -178,6 +183,7 @@ class WordLinks:
             KIND: parameters.kind * by_senses(self._ancestors(senses)),
             RELATED: parameters.gloss * _strong(shared(RELATED, features[RELATED])),
         }
+        # Masks of words by terms: those that are opposites, and those that point the same way.
         directions = polarities(self._source, words, self._keys)
         if directions is None:
             return links
@@ -187,8 +193,8 @@ class WordLinks:
         }
 
     def _ancestors(self, senses: Sparse) -> Sparse:
-        """From a matrix of words by their concepts, one by those concepts' nearest ancestors. Each
-        further level counts less."""
+        """Turn a matrix of words by their concepts into one of words by those concepts' nearest
+        ancestors. Each further level counts less."""
         ancestry = self._source.ancestry
         entries, sizes = run_positions(ancestry.starts, senses.indices)
         rows = owners(row_sizes(senses)).repeat(sizes)
@@ -209,7 +215,7 @@ class WordLinks:
         forms: list[str] = []
         for lemma, is_own_lemma in zip(words.lemmas, are_own_lemmas, strict=True):
             forms += lemma, "" if is_own_lemma else lemma + "s"
-        entries = lexicon.keys.find_all(forms, 1)
+        entries = lexicon.keys.find_all(forms, 1)  # Two for each word.
         entries[(words.flags & _HAS_NO_SENSES > 0).repeat(2)] = -1
         senses, sizes = run_positions(lexicon.sense_starts, entries)
         rows = owners(sizes) // 2
@@ -241,7 +247,7 @@ class WordnetLinks:
             values = np.broadcast_to(likeness, len(rows))[kept]
             return summed(rows[kept], columns[kept], values, (count, len(keys)))
 
-        # A given name is also the word that it is spelt as.
+        # A given name's key differs from the plain word's. If it is no term, try the plain word.
         same = places_in(keys, words.keys)
         same = np.where(same < 0, places_in(keys, keys_of(words.lemmas)), same)
         links = {SAME: linked(np.arange(count), same, 1.0)}

@@ -1,4 +1,12 @@
-"""Reading a taxonomy's labels and synonyms into the arrays of a `NameTable`."""
+"""Reading a taxonomy's labels and synonyms, its *names*, into the arrays of a `NameTable`.
+
+The table lets `tag` find a name in any word order. Related words, such as `renal` and `kidney`,
+form a *family*, and a name's *bag* is the families of its words. Each family gets a random integer,
+its *code*. A name's *key* is the sum of its codes, which no order changes.
+
+A token's *role* is a rough part of speech. Only the roles from `NOUN` up are a name's *words*,
+which leaves out punctuation and links such as `of`.
+"""
 
 import random
 from collections import Counter, defaultdict
@@ -34,13 +42,14 @@ def name_table_arrays(knowledge: KnowledgeBase) -> dict[str, Array]:
 
     keys = []
     keyed_names = []
-    pair_keys: set[int] = set()
+    pair_keys: set[int] = set()  # Of each two words of a name, so that a search can stop early.
     for number, codes in _bags(names, code_of):
         keys.append(sum(codes))
         keyed_names.append(number)
         pair_keys.update(map(sum, combinations(codes, 2)))
     order = np.argsort(keys, kind="stable")
 
+    # The words that a typo may stand for.
     commonest_first = np.argsort(-np.bincount(tokens, minlength=len(words)), kind="stable").tolist()
     word_of_norm = {words[word].norm: word for word in commonest_first if words[word].role >= NOUN}
     arrays = {
@@ -110,6 +119,7 @@ def _with_compounds_opened(names: list[Name], reader: Reader) -> list[Name]:
     """
     dictionary = reader.dictionary
     words = list({word for name in names for word in name.words})
+    # A seam is where a compound may be parted. It is 0 for any other word.
     seams = dictionary.seams[dictionary.find([word.norm for word in words])].tolist()
     compounds = {word: seam for word, seam in zip(words, seams, strict=True) if seam}
     # The comma keeps the reader from closing them again.
@@ -151,7 +161,7 @@ def _swaps(names: list[Name]) -> dict[str, str]:
 
 def _swapped_pairs(bags: set[frozenset[str]]) -> set[tuple[str, str]]:
     """The pairs of families in which alone two of a concept's names differ."""
-    completing = defaultdict(list)
+    completing = defaultdict(list)  # For a bag less one family, the families that complete it.
     for bag in bags:
         if len(bag) > 1:
             for family in bag:

@@ -21,18 +21,19 @@ class SynsetFile(Corpus):
     """
 
     def _frequencies(self, knowledge: KnowledgeBase) -> Frequencies:
+        """The count of each node with all below it, and the total of each part of speech."""
         graph = knowledge.graph
         ancestry = knowledge.ancestry
         file: SynsetCounts = self._data
         concepts = find_concepts(knowledge, list(file.ids))
         given = np.array(file.counts)
-        if concepts.min() < 0:
+        if concepts.min() < 0:  # The taxonomy lacks some synset.
             raise self._mismatch(knowledge, file.ids, concepts)
         if not given.any():
             raise InputError(f"every count in {self} is 0")
         counts = np.zeros(graph.node_count)
         counts[concepts] = given
-        # Some files let a child outcount its parent.
+        # Some files let a child outcount its parent, so raise each count to the largest below it.
         np.maximum.at(counts, ancestry.ancestors, counts.repeat(np.diff(ancestry.starts)))
         at_roots = given * np.array(file.is_root)
         totals = np.bincount(graph.group[concepts], at_roots, len(graph.group_names))
@@ -47,7 +48,7 @@ def read_corpus(path: str, as_texts: bool) -> Corpus:
     status = os.stat(path) if os.path.isfile(path) else None  # noqa: PTH113, PTH116
     if status is None:
         return _read.__wrapped__(path, as_texts, None)
-    check_input(path)  # It may have been read before.
+    check_input(path)  # Reading runs this check, but a cached file is not read.
     times = status.st_mtime_ns, status.st_ctime_ns  # On Windows the second is that of creation.
     return _read(path, as_texts, (named_encoding(), status.st_ino, status.st_size, times))
 

@@ -2,6 +2,7 @@
 
 A formula is a NumPy expression over *facts*, such as depths, of pairs of concepts and of their
 subsumers. Users may write their own, so the usual mistakes are caught here, before any real score.
+A formula picks its subsumer by a *rule*, such as the deepest or the nearest.
 """
 
 from collections import defaultdict
@@ -37,7 +38,7 @@ _SUBSUMERS = np.array(
     ]
 )
 _CONCEPTS = np.arange(len(_SUBSUMERS))
-_LEFT, _RIGHT = np.indices(_SUBSUMERS.shape).reshape(2, -1)
+_LEFT, _RIGHT = np.indices(_SUBSUMERS.shape).reshape(2, -1)  # Every pair
 _SOME_PAIRS = slice(13, 16)
 """A few of the pairs, which must score the same alone as among all."""
 
@@ -76,6 +77,7 @@ class Probe:
             raise TypeError("it returned nothing")
         self.scores = np.broadcast_to(np.asarray(scores, float), subsumer.shape)
         self.side_facts = {*a.read, *b.read}
+        """The facts read from either of the two concepts."""
         self.subsumer_facts = {rule: set(recorder.read) for rule, recorder in subsumers.items()}
         """The facts read from each rule's subsumer, the rules in order of first use."""
 

@@ -32,6 +32,7 @@ LIKENESS_WEIGHTS = {
 }
 LIKENESS_TEXT_WEIGHTS = {"definitions": 0.5}
 SHARED_BY_SENSES = 0.05
+"""The factor by which `sense_graph` weakens the links from a sense to the glosses with its word."""
 
 # Opposites are not alike, and neither are two words that are merely both slang or both British.
 _UNWALKED = ("antonym", "usage", "region")
@@ -145,6 +146,7 @@ def _downward_links(children: Array, parents: Array) -> Links:
     parents = parents[order]
     place_among_siblings = np.arange(len(parents)) - starts_of(sizes)[parents]
     counts = sizes[parents]
+    # This keeps that many of a parent's children, evenly spaced, or all if it has fewer.
     kept = place_among_siblings * _MOST_CHILDREN_WALKED % counts < _MOST_CHILDREN_WALKED
     weights = DOWNWARD * np.maximum(counts[kept] / _MOST_CHILDREN_WALKED, 1)
     return Links("narrower", parents[kept], children[kept], weights)
@@ -188,15 +190,16 @@ def _gloss_links(
 
     table = gloss_terms(knowledge)
     count = knowledge.graph.concept_count
-    words = table["words"]
+    words = table["words"]  # Each term's word in the lexicon, or -1.
     backward = count + len(words) + np.arange(len(words), dtype=np.int32)
     # A term that is no word of the taxonomy leads straight to the other glosses that use it.
     forward = np.where(words < 0, backward, backward - len(words))
     frequencies = np.bincount(table["definitions/terms"], minlength=len(words))
     # Inverse document frequency, smoothed by ten uses, and scaled so that an unused term has 1.
     idf = np.log((count + 11) / (frequencies + 10)) / np.log((count + 11) / 10)
-    uses = np.zeros(len(words))
+    uses = np.zeros(len(words))  # The summed weight of each term's links to glosses.
     for kind, weight in text_weights.items():
+        # Each concept's text of this kind has the next `sizes[concept]` of `terms`.
         sizes = table[f"{kind}/sizes"].astype(np.int64)
         terms = table[f"{kind}/terms"]
         glosses = owners(sizes)

@@ -13,9 +13,10 @@ from semkin.taxonomy.knowledge_base import KnowledgeBase
 from semkin.taxonomy.lexicon.language_codes import is_english
 
 _INDIRECT_ANTONYM = 0.6
-"""How far `huge` takes on the opposites of `large`."""
+"""The strength with which `huge`, being similar to `large`, has the opposites of `large`."""
 
-# Everyday ones that WordNet lacks, model-labelled. `left` is read as a form of `leave`.
+# Everyday antonyms that WordNet lacks, model-labelled. They are lemmas, and `left` is read as a
+# form of `leave`, hence `leave/right`.
 _UNLISTED = """before/after in/out into/out over/under for/against inside/outside leave/right
 add/remove add/delete create/delete approve/deny approve/reject approve/decline allow/deny
 allow/block accept/decline confirm/cancel send/receive upload/download deposit/withdraw
@@ -36,7 +37,11 @@ def opposite_concepts(knowledge: KnowledgeBase) -> Sparse:
 
 
 def opposite_words(knowledge: KnowledgeBase) -> dict[str, list[str]]:
-    """Each word's antonyms in any sense, however rare: `pass` beside `fail` means just that one."""
+    """Each word's antonyms in any of its senses.
+
+    Rare senses count too: where one text has `pass` and the other `fail`, the opposed senses are
+    the ones meant.
+    """
     lexicon = knowledge.lexicon()
     antonyms = defaultdict(set)
     ends = map(lexicon.words_of, lexicon.links("antonym"))
