@@ -18,7 +18,7 @@ class Labelled:
 
 @dataclass(frozen=True)
 class Card(Concept):
-    """A concept with its neighbours. `relations` has those that lead anywhere, but for is-a."""
+    """A concept with its neighbours. `relations` has those by each relation other than is-a."""
 
     information_content: float
     parents: list[Labelled]

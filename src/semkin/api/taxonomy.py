@@ -45,9 +45,9 @@ class Taxonomy:
         self._knowledge = knowledge
         self._encoder = encoder  # The one that its examples were learned with.
         self.concepts = Concepts(knowledge)
-        """The verbs on concepts, and the collection of their names."""
+        """It has the six verbs for concepts. Iterating over it gives every concept's name."""
         self.words = Words(knowledge)
-        """The verbs on words, and the collection of them."""
+        """It has the six verbs for words. Iterating over it gives every word."""
 
     @property
     def title(self) -> str:

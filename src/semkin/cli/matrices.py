@@ -7,7 +7,8 @@ from semkin.cli.output import write_matrix
 from semkin.engine.arrays import Array
 from semkin.engine.threads import progress_bar, slices
 
-# Each call of a verb prepares the columns again, so the blocks are large.
+# A block of rows is scored in one call of a verb, and written in smaller parts. Each call prepares
+# the columns again, so the blocks are large.
 _CELLS_IN_A_BLOCK = 1 << 25
 
 

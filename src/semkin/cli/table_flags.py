@@ -60,7 +60,10 @@ def open_table(args: argparse.Namespace, path: str, **expected: Any) -> Table:
 def item_columns(
     table: Table, count: int, chosen: ChosenVerbs, taken: Sequence[int] = ()
 ) -> list[int]:
-    """The one or two columns that hold the items: ids where there are enough, or else labels."""
+    """The one or two columns that hold the items, leaving out those that are `taken`.
+
+    For concepts, columns of ids are preferred to columns of labels if there are `count` of them.
+    """
     has_ids = chosen.of_concepts and len({*table.holding(chosen.is_id)} - {*taken}) >= count
     columns, is_guess = choose_columns(
         table,

@@ -54,7 +54,7 @@ _PARAMETERS = (
 
 
 class _Parameter(Generic[_Value]):
-    """An argument of `DocumentSpace`. Setting it empties the space, which it no longer fits."""
+    """An argument of `DocumentSpace`. Setting it drops the corpus, which the old value shaped."""
 
     def __set_name__(self, owner: type, name: str) -> None:
         self._name = name
@@ -137,7 +137,7 @@ class DocumentSpace(TextVerbs):
         self._corpus: Corpus | None = None
         self._checked: Settings | None = None
         self._prepared_searcher: Searcher | None = None
-        self._versions: Versions = {}
+        self._versions: Versions = {}  # The checksum of each index that it has loaded or saved.
         self._readings: list[Any] = []  # How the command read its files, which an index keeps.
         self._sklearn_output_config: dict[str, str] = {}  # scikit-learn's `clone` copies this.
 
@@ -165,7 +165,7 @@ class DocumentSpace(TextVerbs):
         """Take another corpus, and drop all that was prepared for the last one."""
         self._corpus = corpus
         self._checked = corpus.settings if corpus else None
-        self._kept = {}
+        self._kept = {}  # The comparisons that the verbs keep between calls.
         self._prepared_searcher = None
         return self
 
@@ -783,7 +783,7 @@ class DocumentSpace(TextVerbs):
 
     def _prepare(self, options: Mapping[str, Any]) -> tuple[Comparison, bool, Run]:
         # One empty cell should not stop a whole table. So by default a text with no usable word
-        # is reported, as under `"raise"`, but by a warning.
+        # gets only a warning: `on_unknown="raise"` finds it, and `raises=False` spares the error.
         rule = options.get("on_unknown")
         handling = {"on_unknown": "raise" if rule is None else rule, "raises": rule == "raise"}
         return super()._prepare({**options, **handling})

@@ -1,7 +1,8 @@
 """Running a neural sentence model with ONNX Runtime, so that no PyTorch is needed.
 
-A text gets the prompt for its role, and is cut into tokens. The model gives a vector for each
-token, and these are *pooled*, as by their mean, into one vector for the text.
+Some models want a *prompt* before each text, such as `query: `, that tells the text's role. A text
+gets that prompt, and is cut into tokens. The model gives a vector for each token, and these are
+*pooled*, as by their mean, into one vector for the text.
 """
 
 import mmap
@@ -94,7 +95,7 @@ class _Session:
                 self._files.graph, options, ["CPUExecutionProvider"]
             )
             self._inputs = [each.name for each in self._graph.get_inputs()]
-            self._pooled(np.array([self._tokens("a test")]))
+            self._pooled(np.array([self._tokens("a test")]))  # So that a wrong model fails here.
             self._runs_singly = _depends_on_batch(self._files.graph)
         except Exception as error:
             cause = " ".join(str(error).split())[:300]
@@ -120,7 +121,7 @@ class _Session:
     def vectors(self, texts: Sequence[str], threads: int | None, role: Role) -> Array:
         """A vector for each text. A batch holds texts of one length, so no time goes on padding."""
         prompt = self._files.prompts[role] if role else self._files.default_prompt
-        tokens_at_once = 0 if self._runs_singly else _TOKENS_AT_ONCE
+        tokens_at_once = 0 if self._runs_singly else _TOKENS_AT_ONCE  # 0 gives batches of one.
         tokens = {text: self._tokens(prompt + text) for text in dict.fromkeys(texts)}
         by_length = defaultdict(list)
         for text, listed in tokens.items():

@@ -104,7 +104,8 @@ def _judgment_columns(table: Table) -> tuple[int, int, int | None]:
 
 def _judgment_table(path: StrPath) -> Table:
     """Read a file as TREC's lines if every line is one, and otherwise as any table."""
-    # A pipe can be read only once, so its start is not looked at first.
+    # The head of a binary file, such as a workbook, is empty. A pipe can be read only once, so it
+    # is taken for text unseen.
     is_text = read_head(path) if Path(path).is_file() else not Path(path).is_dir()
     content = read_text(path) if is_text else None
     numbered = enumerate((content or "").split("\n"), 1)

@@ -49,7 +49,8 @@ class Decoded(NamedTuple):
 def assume_encoding(encoding: str | None) -> Iterator[None]:
     """Within a `with` block, read files that are not Unicode in this encoding, and detect none.
 
-    It does for every file, such as a measure's `ic`, what a reader's `encoding` does for its own.
+    A reader's `encoding` argument does the same, but only for that reader's files. This holds for
+    every file, such as a measure's `ic`.
 
     Args:
         encoding: Any of Python's names for one. None changes nothing.
@@ -71,7 +72,7 @@ def assume_encoding(encoding: str | None) -> Iterator[None]:
         raise InputError(
             f"unknown encoding {encoding!r:.60}; give a name such as cp1250, cp932 or mac-roman"
         ) from None
-    if name in ("utf-16", "utf-32"):  # A byte-order mark overrules this.
+    if name in ("utf-16", "utf-32"):  # Little-endian, unless a byte-order mark says otherwise.
         name += "-le"
     token = _named.set(name or _named.get())
     try:
@@ -90,7 +91,7 @@ def unicode_encoding(data: bytes) -> str:
         if data.startswith(mark):
             return encoding
     named = _named.get() or ""
-    # Text in these is often valid UTF-8 too.
+    # Text in these is often valid UTF-8 too, so they are tried first if the user names them.
     return named if named.startswith(("utf-16", "utf-32", "iso2022", "hz")) else "utf-8"
 
 
@@ -114,7 +115,7 @@ def read_in_its_encoding(
 ) -> tuple[_Result, str, str | None]:
     """Give all of a file's text to `read`, in pieces, and start again if it is not Unicode.
 
-    Returns what `read` made of it, the encoding, and that again if it is a code page.
+    Returns the result of `read`, the encoding, and the code page, which is None for Unicode.
     """
     encoding = unicode_encoding(next(iter(blocks()), b""))
     try:
@@ -217,7 +218,7 @@ def _refuse_mixed(blocks: _Blocks, code_page: str, source: str) -> None:
 
 
 def report_code_page(files: str, code_page: str | None) -> None:
-    """Say what was assumed, unless the user chose it."""
+    """Warn that these files were read in a code page, unless the user named it."""
     if code_page and not _named.get():
         problem = f"{files}: not UTF-8, so read as {code_page} (`encoding=` names another)"
         warnings.warn(problem, SemkinWarning, stacklevel=2)

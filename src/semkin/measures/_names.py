@@ -15,7 +15,7 @@ MeasureName = Literal[
     "ancestor-jaccard", "graph-ic", "sanchez-batet", "wang", "simui", "simgic",
     "lesk", "blend", "relatedness",
 ]  # fmt: skip
-"""A name is that of a class in `__init__.pyi`, but for case and hyphens, or is abbreviated."""
+"""Each is its class's name in lower case with hyphens, unless `_ABBREVIATED` gives the class."""
 
 NAMES: tuple[MeasureName, ...] = get_args(MeasureName)
 DEFAULT: MeasureName = "weighted-edge-plus"

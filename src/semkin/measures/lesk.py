@@ -1,4 +1,9 @@
-"""Scoring concepts by the phrases that their definitions share (Banerjee and Pedersen 2003)."""
+"""Scoring concepts by the phrases that their definitions share (Banerjee and Pedersen 2003).
+
+A concept's *extended gloss* is its definition with those of its neighbours, such as its parents. It
+is held as a vector of phrases, so that a score is a dot product. A shared word earns 1 point and a
+longer shared phrase 2, so a run of n words earns n² with all the phrases within it.
+"""
 
 import math
 from collections import Counter
@@ -72,6 +77,7 @@ class Lesk(Measure):
 def _points_by_longest(shared: dict[tuple[str, ...], int]) -> Counter[str]:
     """Credit each shared phrase's points to the longest shared phrase that holds it."""
     points: Counter[str] = Counter()
+    # From the longest down, a phrase passes its holder on to the two that are one word shorter.
     holders: dict[tuple[str, ...], str] = {}
     for phrase in sorted(shared, key=lambda p: (-len(p), p)):
         longest = holders.get(phrase, " ".join(phrase))
@@ -82,6 +88,9 @@ def _points_by_longest(shared: dict[tuple[str, ...], int]) -> Counter[str]:
 
 
 def _whole(sums: Array, totals: Array) -> Array:
-    """The overlaps as whole numbers. `totals` is 0, or NaN for a pair with no score."""
+    """Turn the dot products `sums`, which are NaN where nothing is shared, into whole scores.
+
+    `totals` is 0, or NaN if either concept has an empty extended gloss, and so no score.
+    """
     scores: Array = np.rint(np.fmax(sums, 0)) + totals
     return scores

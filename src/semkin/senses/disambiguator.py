@@ -3,7 +3,10 @@
 A sense has a few features: how common it is, how much it overlaps with the words around it (see
 `overlaps.py`), and how well the word's neighbours and capital fit it (see `usage.py`). A softmax of
 their weighted sum shares the probability of an *option* among its senses. An option is one way to
-read a word of the text, such as `saw` as a noun.
+read a word of the text, such as `saw` as a noun, and its *chance* is the probability of that way.
+
+A *cue* is one fact about a word's neighbours, such as the next word. Its *lift* for a concept says
+how much likelier the cue is in that concept's example sentences than in others.
 """
 
 import numpy as np
@@ -104,6 +107,7 @@ class Evidence:
             return [np.zeros((CUE_COUNT + 1, len(self.senses)))]
         words = self.words
         cues = cues_around(words.tokens, words.first_tokens, words.last_tokens)[self.word_of]
+        # 1 is a capital that means something, -1 is lower case, and 0 tells nothing.
         capitals = words.tokens.capitals[words.first_tokens[self.word_of]]
         has_capital = capitals > 0
         is_lower_case = capitals < 0
@@ -111,7 +115,8 @@ class Evidence:
         return [cue_lifts(self.model.knowledge, self.concepts, cues).T, is_wrong_case]
 
     def _logits(self, left_out: tuple[str, ...] = ()) -> Array:
-        # A matrix product could round one sense differently in another batch.
+        """The weighted sum of each sense's features, without those named in `left_out`."""
+        # A loop, since a matrix product could round one sense differently in another batch.
         logits = np.zeros(len(self.senses))
         for (name, weight), values in zip(WEIGHTS.items(), self.features, strict=True):
             if name not in left_out:

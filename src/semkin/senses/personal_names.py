@@ -2,6 +2,9 @@
 `crane` hardly means Stephen Crane.
 
 WordNet lists the senses with no tag count in no useful order, and often puts a surname first.
+
+A sense's *weight* is its tag count plus one over its *rank*, its place from 1 among the senses of
+its word in one part of speech. An *individual* is a concept that is an instance of another.
 """
 
 import numpy as np
@@ -31,6 +34,7 @@ class PersonalNames:
         self._is_individual = np.zeros(knowledge.graph.concept_count, bool)
         self._is_person = self._is_individual.copy()
         if knowledge.lexnames:
+            # WordNet's lexicographer files sort concepts into broad classes, such as people.
             files, file_of_concept = knowledge.lexnames
             self._is_individual[knowledge.links_of_kind(INSTANCE_OF)[0]] = True
             self._is_person = self._is_individual & np.equal(files, "noun.person")[file_of_concept]
@@ -79,7 +83,7 @@ class PersonalNames:
 
         # Senses are ranked within one base form and part of speech. In each such ranking, a sense
         # moves up by the number of names before it.
-        top_senses = senses - (lexicon.ranks[senses] - 1)
+        top_senses = senses - (lexicon.ranks[senses] - 1)  # The first sense of each one's ranking.
         starts_ranking = run_heads(top_senses) | run_heads(word)
         ranking = starts_ranking.cumsum() - 1
         names_so_far = starts_of(is_name)[:-1]

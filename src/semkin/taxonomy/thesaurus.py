@@ -1,4 +1,8 @@
-"""The words that a language offers for a word: synonyms, linked words and close spellings."""
+"""The words that a language offers for a word: synonyms, linked words and close spellings.
+
+A sense's *weight* says how common it is: its tag count plus one over its *rank*, which is its place
+among the senses of its word.
+"""
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
@@ -89,7 +93,8 @@ class Thesaurus:
         spellings: dict[int, str] = {}
         for sense, _, _ in synsets:
             concept = concepts.item(sense)
-            # The graph links concepts. Where a link joins two single words, only those count.
+            # Some links, such as antonyms, join single words of two concepts. Such a concept gives
+            # only the words that are linked to this very sense.
             targets_of_sense = set(targets[starts[sense] : starts[sense + 1]].tolist())
             linked_by_words = {
                 concepts.item(target)

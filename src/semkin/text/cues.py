@@ -1,7 +1,8 @@
-"""The English words that deny what a text says, doubt it, or say it of a relative.
+"""The English words that deny what a text says, doubt it, or say it of a family member.
 
-The three kinds, and cues that look one way or none, are ConText's (Harkema et al. 2009). The lists
-are written as the reader spells them, so `can't` is `can not`.
+Such a word or phrase is a *cue*. It gives its *status* to the words that it governs, and its
+*direction* says on which side those stand. Both follow ConText (Harkema et al. 2009). The lists are
+written as tokens, so `can't` is `can not`, `w/o` is `w o`, and `r/o` (rule out) is `r o`.
 """
 
 from typing import Literal, NamedTuple
@@ -94,9 +95,10 @@ KIN = frozenset(
     cousin, cousins, niece, nieces, nephew, nephews, grandmother, grandfather, grandma, grandpa,
     grandparent, grandparents, relative, relatives, wife, husband""")
 )
-"""Their neighbours decide whether these are cues, and which way they look."""
+"""Family members. The words around one decide whether it is a cue, and in which direction."""
 EXCEPTIONS = frozenset(["except", "excluding", "than"])
-"""These leave a thing out of a category, but a note `normal except for ataxia` does not deny it."""
+"""These negate a word, as in the label `beds except bunks`, but give no status to a mention: the
+note `normal except for ataxia` does not deny ataxia."""
 HISTORIES = _listed("family history, family hx, fhx, fh, family members, family member")
 _RELATIVE = {
     FORWARD: [*sorted(KIN), *HISTORIES],
@@ -118,7 +120,10 @@ KEY_WORDS: dict[Status, frozenset[str]] = {
     ),
     "relative": KIN | {"family", "fhx", "fh"},
 }
-"""The words by which cues are found. Each cue has one, and they are rarer than its first word."""
+"""The words that a text is searched for, to find the cues around them.
+
+Each cue holds one, such as `absent` in `was absent`, whose first word is too common to search for.
+"""
 
 
 def _patterns() -> dict[str, list[Pattern]]:

@@ -49,13 +49,13 @@ ENTRIES_KEPT = 32
 """The most defining terms that a word keeps."""
 TRIGRAM_WEIGHT = 0.6
 TAG_WEIGHT = 4
-"""A use in the sense-tagged corpus says more of running text than a use in a gloss."""
+"""In a term's frequency, one tag counts as this many glosses, since tags come from running text."""
 _HASHED_COLUMNS = 1_048_573  # A prime, since the keys of trigrams are not scrambled.
 _HIGHEST_STOP_WORD_IDF = 5.0
 _SMOOTHING = 10
 """Added to each frequency, so that the rarest terms do not stand far above the rare."""
 _USES_OF_A_NAME = 5
-"""A capitalised word needs this many to be what a typo may mean."""
+"""A word that a wordnet always capitalises needs this many uses before a typo may stand for it."""
 _RELATED = ("derivation", "pertainym", "attribute", "verb_group", "similar")
 
 
@@ -106,7 +106,7 @@ class Glosses:
         """How much each term says before any corpus is seen: mostly, its `idf`."""
         weights = self.weights
         prior = self.idf(bag.keys)
-        # A small taxonomy has a short scale of rarity.
+        # In a small taxonomy even an unseen term has a low IDF, so the caps shrink to match.
         scale = min(1.0, float(self._rarity(np.zeros(1))[0]) / weights.highest_idf)
         highest = np.where(bag.are(flags.STOP_WORD), _HIGHEST_STOP_WORD_IDF, weights.highest_idf)
         prior = np.minimum(prior, highest * scale)
@@ -129,7 +129,10 @@ class Glosses:
         return len(self.counts) + int(self._tables["frequencies"].max(initial=0)) + _SMOOTHING
 
     def columns(self, keys: Array) -> tuple[Array, int]:
-        """Fixed columns for terms, and how many there are. Only unlisted terms can share one."""
+        """Fixed columns for terms, and how many there are.
+
+        Each of `terms` has its own. Any other term is hashed to a later column, and may share it.
+        """
         listed = self.counts.keys
         places = places_in(listed, keys)
         hashed = len(listed) + keys % _HASHED_COLUMNS
@@ -215,7 +218,7 @@ def _joined(parts: list[Entries]) -> Entries:
 
 
 def _followed(entries: Entries, links: Sparse, weight: float) -> Entries:
-    """The entries, each moved to the concepts that its own links to, and scaled by `weight`."""
+    """Move each entry from its concept to all those that `links` leads to, scaled by `weight`."""
     rows, concepts, values = entries
     ends, sizes = run_positions(links.indptr, concepts)
     return rows.repeat(sizes), links.indices[ends], weight * values.repeat(sizes) * links.data[ends]
@@ -223,7 +226,8 @@ def _followed(entries: Entries, links: Sparse, weight: float) -> Entries:
 
 def _largest(matrix: Sparse, count: int) -> Sparse:
     """Each row's `count` largest entries. Of equal ones, those in the first columns."""
-    # Most entries go by one sort of plain numbers, which is far quicker than a sort of positions.
+    # First drop all below each row's `count`th value. That takes only a `sort`, which is far
+    # quicker than the `argsort` that then breaks the ties.
     sort_keys = _by_row_and_falling_value(matrix)
     last_kept = np.minimum(matrix.indptr[:-1] + count, matrix.indptr[1:]) - 1
     cutoffs = np.sort(sort_keys)[by_row(matrix, last_kept)]
@@ -270,13 +274,14 @@ def _tables(knowledge: KnowledgeBase) -> dict[str, Array]:
     # A term's frequency is the number of glosses that have it, and its tag counts.
     is_stopped = bag.are(flags.STOP_WORD)
     entries = np.where(is_stopped, -1, phrases_of(knowledge).entries_of(bag.terms))
+    # The total tag count of each of the lexicon's words, and a last 0 for the entry -1.
     tagged = np.append(np.diff(starts_of(lexicon.counts)[lexicon.sense_starts]), 0)
     frequencies = bag.frequencies() + TAG_WEIGHT * tagged[entries]
     dictionary = tokens.vocabulary.dictionary
     is_modifier = dictionary.flags[dictionary.find(bag.terms)] & flags.MODIFIER > 0
     is_modifier &= ~bag.are(flags.NUMBER | flags.STOP_WORD) & knowledge.is_wordnet
 
-    # These are the lemmas of words such as `getting`.
+    # A term that is spelt like a stop word defines nothing, such as `get`, the lemma of `getting`.
     is_stopped[bag.among(english.STOP_WORDS - english.ALSO_NOUNS)] |= dictionary.is_english
     is_stopped |= bag.are(flags.GIVEN_NAME)  # Or `John` would be part of what a toilet is.
     counts = bag[:count].matrix
@@ -297,7 +302,7 @@ def _typo_tables(tokens: Tokens, bag: Bag) -> dict[str, Array]:
     numbers, _, norms = numbered([vocabulary.norms])
     uses = np.bincount(numbers[tokens.types], minlength=len(norms))
     terms = np.full(len(norms), -1, np.int32)  # Each spelling's column in the bag.
-    rows = np.unique(tokens.types)[::-1]
+    rows = np.unique(tokens.types)[::-1]  # Backwards, so that a spelling's first row wins.
     terms[numbers[rows]] = places_in(bag.keys, vocabulary.keys[rows])
     # A name that a wordnet has only once or twice is no more likely than any other.
     is_lower = vocabulary.flags[rows] & flags.CAPITALISED == 0

@@ -7,6 +7,10 @@ after it, or those before it, as far as the end of its clause or its list. In
 `cues.py` lists the cues. The caller finds their *key words*, which are rare, and `Clauses.cues`
 works outwards from each: first to the whole cue, and then to its scope. There is no parser. A
 clause ends at punctuation, at one of the words listed here, or at a verb that follows a noun.
+
+A cue's `status` is negated, uncertain or relative, which means said of a family member. Its
+`direction` is `FORWARD`, `BACKWARD`, `CLOSING` (backward, from the end of a clause), or `FALSE` for
+words that only look like a cue.
 """
 
 from collections.abc import Iterator
@@ -103,7 +107,8 @@ class Cue(NamedTuple):
 class Clauses(NamedTuple):
     """The norm and the flags of each token of some texts, and the rules that find scopes.
 
-    The methods take places of tokens. `first` and `stop` are those of a cue.
+    The methods take places of tokens. `first` and `stop` are those of a cue. An empty word, which
+    counts as punctuation, follows each text, so every word has a neighbour on both sides.
     """
 
     words: list[str]
@@ -183,6 +188,8 @@ class Clauses(NamedTuple):
             return range(first, self._scope_about_relatives(stop, (".",)).stop)
         scope = self._scope_after(first, stop, status)
         if status == "negated" and not self.content_in(scope):  # `The card does not.`
+            # Nothing of substance follows, so the cue governs its subject. Failing that, it takes
+            # what does follow, or else a stop word just before it.
             follows_stop_word = self.token_flags[first - 1] & flags.STOP_WORD > 0
             stop_word_before = range(first - follows_stop_word, first)
             return self._subject_of(first) or scope or stop_word_before
@@ -314,6 +321,7 @@ class Clauses(NamedTuple):
     def _is_main_verb(self, place: int) -> bool:
         """Whether a token is the verb of the noun before it."""
         words, token_flags = self
+        # A caller that looks ahead may have passed the end of its text.
         if place >= len(words) or not words[place - 2]:
             return False
         is_verb = words[place] in _AUXILIARIES or token_flags[place] & flags.FINITE_VERB > 0

@@ -7,7 +7,7 @@ import numpy as np
 from semkin.engine.arrays import Array, owners
 
 _SHORTEST = 5
-"""Shorter words, which are often acronyms, share their few by chance."""
+"""Shorter words get no trigrams. They are often acronyms, and would share trigrams by chance."""
 _BITS_OF_A_CHARACTER = 21
 _ONE_CHARACTER = (1 << _BITS_OF_A_CHARACTER) - 1
 

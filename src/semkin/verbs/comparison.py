@@ -1,8 +1,9 @@
 """`Comparison`: what one kind of item (words, concepts, sets or texts) supplies to the six verbs.
 
 A comparison *encodes* a list of items as a *batch* of numbers, and has a `Scorer` for two batches.
-It also explains a score, and lists the candidates of `nearest`. The functions at the end turn the
-lists, mappings and frames that callers give into plain lists.
+It also explains a score, and lists the candidates of `nearest`, each with the *label* that a result
+shows for it. The functions at the end turn the lists, mappings and frames that callers give into
+plain lists.
 """
 
 from abc import ABC, abstractmethod
@@ -81,6 +82,7 @@ class Shortlisted:
         batch = self.batch[chosen]
 
         def fill(row: Batch, out: Array) -> None:
+            # Repeat the query once for each candidate, and score them as pairs.
             out[0] = self.scorer.pairs(row[np.zeros(len(batch), np.int64)], batch)
 
         return Candidates([self.labels[place] for place in chosen.tolist()], batch, fill)
@@ -179,7 +181,7 @@ class MeasuredComparison(Comparison):
     def scorer_for(self, measure: Measure) -> Scorer: ...
 
     def is_query(self, query: Any, label: Any, item: Any) -> bool:
-        # A row's number or name may happen to spell the query.
+        # A label, such as a row's number, may spell the query by chance, so the item must match.
         return self.is_same(query, item) and (label is item or self.is_same(query, label))
 
     @property

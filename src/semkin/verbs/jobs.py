@@ -30,6 +30,7 @@ from semkin.verbs.run import Run
 # A slice of this many concept pairs takes about a millisecond, and fills whole huge pages.
 _CELLS_IN_A_SLICE = 1 << 20
 _MOST_CELLS_HELD = 1 << 23
+"""The most scores in one slice, which bounds its memory."""
 _PAIRS_IN_A_SLICE = 1 << 15
 # A task on a cluster costs milliseconds before it starts.
 _REMOTE_SLICE_FACTOR = 16
@@ -87,7 +88,8 @@ def _remade(remake: Callable[[], Comparison], rows: Batch, columns: Batch) -> Jo
 def paired(job: Job, run: Run) -> Array:
     scores = np.empty(len(job.rows), run.dtype_or(np.float64))
     cost = job.pair_cost()
-    # A slice of words or sets holds up to 8 times as many pairs of concepts.
+    # A pair of words or sets is `cost` pairs of concepts. A slice may hold up to 8 times
+    # `_PAIRS_IN_A_SLICE` of those.
     step = _PAIRS_IN_A_SLICE * min(cost, 8) // cost + 1
     step *= _REMOTE_SLICE_FACTOR if run.is_remote else 1
     run.map(partial(_pair_task, job, cost), len(scores), step, scores.__setitem__)
@@ -188,7 +190,7 @@ def top_k(job: Job, run: Run, k: int, skip_own: bool) -> tuple[Array, Array]:
     remedy = "ask for a smaller k"
     indices = allocate(shape, np.dtype(np.int64), remedy)
     scores = allocate(shape, run.dtype_or(np.float32), remedy)
-    found = min(k, len(job.columns))
+    found = min(k, len(job.columns))  # With fewer than k columns, -1 and NaN pad each row.
     indices[:, found:] = -1
     scores[:, found:] = np.nan
 

@@ -4,6 +4,9 @@ individuals unless the query is one, and inflections of the query.
 Such a sense is *hidden*. A candidate whose senses are all hidden is *barred* before the search. A
 word that has other senses too is left out only if it is closest to the query through a hidden one.
 That is tested afterwards, on the few best candidates. No score changes.
+
+A word comes as a group of senses: its `sizes[i]` *entries* from `firsts[i]` on. Each entry has a
+concept in `members`, a number in the lexicon in `senses`, and its commonness in `weights`.
 """
 
 from collections.abc import Callable
@@ -83,7 +86,7 @@ class WordScreens:
         word = owners(words.sizes)
         passes = np.ones(len(words), bool)
         if self._left.lexicon is self._right.lexicon:
-            # A sense is a spelling with a concept, so only forms of one word share one.
+            # Leave out the query's inflections. Only forms of one word can share a sense.
             is_shared = (words.senses[entries, None] == query.senses[query_entries]).any(axis=1)
             passes[word[is_shared]] = False
 
@@ -100,6 +103,7 @@ class WordScreens:
         )
         merits = self._ranker.sign * scores.reshape(len(entries), len(query_entries))
         is_hidden_pair = is_hidden[doubtful, None] | query_hidden
+        # Each word's best score among the open pairs of senses (row 0) and the hidden ones (row 1).
         best = np.full((2, len(words)), -np.inf)
         np.fmax.at(best, (is_hidden_pair.astype(np.intp), word[doubtful, None]), merits)
         best_open, best_hidden = best

@@ -1,4 +1,8 @@
-"""The tables of `paired`, `top_k` and `nearest`, for data frames and for the command."""
+"""The tables of `paired`, `top_k` and `nearest`, for data frames and for the command.
+
+A `Naming` knows the kind of item, its `noun`, and how a table shows it. A `Listing` is some items
+as shown: their `ids`, and further columns `about` them, such as their labels or texts.
+"""
 
 from collections.abc import Sequence
 from typing import Any
@@ -41,7 +45,10 @@ def _is_plain_series(side: Any) -> bool:
 def neighbors_table(
     naming: Naming, rows: Listing, cols: Listing, best: tuple[Array, Array]
 ) -> ResultTable:
-    """The result of `top_k`, with a row for each neighbor, and one for an item that has none."""
+    """The result of `top_k`, with a row for each neighbor, and one for an item that has none.
+
+    `best` has the neighbors' positions in `cols`, padded with -1, and their scores.
+    """
     positions, scores = best
     listed, ranks = ranked_cells(positions, keeps_empty_rows=True)
     items = rows.at(listed)

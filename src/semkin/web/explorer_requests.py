@@ -2,6 +2,9 @@
 and read a pasted list.
 
 They are look-ups, but their input is too long for the URL of a GET request.
+
+The explorer is the server's web page. Each `ApiRequest` is the body of one route. Its docstring is
+the route's summary, and its `cost` is the work in pairs to score, which decides where it runs.
 """
 
 from collections.abc import Iterator
@@ -123,6 +126,7 @@ class ReadList(ApiRequest):
             if items.setdefault(key, listed) is not listed:
                 repeats.append(text)
         left_out = list(dict.fromkeys(left_out))
+        # Unlike `identify`, `look_up` also suggests spellings.
         for text in left_out[:_MOST_RESPELT]:
             found[text] = look_up(taxonomy, text, self.pos, self.lang)
         return ItemList(
@@ -145,6 +149,9 @@ class ReadList(ApiRequest):
 
 
 def _only_concept(taxonomy: Taxonomy, found: Lookup) -> Concept | None:
-    """The one concept that a text names, if any. Outside a wordnet, a label or a synonym does."""
+    """The one concept that a text names, if any.
+
+    In a wordnet, the text must be a concept's name or id. Elsewhere it may be a label or a synonym.
+    """
     is_name = found.kind == "concept" or not taxonomy.is_wordnet
     return found.senses[0] if is_name and len(found.senses) == 1 else None

@@ -1,4 +1,8 @@
-"""What one process answers requests from: the taxonomy, the index and prepared verbs."""
+"""What one process answers requests from: the taxonomy, the index and prepared verbs.
+
+*Prepared verbs* are an object such as `taxonomy.words`, which has the six verbs as methods, and
+keeps the tables that it builds to score by one choice of options.
+"""
 
 import copy
 import gc
@@ -37,6 +41,7 @@ class Resources:
         }
         self._cache_size = cache_size
         self.verbs = lru_cache(cache_size)(self._new_verbs)
+        """`verbs(kind, **options)` gives the prepared verbs, which are made on first use."""
         self.warm: WeakSet[Any] = WeakSet()
         """The verbs that have built their tables, and score a pair by a few look-ups."""
 
@@ -68,7 +73,8 @@ class Resources:
         made = self.verbs.cache_info().misses
         size = self._cache_size
         if made > size and made % (max(size // 3, 1)) == 0:
-            # Dropped verbs hold large arrays in cycles, which Python is slow to notice.
+            # Dropped verbs hold large arrays in cycles, which Python is slow to notice. So collect
+            # each time that a third of the cache has been replaced.
             gc.collect()
         if kind == "texts":
             return self.index if self.index and not options else self.new_space(**options)

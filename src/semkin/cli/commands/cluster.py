@@ -79,7 +79,7 @@ def run(args: argparse.Namespace) -> None:
     _refuse_texts(listed, chosen)
     missing.report_unknown(f"{counted(listed.usable.count(False), 'item')} in no cluster")
 
-    # Names of their own label the items, unless one name is used twice.
+    # Where the file names its items, as with sets, the clusters show those names if all differ.
     by_name = dict(zip(listed.labels, listed.items, strict=True))
     has_names = listed.is_named and len(by_name) == len(listed.items)
     options = chosen.options(on_unknown="nan", progress=args.progress)
@@ -123,12 +123,14 @@ def _priorities(args: argparse.Namespace, listed: ItemList) -> Array | None:
         lowest_first = True
     values = np.array(listed.table.numbers(column)) * (-1 if lowest_first else 1)
     priorities = np.full(len(listed.items), np.nan)
+    # `item_of_row` has the position of each row's item, or -1 for an empty cell.
     has_item = listed.item_of_row >= 0
     np.fmax.at(priorities, listed.item_of_row[has_item], values[has_item])
     return priorities
 
 
 def _report_unscored(listed: ItemList, clustering: Clustering, chosen: ChosenVerbs) -> None:
+    """Name the known items that are in no cluster, and say why the first has no score."""
     unscored = np.flatnonzero((clustering.labels < 0) & listed.usable).tolist()
     if unscored:
         item = listed.items[unscored[0]]

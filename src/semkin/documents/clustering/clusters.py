@@ -24,7 +24,7 @@ from semkin.verbs.run import Run
 
 TERMS_SHOWN = 8
 _TERMS_CONSIDERED = 20 * TERMS_SHOWN
-"""Stop words and numbers are dropped from among these."""
+"""How many of the best terms are ranked, so that enough stay without stop words and numbers."""
 
 
 def cluster(corpus: Corpus, k: int | None, seed: int, run: Run) -> Clustering:
@@ -46,7 +46,7 @@ def _clustered(
 ) -> Clustering:
     """The clusters of the usable texts, the largest first. `coordinates` is centred in place."""
     rows = np.flatnonzero(usable)
-    # What all the texts share parts none of them.
+    # Take off the mean, which tells no texts apart, and scale back to unit length.
     coordinates -= coordinates.sum(axis=0, dtype=np.float64) / len(rows)
     coordinates *= (usable * inverse(lengths(coordinates)))[:, None]
     points = coordinates if usable.all() else coordinates[rows]
@@ -55,7 +55,7 @@ def _clustered(
     filled, firsts, sizes = np.unique(solution.labels, return_index=True, return_counts=True)
     by_size = filled[np.lexsort((firsts, -sizes))]
     members = [np.flatnonzero(solution.labels == centre) for centre in by_size]
-    labels = np.full(len(usable), -1)
+    labels = np.full(len(usable), -1)  # An unusable text is in no cluster.
     for label, inside in enumerate(members):
         labels[rows[inside]] = label
 
@@ -78,8 +78,12 @@ def _check_k(k: int | None, usable: Array) -> None:
 
 
 def _telling_terms(bag: Bag, labels: Array, k: int) -> list[tuple[str, ...]]:
-    """Each cluster's best terms by p·ln(p/q), where p of its texts have one, and q of the rest."""
-    # Row 0 of the counts is for the texts in no cluster.
+    """Each cluster's best terms by p·ln(p/q).
+
+    p is the share of the cluster's texts that have the term, and q the share of all other texts,
+    smoothed so that it is never 0.
+    """
+    # `counts[label + 1, term]` is how many of a cluster's texts have a term. Row 0 is for label -1.
     members = sparse(
         np.ones(len(labels), np.float32), labels + 1, np.arange(len(labels) + 1), k + 1
     )

@@ -3,6 +3,8 @@
 A *record* is a short text, and one typo takes most of its score, since the mistyped word is its
 rarest. So each unknown word is compared with the corpus's other words, the records with typos are
 mended and read again, and those that then have the same words as another text are its copies.
+
+A `Bag` counts the corpus's terms. Each term has a *column* in it, and a *key*, which is its hash.
 """
 
 from collections.abc import Collection, Sequence
@@ -45,7 +47,11 @@ class _Standing(NamedTuple):
 def mistyped_copies(
     reader: Reader, texts: Sequence[str], bag: Bag, wordings: Wordings, is_usable: Array, run: Run
 ) -> tuple[Array, Array]:
-    """The positions of the mended records and of their copies, and the first copy of each."""
+    """The positions of the mended records and of their copies, and the first copy of each.
+
+    `wordings` has two hashes of each text: one of its `words`, and one of its `tokens`, which
+    include punctuation. It also lists the `compounds` that were read as two words.
+    """
     lengths = np.fromiter(map(len, texts), np.int64, len(texts))
     records = places_of(is_usable & (lengths <= LONGEST_RECORD))
     terms = bag[records]
@@ -66,6 +72,7 @@ def mistyped_copies(
     tokens = wordings.tokens.copy()
     tokens[mistyped] = reworded.tokens
 
+    # Group the texts that now have the same words, but keep apart those that say different things.
     rows = places_of(np.isin(words, reworded.words) & is_usable)
     mended_at = dict(zip(mistyped.tolist(), mended, strict=True))
     their_texts = [mended_at.get(row) or texts[row] for row in rows.tolist()]
@@ -138,7 +145,10 @@ def _better_spellings(
 
 
 def _cost(typed: _Standing, meant: _Standing, edits: int) -> float:
-    """As `likely_edit`, with more care where both may be names: Petrov and Petrova."""
+    """The cost of a typo: 1 for a letter added, dropped or moved, 2 for a wrong one, else infinity.
+
+    It is stricter than `likely_edit` where both words may be names, such as Petrov and Petrova.
+    """
     if meant <= typed or typed.spelling[0] != meant.spelling[0]:
         return inf
     cost = likely_edit(typed.spelling, meant.spelling, edits)
@@ -151,7 +161,10 @@ def _cost(typed: _Standing, meant: _Standing, edits: int) -> float:
 
 
 def _mended(reader: Reader, texts: Sequence[str], meant: dict[int, str]) -> list[str]:
-    """The texts, with the word that was meant in the place of each typo. `meant` is by key."""
+    """The texts, with the word that was meant in the place of each typo.
+
+    `meant` maps a typo's key to that word.
+    """
     mended: list[str] = []
     for tokens in reader.batches(texts):
         batch = list(tokens.sources)

@@ -1,7 +1,9 @@
 """`Mixed`, the method that scores texts by a weighted mean of two other methods.
 
-It makes `hybrid`, which is `onto` with `ssm`, and it puts an encoder beside any method. Where only
-one of the two can score a pair, that score stands alone.
+It makes the method `hybrid` out of the methods `onto` and `ssm`, and it puts an *encoder*, a neural
+model, beside any method. Where only one of the two can score a pair, that score stands alone.
+
+A *batch* is some texts as one method encodes them. `Method` says what each function below returns.
 """
 
 from collections.abc import Mapping, Sequence
@@ -37,7 +39,7 @@ class _Mean(Scorer):
     def __init__(self, first: Scorer, second: Scorer, weight: float) -> None:
         self._first = first
         self._second = second
-        self._mean = Mix(1 - weight).mean
+        self._mean = Mix(1 - weight).mean  # `Mix` takes the second score's weight.
 
     def size(self, batch: BatchPair) -> int:
         return self._first.size(batch.first)
@@ -72,6 +74,7 @@ class Mixed(Method):
     def _with(
         self, first: tuple[Method, Batch], second: tuple[Method, Batch]
     ) -> tuple[Self, BatchPair]:
+        """Join two fitted methods, each given with its batch of the corpus."""
         return replace(self, first=first[0], second=second[0]), BatchPair(first[1], second[1])
 
     def fitted(self, texts: Sequence[str], run: Run) -> tuple[Self, BatchPair]:
@@ -91,6 +94,7 @@ class Mixed(Method):
         return _Mean(self.first.scorer(measure), self.second.scorer(measure), self.weight)
 
     def shares(self, a: str, b: str, measure: Measure | None) -> list[Shares]:
+        """The weighted parts of two texts' score, from each method that can score both."""
         sides = (self.first, self.weight), (self.second, 1 - self.weight)
         defined = [
             (method, weight)
@@ -118,6 +122,7 @@ class Mixed(Method):
         return first + self.second.feature_names(corpus.second, texts)
 
     def _side_by_side(self, first: Array, second: Array) -> Array:
+        """Join two sets of vectors, scaled so that a dot product is the weighted mean of theirs."""
         return np.hstack([self.weight**0.5 * first, (1 - self.weight) ** 0.5 * second])
 
     def coordinates(self, batch: BatchPair, measure: Measure | None, run: Run) -> Array:

@@ -1,8 +1,11 @@
 """Kernels that look for the relatives and the compounds of a query's words in a corpus's words.
 
-A *relative* is a synonym, a derived word or an irregular form, and its *link* says which. The
-kernels read the hash table of `CorpusWords.words`, so no string is made for a word that is not
-there.
+A *relative* is a synonym, a derived word or an irregular form, and its *link* says which. An
+*entry* is a term that the query looks for, with a weight, a link and a *role*: `TYPED` for the
+query's own word, `RESPELT` for an irregular form of it, and `RELATED` for any other relative.
+
+The kernels read `words`, a hash table of the corpus's words, so no string is made for a word that
+is not there.
 """
 
 import math
@@ -70,10 +73,12 @@ def expand_words(
 ) -> None:
     """Write to `new` the entries of some words: each one's own term, and its relatives' terms.
 
-    `words`, `term_of_stem` and `weights` describe the corpus. For each word, `own_terms` has its
-    term or -1, and `lexicon_words` its word in `relatives` or -1. `most_weights` caps the weight of
-    its relatives' terms, unless it is 0, so that a rare synonym is worth no more than the typed
-    word.
+    `term_of_stem` has the term of each of the corpus's `words` or -1, and a last -1 for a stem that
+    is not found. `weights` has the weight of each term.
+
+    For each word of the query, `own_terms` has its term or -1, and `lexicon_words` its word in
+    `relatives` or -1. `most_weights` caps the weight of its relatives' terms, unless it is 0, so
+    that a rare synonym is worth no more than the typed word.
     """
     starts, stems, levels, links, stem_starts, stem_text, _ = relatives
     ends, new_terms, new_weights, new_roles, new_links = new
@@ -125,7 +130,8 @@ def find_compounds(
     """List the tokens that may make a compound with the next, and count them.
 
     They may if the corpus has the two as one word, or if no space parts them and either has a
-    digit. `norms`, `stems` and `are_content` have a value for each row of the vocabulary.
+    digit. `rows` has each token's row of the vocabulary, and `norms`, `stems` and `are_content`
+    have a value for each such row. The tokens' places are written to `firsts`.
     """
     count = 0
     for first in range(len(rows) - 1):

@@ -1,7 +1,11 @@
 """The stems of each word's relatives, ready to be looked up in any corpus.
 
 A relative is a synonym or a derived word from `text/relatives.py`, or an irregular form such as
-`mice`. The embedded WordNet's table is made at build time, so that a query stems none of them.
+`mice`. Its *link* says which of these it is, and its *level* is its strength, from 0 to `LEVELS`.
+The embedded WordNet's table is made at build time, so that a query stems none of them.
+
+A word of the lexicon, also called an *entry*, is known by its position among the lexicon's `keys`,
+which are the normalised spellings.
 """
 
 from collections.abc import Iterator, Mapping
@@ -108,6 +112,7 @@ def _tables(knowledge: KnowledgeBase) -> dict[str, Array]:
         "links": np.array([cell.link for cell in cells], np.uint8)[kept],
     }
     if knowledge.is_wordnet and dictionary.is_english:
+        # A form leads to its own entry, or else to that of its lemma. The last -1 is for no form.
         entries = np.append(keys.find_all(list(dictionary.forms), 1), -1)
         of_lemmas = entries[dictionary.lemmas]
         tables["entry_of_form"] = np.where(entries >= 0, entries, of_lemmas).astype(np.int32)
@@ -115,7 +120,7 @@ def _tables(knowledge: KnowledgeBase) -> dict[str, Array]:
 
 
 def _cells(knowledge: KnowledgeBase, dictionary: Dictionary) -> Iterator[_Cell]:
-    """Yield each word's irregular forms, and then its one-word relatives with their own."""
+    """Yield each word's irregular forms, then its one-word relatives and their irregular forms."""
     keys = list(knowledge.lexicon().keys)
     for word, key in enumerate(keys):
         lemma = dictionary.lemma_of(key)

@@ -27,7 +27,9 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # A step is one turn of an inner loop: about 0.15 µs in the interpreter.
 STEPS_TO_LOAD_NUMBA = 3_000_000
+"""No kernel is compiled until all of them together have taken this many steps."""
 STEPS_TO_LOAD_KERNEL = 10_000
+"""A kernel must also have taken this many steps itself."""
 
 mode = os.environ.get("SEMKIN_KERNELS", "auto")
 """`auto`, `compiled` or `interpreted`."""
@@ -51,10 +53,11 @@ def inlined(function: Function) -> Function:
 
 
 def like(array: In, value: Any) -> Any:
-    """`value` in the element type of `array`. One vector instruction takes more narrow numbers.
+    """`value` in the element type of `array`.
 
-    This body is the interpreter's. `compiler.py` has the compiled forms of this, of `linear` and of
-    `unsigned`.
+    Numba would otherwise widen the arithmetic to 64 bits, and each vector instruction would handle
+    fewer numbers. This body is the interpreter's. `compiler.py` has the compiled forms of this, of
+    `linear` and of `unsigned`.
     """
     return value
 

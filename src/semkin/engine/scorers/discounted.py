@@ -2,6 +2,9 @@
 
 A word is a *group* of concepts, its *members*. Each member has a *discount*, and a pair's score is
 moved towards the worst score by the product of its two discounts before the best pair is chosen.
+
+In `Groups`, group `i` has the `sizes[i]` members from `firsts[i]` on. Members are concepts or, if
+the groups have a *pool*, positions in that list. `Combined` scores two groups by their best pair.
 """
 
 from dataclasses import dataclass, replace
@@ -90,6 +93,7 @@ class BestDiscounted(Combined):
         self._of_members = Combined(_MemberScorer(inner))
 
     def _small_pairs(self, left: Groups, right: Groups) -> Array:
+        """Score groups side by side: list every pair of members, discount each, keep the best."""
         assert isinstance(left, DiscountedGroups) and isinstance(right, DiscountedGroups)
         left_runs = left.discounted()
         right_runs = right.discounted()

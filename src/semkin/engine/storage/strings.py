@@ -25,7 +25,7 @@ _ERRORS = "surrogatepass"
 _FEWEST_FOUND_AT_ONCE = 5
 """Fewer strings are looked up one by one, which costs less than calling a kernel."""
 _FOUND_IN_A_TASK = 1 << 15
-# Gathering bytes pays for many short strings only.
+# `take` gathers the bytes and decodes them in one call, which pays for many short strings only.
 _FEWEST_TAKEN_AT_ONCE = 48
 _LONGEST_TAKEN_AT_ONCE = 32
 
@@ -71,6 +71,7 @@ class Strings(Sequence[str]):
 
     def __iter__(self) -> Iterator[str]:
         texts = str(self._text, "utf-8", _ERRORS).split("\0")[:-1]
+        # A string with a NUL of its own is split in two, and then each is decoded apart.
         return iter(texts if len(texts) == len(self) else self[:])
 
     def take(self, positions: Array) -> list[str]:
@@ -82,7 +83,7 @@ class Strings(Sequence[str]):
             if lengths.mean() <= _LONGEST_TAKEN_AT_ONCE:
                 joined = self._arrays["text"][ranges(firsts, lengths)]
                 texts = str(joined.data, "utf-8", _ERRORS).split("\0")[:-1]
-                if len(texts) == len(positions):  # None has a NUL of its own.
+                if len(texts) == len(positions):  # No string has a NUL of its own.
                     return texts
         return list(map(self.__getitem__, positions.tolist()))
 
@@ -210,7 +211,10 @@ class StringIndex(Strings):
 
 
 class GrowingStrings:
-    """A list of strings that is added to, and that kernels read as `values`. None has a NUL."""
+    """A list of strings that is added to, and that kernels read as `values`.
+
+    The strings must hold no NUL.
+    """
 
     def __init__(self) -> None:
         self._starts = GrowingArray(np.int64)

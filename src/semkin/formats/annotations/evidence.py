@@ -10,7 +10,7 @@ from functools import cache
 
 from semkin.errors import InputError, quoted
 
-# The numbers of each code's classes. The first is the class that is equivalent to the code.
+# The numbers of each code's classes: 269 is `ECO:0000269`. The first is equivalent to the code.
 _ECO_NUMBERS = {
     "EXP": """269 278 288 1043 1146 1147 1149 1160 1169 1171 1177 1184 1186 1189 1228 1230 1236-1238
         1240 1250-1253 1255 1257-1260 1265 1270 1272 1273 1567 1582 1588 1594 1600 1808 1832 1835
@@ -84,7 +84,8 @@ def _classes(code: str) -> list[str]:
 def evidence_names(cell: str) -> set[str]:
     """The names by which a user may exclude a row with this evidence.
 
-    They are those in the cell, and also the code of a class, or the class that equals a lone code.
+    They are the codes and classes in the cell, which `|` parts. A cell of one code also gets the
+    equivalent class, and a cell with no code also gets the codes that its classes fall under.
     """
     written = set(cell.strip().upper().split("|")) - {""}
     if codes := written & _ECO_NUMBERS.keys():

@@ -2,6 +2,9 @@
 
 `code_schemes.py` finds each code's parent. Mostly a code is its concept's id. A *tree number*, as
 in MeSH, only names a place in the tree, and one concept may have several.
+
+A *stray* is a code with no parent among the codes, though it looks like those that have one. An
+*implied* parent has no row, and is a start that several codes share: `A01` for `A01.1` and `A01.2`.
 """
 
 import re
@@ -34,7 +37,8 @@ def evident_column(table: Table) -> int | None:
         return named
     for column in _code_columns(table):
         cells = {code.strip('=".') for code in table.column(column)}
-        # A column of prices has its 1.0 and 1.5 too.
+        # A code that heads a group counts as its stem, as `1` for `1.0`. A column of prices has its
+        # 1.0 and 1.5 too, so the column must be named as ids, unless there is no header.
         may_have_stems = table.header is None or headings.is_id_heading(table.names[column])
         stems = code_schemes.heading_stems(cells) if may_have_stems else {}
         codes = {stems.get(code, code) for code in cells}

@@ -30,7 +30,8 @@ _HEADING = re.compile(rf"(?P<level>{_NUMBERED}|{_RANKS})(?P<part>{_PARTS})?")
 _ANY_HEADING = re.compile(rf"(?P<level>.+?)(?P<part>{_PARTS})")
 _LONGEST_HEADING = 60  # The patterns are slow on long texts.
 _PREFIXED_RANK = re.compile(r"((?:sub|super|main|top(?!ic))*)(.+)")
-# Ranks from the top down: of biology, UNSPSC, ISIC, ISCO and SOC, GICS, M49, ICD and shops.
+# A ladder lists the ranks of one system from the top down. These are of biology, UNSPSC, ISIC, ISCO
+# and SOC, GICS, M49, ICD and shops.
 _LADDERS = (
     ("domain", "kingdom", "phylum", "class", "order", "family", "tribe", "genus", "species"),
     ("segment", "family", "class", "commodity", "brick"),
@@ -59,7 +60,7 @@ def named_levels(table: Table) -> dict[str, Level]:
     """Each level that the header names, if it names two or more. Numbered ones are in order."""
     columns = _matching_columns(table, _HEADING)
     if not any(match["level"] == "minor" for match in columns.values()):
-        # Without `major` and `minor`, a unit is one of measure.
+        # `unit` is a rank only beside `minor`. Elsewhere it means a unit of measure.
         columns = {column: match for column, match in columns.items() if match["level"] != "unit"}
     numbered = [column for column, match in columns.items() if match["number"]]
     if numbered:
@@ -82,6 +83,7 @@ def _levels(matches: dict[int, re.Match[str]]) -> dict[str, Level]:
         parts_of_level[match["level"]].setdefault(match["part"] or "", column)
     levels = {}
     for name, column_of_part in parts_of_level.items():
+        # The key is the first of: a column of codes, one with the bare heading, one of names.
         parts = [part for part in (*_CODE_PARTS, "", *_NAME_PARTS) if part in column_of_part]
         levels[name] = Level(*(column_of_part[part] for part in parts[:2]))
     return levels
@@ -90,15 +92,15 @@ def _levels(matches: dict[int, re.Match[str]]) -> dict[str, Level]:
 def from_the_top(table: Table, named: dict[str, Level]) -> list[Level]:
     """Named levels in the order of their ranks, or else of their columns.
 
-    The values never turn the order round. Where the header leaves it open and they speak against
-    it, the user is asked.
+    The cells never change the order. But if the header leaves any doubt, and the top level has more
+    distinct values than the bottom one, an error asks the user for the order.
     """
     levels = list(named.values())
     if any(map(str.isdigit, "".join(named))):  # Numbered levels are in order already.
         return levels
     ranks = {name: _rank(name) for name in named}
     bases = {base for base, _ in ranks.values()}
-    if len(bases) == 1:
+    if len(bases) == 1:  # As in `category` and `subcategory`, where the prefixes decide.
         ladders = [tuple(bases)]
     else:
         ladders = [ladder for ladder in _LADDERS if bases.issubset(ladder)]

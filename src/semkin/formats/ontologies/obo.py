@@ -38,13 +38,13 @@ _BEFORE_COMMENT = re.compile(r"(?:[^!\\]++|\\.)*+")
 _MODIFIERS = re.compile(r'(?<!\\)\{[^{}="]++=(?:[^{}"]++|"(?:[^"\\]++|\\.)*+")*+\}$')
 # Up to a comment, where a `!` may stand in the quotes of trailing modifiers.
 _WITH_MODIFIERS = re.compile(r'[^!{]*+\{(?:[^{}"!]++|"(?:[^"\\]++|\\.)*+")*+\}(?=\s*(?:!|$))')
-# Such a link holds only for some of the term's instances, or for none.
+# The modifiers of a link that holds only for some of the term's instances, or for none.
 _NO_LINK = re.compile(
     r'[{,]\s*(?:gci_(?:filler|relation)\s*=|all_only\s*=\s*"?true'
     r'|(?:c|minC|maxC)ardinality\s*=\s*"?0\b)'
 ).search
 _SPECIAL = re.compile(r"[!{\\]").search
-# Unknown tags are skipped, but skipping these would cut a branch off.
+# A misspelt `is_a:` or `relationship:`. To skip it as an unknown tag would cut a branch off.
 _MISTYPED_LINK = re.compile(r"is[-_ ]?a\b|relationship\s").match
 _ESCAPE = re.compile(r"\\(.)")
 _ESCAPES = {"n": " ", "t": " ", "W": " "}
@@ -196,12 +196,13 @@ def _read_typedef(ontology: Ontology, relation: str, lines: list[_Line]) -> None
 
 def _check_whole(ontology: Ontology, text: str, header: dict[str, str], last_term: str) -> None:
     """Refuse a file that shows signs of being cut short, since the format has no end marker."""
+    # A parent is missing if it has one of the file's own prefixes, such as `HP`, but no stanza.
     prefixes = {term.rpartition(":")[0] for term in ontology.terms}
     undefined = ontology.undefined_parents()
     missing = sorted(term for term in undefined if term.rpartition(":")[0] in prefixes)
     if "import" in header:
         missing = []
-    last_line = text[text.rfind("\n") + 1 :].strip()
+    last_line = text[text.rfind("\n") + 1 :].strip()  # Empty if the file ends in a line end.
     is_release = "data-version" in header and len(ontology.terms) >= _RELEASE_TERMS
     sign = ""
     if len(missing) > (0 if last_line or is_release else MAX_MISSING_PARENTS):

@@ -96,7 +96,8 @@ class HeaderHints:
             return False
         if any(self._known(row) > 1 for row in rows[position:MAX_TITLE_ROWS]):
             return False
-        # Where one column is wanted, a second one of items is no sign of data.
+        # An item beside the name marks a row of data, unless the user said that there is a header
+        # or the caller needs only one column.
         return bool(self.header) or self.min_columns == 1 or not self._blends_in(cells, body)
 
     def _known(self, cells: list[str]) -> int:
@@ -118,7 +119,10 @@ class HeaderHints:
         )
 
     def _values_like(self, cells: list[str], body: list[list[str]]) -> bool:
-        """Whether a row of names is a row of data after all, as `cue,target,3.5` is."""
+        """Whether a row is data after all, as `cue,target,3.5` is.
+
+        It is if its known names are items too, and all its other cells are numbers.
+        """
         others = [cell for cell in cells if cell and name_key(cell) not in self.keys]
         if not (body and others and all(map(is_number, others))):
             return False

@@ -143,6 +143,7 @@ class Table:
 
     def kept_columns(self) -> Sequence[Sequence[str]]:
         """All the columns, to be written again. Those of Parquet keep their types."""
+        # Only the reader of typed columns, for Parquet and data frames, has `index_cells`.
         if not hasattr(self._reader, "index_cells"):
             return self._whole.columns
         from semkin.formats.tables.arrow import joined_column
@@ -329,7 +330,7 @@ def _delimited(
     source: str, text: TextBlocks, suffix: str, separator: str | None, hints: HeaderHints
 ) -> Delimited:
     """Choose how to cut a text: at the `separator`, at one that it shows, or as a plain list."""
-    declared = declared_separator(text.head())
+    declared = declared_separator(text.head())  # By a first line such as `sep=;`.
     top_line = 2 if declared else 1
     separator = separator or declared
     if separator is not None and (len(separator) != 1 or separator in '"\r'):
@@ -387,12 +388,15 @@ def _is_spaced_row(line: str) -> bool:
 def _is_table(
     table: Delimited, lines: list[str], has_table_suffix: bool, hints: HeaderHints
 ) -> bool:
-    """Whether the separator parts columns, rather than lying within the items of a list."""
+    """Whether the separator parts columns, rather than lying within the items of a list.
+
+    `table` is the file as cut at that separator, and `lines` are its first lines, uncut.
+    """
     sample = table.sample()
     layout = hints.layout(sample)
     rows = [cells for _, cells in sample[layout.top :]]
     named = hints.named_row(sample)
-    is_under_a_name = name_key(lines[0]) in hints.keys
+    is_under_a_name = name_key(lines[0]) in hints.keys  # The whole first line is one heading.
     if len(rows[0]) > 1 and (named is not None or (hints.header and not is_under_a_name)):
         return True
     are_mostly_cut = 2 * sum(len(cells) > 1 for cells in rows) > len(rows)

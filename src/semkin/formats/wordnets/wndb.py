@@ -2,7 +2,8 @@
 
 `data.noun` and the like have a line for each synset, with its words, *pointers* to other synsets
 and gloss. `index.noun` orders each word's senses, and `index.sense` has their keys and tag counts.
-A synset's id is its byte offset, but files are read by line: a copy may have other line ends.
+A synset's id is its part of speech and its byte offset, such as `n02084071`. But files are read by
+line, since a copy may have other line ends.
 """
 
 import os
@@ -24,7 +25,7 @@ from semkin.taxonomy.source import INSTANCE_OF, IS_A, Links, Senses, Source
 
 _FILES = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
 _KEY_TYPES = {"1": "n", "2": "v", "3": "a", "4": "r", "5": "a"}
-# Downward pointers mirror these, and are skipped.
+# The relation of each pointer's symbol. Their inverses, such as `~` for a hyponym, are skipped.
 _RELATIONS = {
     "@": IS_A, "@i": IS_A, "!": "antonym", "&": "similar", "^": "also", "$": "verb_group",
     "+": "derivation", "\\": "pertainym", "<": "participle", "=": "attribute",
@@ -201,7 +202,10 @@ def _links(
 
 
 def _word_links(synsets: list[_Synset], number_of: dict[str, int]) -> dict[str, Links]:
-    """The pointers between single words, which are numbered as `_add_senses` lists them."""
+    """The pointers between single words, which are numbered as `_add_senses` lists them.
+
+    A pointer is left out if the same relation also joins the two whole synsets.
+    """
     first_senses = [0, *accumulate(len(synset.words) for synset in synsets)]
     links: dict[str, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
     for number, synset in enumerate(synsets):
@@ -231,7 +235,10 @@ def _read_index(folder: Traversable, number_of: dict[str, int]) -> dict[tuple[st
 def _read_sense_keys(
     folder: Traversable, number_of: dict[str, int]
 ) -> tuple[dict[str, int], dict[tuple[str, int], int]]:
-    """The synset of each sense key, and the tag count of each word in each synset."""
+    """The synset of each sense key, and the tag count of each word in each synset.
+
+    A key is such as `dog%1:05:00::`, where the digit after `%` is the part of speech.
+    """
     keys: dict[str, int] = {}
     counts: dict[tuple[str, int], int] = {}
 

@@ -1,7 +1,8 @@
 """`match` on a taxonomy with examples: applies the model that `learning.py` made.
 
-A ridge regression scores each concept from a text's features. A softmax over those scores, the
-scores by the concepts' names and the tree then gives probabilities (see `probabilities.py`).
+A ridge regression scores each concept from a text's features. A softmax then weighs a few *signals*
+into probabilities (see `probabilities.py`): that score, how well the concept's names match the
+text, and the concept's place in the taxonomy.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -43,8 +44,9 @@ class Model:
         """Read the texts, and return a function from a slice of them to their rows of
         probabilities.
 
-        Only the concepts that the mask `allowed` has get any. The ranker `names` must allow all. A
-        text that says nothing gets a row of zeros.
+        Concepts outside the mask `allowed` get 0. `names` scores concepts by their names, and must
+        leave none out. A text gets a row of zeros if it matches no name, and is blank or has no
+        score from the regression.
         """
         features, matched, is_blank = describe(names, texts, workers)
         regression = self._regression(features)
@@ -70,6 +72,7 @@ class Model:
         A text's score is a weighted sum over its *atoms*, such as words and pairs of words, so each
         atom is scored once. Words have scores for most concepts, and pairs for few.
         """
+        # `features.atoms` is a matrix of texts by atoms, and `meanings` one of atoms by features.
         atom_scores = features.meanings.over(self._keys) @ self._weights
         is_dense = row_sizes(atom_scores) > _FILL_OF_A_DENSE_ROW * atom_scores.shape[1]
         dense_scores = atom_scores[is_dense].toarray()
@@ -112,6 +115,7 @@ class LearnedRanker:
         def rank(part: slice) -> None:
             probabilities = score(part)
             if self.confidence is not None:
+                # Keep only the narrowest branches that are this likely.
                 probabilities = self.model.tree.hedged(probabilities, self.confidence, self.allowed)
             concepts[part], scores[part] = best_columns(probabilities, k)
 

@@ -7,6 +7,9 @@ like, which are the words and phrases of the taxonomy's names (see `word_links.p
 A concept's score has two parts: how well its best name and the text cover each other, and how much
 of the text its *profile* covers. The profile has the terms of all its names, of its ancestors'
 labels and of its definition. The *head* of a text or a name is its main noun.
+
+A link has a *likeness* from 0 to 1. A *slot* is one word of one name. A word's *role* says whether
+it is a main word, an aside, negated, a brand and so on (see `short_texts.py`).
 """
 
 from collections.abc import Sequence
@@ -69,7 +72,9 @@ class Batch(NamedTuple):
     opposed: Sparse | None
     """For each text, the concepts whose names say the opposite."""
     exact: ExactMatches
+    """The concepts whose id or name is a whole text."""
     shared: "SharedNames | None"
+    """For a wordnet, what reorders the senses of one name by the rest of the text."""
     is_blank: Array
     """Whether each text has no word, or only stands for a missing value."""
     steps: Array
@@ -114,6 +119,7 @@ class Matcher:
         if self.knowledge.is_wordnet:
             from semkin.linking.matching.shared_names import SharedNames
 
+            # A text gives context if it has several words, and is not itself in the lexicon.
             has_context = (entries < 0) & (word_counts > 1)
             shared = SharedNames.of(self.knowledge, texts, places_of(has_context))
         return Batch(
@@ -144,6 +150,7 @@ class Matcher:
         by_term = vstack(blocks, format="csr") if len(blocks) > 1 else blocks[0]
 
         # A row serves each distinct pair of a word and its phrase, which is packed in one number.
+        # A word in no phrase has the phrase -1, for which `rows_of` gives an empty row.
         pairs = words.terms.astype(np.int64) << 32 | (words.phrases + 1)
         pairs, rows = np.unique(pairs, return_inverse=True)
         of_words = rows_of(by_term, pairs >> 32)
@@ -179,6 +186,7 @@ class Matcher:
         directions = polarities(index.reader.knowledge, words.known, index.keys)
         if directions is None:
             return None
+        # Two matrices of words by terms: `high` is opposite to `low`, and agrees with `raised`.
         opposite, same_direction = directions
         places = places_of((row_sizes(opposite) > 0)[words.terms] & (words.roles != NEGATED))
         if not len(places):
@@ -206,6 +214,7 @@ class Matcher:
 
         A negated word gets a row of its own, and a brand gets an empty one.
         """
+        # A new row is known by twice the old one, plus 1 if negated. Row -1 has no links.
         choices = np.where(roles == BRAND, -1, 2 * rows + (roles == NEGATED))
         used, word_rows = distinct(choices)
         entries, sizes = run_positions(links.indptr, used // 2)
@@ -220,7 +229,10 @@ class Matcher:
         return Csr(starts, targets[kept].astype(np.int32), likenesses[kept]), word_rows
 
     def _profiles(self, links: Csr) -> tuple[Csr, Array]:
-        """`Batch.profiles` and `Batch.profile_rows`. A term's strongest source counts."""
+        """`Batch.profiles` and `Batch.profile_rows`.
+
+        A term may come from names, ancestors and the definition. Its strongest source counts.
+        """
         rows, places = distinct(links.indices)
         by_source = self.index.profiles(rows, self.parameters)
         return _csr(reduce(csr_array.maximum, by_source)), places

@@ -17,7 +17,8 @@ from semkin.text.bags import uses_in
 from semkin.text.tokens import Tokens
 from semkin.text.vocabulary import Vocabulary
 
-# The roles of a word.
+# The roles of a word. A SIZE is a number or its unit, and CONTEXT is an earlier level of a path.
+# `heads.py` gives the role BRAND afterwards.
 MAIN, ASIDE, NEGATED, SIZE, CONTEXT, BRAND = range(6)
 _MINOR_WEIGHT = 0.1
 """The weight of a negated word, a size or a brand."""
@@ -104,6 +105,7 @@ def words_of(tokens: Tokens) -> TextWords:
     known, terms = _numbered_terms(tokens.vocabulary, rows)
     phrases[in_phrase] = terms[len(places) :]
 
+    # A token of type 0 ends each text.
     opens_part = (effects > _UNIT) | (tokens.flags & flags.AFTER_SLASH > 0) | (tokens.types == 0)
     return TextWords(
         texts=tokens.texts[places],
@@ -120,6 +122,7 @@ def _are_content(tokens: Tokens, effects: Array) -> Array:
     """Whether each token is a word that neither parts the text, nor negates, nor is a stop word."""
     is_content: Array = tokens.flags & (flags.PUNCTUATION | flags.STOP_WORD | flags.SIGN) == 0
     is_content &= effects <= _UNIT
+    # A *cue* is the word or words that negate, such as `not` or `free of`.
     cue_lengths = tokens.negations.cue_lengths
     cues = places_of(cue_lengths)
     is_content[ranges(cues, cue_lengths[cues].astype(np.int64))] = False
@@ -208,7 +211,8 @@ def _roles(tokens: Tokens, effects: Array, is_content: Array) -> Array:
     negations = tokens.negations
     negated = places_of(negations.is_negated)
     cues = negations.cues[negated]
-    # The `no` of `no salt tomatoes` is part of a modifier, and does not reach the head.
+    # The `no` of `no salt tomatoes` is part of a modifier, and does not reach the head. So it
+    # negates only its *focus*, the word that it mainly bears on.
     is_modifier = np.array([norm == "no" for norm in tokens.norms(cues)], bool) & ~is_aside[cues]
     roles[negated[negations.is_focus[negated] | ~is_modifier]] = NEGATED
     return roles

@@ -1,8 +1,12 @@
 """A table of a taxonomy's labels and synonyms, its *names*, that ignores word order.
 
-`Renal cyst` and `cysts of the kidney` have the same bag of word families. Each family gets a random
-integer, its *code*, and the *key* of a bag is the sum of its codes, which no order changes. So a
-run of words in a text is looked up by adding their codes.
+A *family* is a group of related words, such as `renal` and `kidney`. So `Renal cyst` and `cysts of
+the kidney` have the same bag of families. Each family gets a random integer, its *code*, and the
+*key* of a bag is the sum of its codes, which no order changes. So a run of words in a text is
+looked up by adding their codes.
+
+A word's *role* is a rough part of speech. The roles below `NOUN` are punctuation and words such as
+`of` and `the`, which do not count in a name.
 """
 
 from bisect import bisect_left, bisect_right

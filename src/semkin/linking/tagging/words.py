@@ -1,7 +1,8 @@
 """What the label tagger needs to know of each word: its spellings, its family and its role.
 
-A *family* is one key for related words, such as `renal` and `kidney`: see `text/families.py`. A
-*role* is a rough part of speech, which says whether a word may be left out or skipped.
+The label tagger finds a taxonomy's labels and synonyms, its *names*, in running text. A *family* is
+one key for related words, such as `renal` and `kidney`: see `text/families.py`. A *role* is a rough
+part of speech, which says whether a word may be left out or skipped.
 """
 
 from typing import NamedTuple
@@ -15,6 +16,7 @@ from semkin.text.vocabulary import Vocabulary
 PUNCTUATION, LINK, NOUN, MODIFIER, FILLER, CONJUNCTION = range(6)
 
 ABSENCE = frozenset(["absent", "absence"])
+"""In a name, these may stand for `no`: `absent speech` is found in `no speech`."""
 _LINKS = "a an the of in on at to for his her its their both is are was were"
 """Words that come and go when a phrase is turned round: `small hands`, `her hands are small`."""
 _FILLERS = "with not very appear appears appeared appearing appearance noted left right l r"
@@ -81,7 +83,7 @@ def _english_role(spelling: str, norm: str, lemma: str, row_flags: int) -> int:
         return PUNCTUATION
     if norm in _ROLES and spelling != "A":  # The capital tells `vitamin A` from `a vitamin`.
         return _ROLES[norm]
-    if row_flags & (flags.STOP_WORD | flags.NEGATION):
+    if row_flags & (flags.STOP_WORD | flags.NEGATION):  # They count, and cannot be skipped.
         return NOUN
     if row_flags & flags.KNOWN:
         is_participle = norm != lemma and norm.endswith(("ed", "ing"))

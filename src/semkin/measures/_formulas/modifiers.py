@@ -25,6 +25,7 @@ HEAD_DEPTH = 7
 _MOST_HOPS_TO_HEAD = 3
 
 Links = tuple[Array, Array]
+"""The nodes at which some links start, and those at which they end."""
 
 
 class _Entries(NamedTuple):
@@ -101,6 +102,7 @@ def _tables(knowledge: KnowledgeBase) -> dict[str, Array]:
     is_upward = degrees[similar[0]] <= degrees[similar[1]]
     to_heads = similar[0][is_upward], similar[1][is_upward]
     pertainyms = knowledge.links("pertainym")
+    # Only an adjective with no see-also or similar-to link goes below its noun.
     is_clustered = np.bincount(np.append(see_also[0], similar[0]), minlength=count) > 0
     to_nouns = _between(pertainyms, is_adjective & ~is_clustered, is_noun)
     to_adjectives = _between(pertainyms, is_adverb, is_adjective)
@@ -123,6 +125,7 @@ def _tables(knowledge: KnowledgeBase) -> dict[str, Array]:
     for children, parents in (to_nouns, _between(to_adjectives, is_adverb, ~is_clustered)):
         # The deepest ancestor wins, so a concept must be deeper than its ancestors.
         np.maximum.at(depth, children, depth[parents] + 1)
+    # A node's parents are its ancestors at one hop, and the ends of its own upward links.
     one_hop = entries.where(entries.hops == 1)
     links = [(one_hop.nodes, one_hop.ancestors), to_nouns, to_heads, to_adjectives]
     children = np.concatenate([starts for starts, _ in links])

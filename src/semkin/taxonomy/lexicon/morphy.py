@@ -2,6 +2,7 @@
 
 A *rule of detachment* replaces an ending: `("ies", "y")` takes `ponies` to `pony`. There are rules
 for each part of speech (`pos`): nouns, verbs and adjectives. Irregular forms are not handled here.
+A `key` is a word in its normalised spelling, in lower case.
 """
 
 import re
@@ -55,9 +56,10 @@ def detached(key: str, pos: str) -> list[str]:
 def _may_detach(rest: str, ending: str) -> bool:
     """Whether `ending` can be an inflection when `rest` is what stands before it."""
     if ending in ("er", "est", "ed", "ing"):
-        # These follow a syllable: `lest` is no form of `l`, nor `bing` of `be`.
+        # These follow a syllable: `lest` is no form of `l`, nor `bing` of `be`. The verb `tsk` is
+        # a syllable with no vowel.
         return bool(_VOWEL.search(rest)) or rest == "tsk"
-    # A consonant is doubled only after a vowel.
+    # An ending that starts with a doubled consonant, such as `mmed`, must follow a vowel.
     return ending[:1] != ending[1:2] or rest.endswith(tuple("aeiouy"))
 
 

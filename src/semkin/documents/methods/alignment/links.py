@@ -1,8 +1,11 @@
-"""The link between two words under `best-match`: how strong it is, and of which kind.
+"""The link between two words under `best-match`, the method that aligns the words of two texts.
 
 A link is one integer, with the strength in its high bits and the kind in its lowest two. So the
 maximum of a word's links is its strongest, and needs no second array for the kind. The strength
 comes from the words' *likeness* or *opposition*, which `word_vectors.py` gives as dot products.
+
+A `WordBatch` is some words, given by their `places` in a table of vectors. Equal `keys` mean the
+same word.
 """
 
 from collections.abc import Callable
@@ -30,10 +33,11 @@ from semkin.verbs.comparison import LEFT
 from semkin.verbs.words import WordComparison
 
 LIKENESS_FLOOR = 0.05
-"""Taken off every sum, since most pairs of words have some trace in common."""
+"""Taken off every dot product for likeness, since most pairs of words have some trace in common."""
 OPPOSITION_FLOOR = 0.1
 """Two words are opposites if their opposition is above this."""
 OPPOSITION_SLOPE = 3
+"""The link between opposites has the strength tanh(slope · opposition)."""
 _LEVELS = 1 << 20
 """A strength of 1, as a whole number."""
 
@@ -55,7 +59,7 @@ def unpacked(links: Array) -> tuple[Array, Array]:
 
 
 class _Products:
-    """Scores words by the dot products of their `LinkFactors`."""
+    """Scores two words by the dot product of one's `left` vector and the other's `right` one."""
 
     def __init__(self, factors_of: Callable[[WordVectors], LinkFactors]) -> None:
         self._factors_of = factors_of
@@ -66,11 +70,11 @@ class _Products:
         first = self._factors_of(left.vectors).left[rows]
         second = self._factors_of(right.vectors).right[columns].over(first.keys)
         sums = np.empty(len(left))
-        marks = np.zeros(len(first.keys), np.uint32)
+        marks = np.zeros(len(first.keys), np.uint32)  # The kernel's working array.
         steps = len(left) * (second.nnz // (len(columns) + 1) + 4)
         sides = as_csr(first.matrix), row_of, as_csr(second), column_of
         shared_features.sums_of_pairs(shared_features.PRODUCT, *sides, marks, sums, steps=steps)
-        return np.asarray(np.fmax(sums, 0))
+        return np.asarray(np.fmax(sums, 0))  # A pair that shares no feature has the sum NaN.
 
     def against(self, columns: WordBatch) -> Callable[[WordBatch], Array]:
         second = self._factors_of(columns.vectors).right[columns.places]
