@@ -11,6 +11,7 @@ def description(concepts: Concepts) -> dict[str, Any]:
     knowledge = concepts._knowledge
     graph = knowledge.graph
     children, _ = graph.links()
+    # A group is a part of speech or a namespace.
     sizes = np.bincount(graph.group[: len(concepts)], minlength=len(graph.group_names)).tolist()
     return {
         "title": knowledge.title,

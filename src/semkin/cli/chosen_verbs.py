@@ -53,7 +53,10 @@ class ChosenVerbs:
         return self._options | {"measure": self.measures[measure]} | changes
 
     def item(self, text: str) -> Any:
-        """A set's members, or else the text itself."""
+        """The list of members that a text spells under --sets, or else the text itself.
+
+        An annotated item's name stays a text, which the verbs look up.
+        """
         if not self.of_sets or text in self._annotated:
             return text
         if self.of_concepts:
@@ -79,6 +82,7 @@ class ChosenVerbs:
         else:
             item = self.item(text)
         is_label = text in self._annotated and text not in self.taxonomy.annotations.names
+        # A text that is both an annotated item's label and a concept could mean either.
         if is_label and self.is_known(text):
             raise ambiguous_member(self._knowledge, text)
         if self._options["on_unknown"] == "raise":
@@ -101,7 +105,7 @@ class ChosenVerbs:
         return any(self.unknown.known([text], side)[0] for side in (LEFT, RIGHT))
 
     def is_item(self, cell: str) -> bool:
-        """Whether a table's cell looks like something to score."""
+        """Whether a table's cell looks like something to score: most of its members are known."""
         # WordNet knows numbers and letters, but columns of them are ids, ratings and codes.
         is_code = (len(cell) < 2 and cell.isascii()) or not any(map(str.isalpha, cell))
         if is_code and not self.of_concepts and self._knowledge.is_wordnet:

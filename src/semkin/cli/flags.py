@@ -68,7 +68,10 @@ def comma_list(text: str) -> list[str]:
 
 
 def split_setting(setting: str, usage: str) -> tuple[str, str]:
-    """The key of `[MEASURE.]NAME=TEXT` as the library spells it, and the text."""
+    """Split `[MEASURE.]NAME=TEXT` into the key, as the library spells it, and the text.
+
+    `Weighted_Edge.alpha=0.8` gives `weighted-edge.alpha` and `0.8`. `usage` opens the error.
+    """
     key, equals, text = map(str.strip, setting.partition("="))
     if not (key and equals):
         raise InputError(f"{usage}, not {setting!r}")
@@ -88,5 +91,6 @@ def parsed_value(value: str) -> object:
 
 
 def _one_or_each(text: str) -> str | tuple[str, ...]:
+    """One value for both sides, or a tuple with one for each: `spa`, or `eng,spa`."""
     values = comma_list(text) or [text]
     return values[0] if len(values) == 1 else tuple(values)

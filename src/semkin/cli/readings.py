@@ -41,9 +41,13 @@ def earlier_layout(readings: Sequence[Reading], args: argparse.Namespace) -> dic
 
 
 def earlier_names(readings: Sequence[Reading]) -> TextKind:
-    """Documents, under the column names that were used before if a source has them."""
+    """The column names under which to look for a source's texts and ids.
+
+    They are the usual ones for documents, after those that the earlier readings used.
+    """
     used = tuple(reading["columns"] for reading in readings if reading["columns"])
     ids = [reading["id"] for reading in readings if reading["id"] is not None]
+    # `--id ''` asks for line numbers. If that was the latest choice, no column gives the ids.
     is_numbered = ids[:1] == [""]
     id_names = () if is_numbered else (*filter(None, ids), *DOCUMENTS.ids)
     return DOCUMENTS._replace(ids=id_names, used_before=used)

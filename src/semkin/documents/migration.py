@@ -24,7 +24,8 @@ _COST_OF_AN_SVD = 50
 def measure_meant(method: str, saved: dict[str, Any]) -> dict[str, Any] | None:
     """The measure that an index of format 1 was made with, or None.
 
-    That format names Li wherever no measure was chosen, which only `onto` and `hybrid` then use.
+    That format saved the default, Li, even if the user chose no measure. A saved Li therefore
+    counts only under `onto` and `hybrid`, which use it by default.
     """
     is_unchosen = saved == {"name": "li", "parameters": measures.Li().parameters}
     return None if is_unchosen and method not in ("onto", "hybrid") else saved
@@ -37,7 +38,7 @@ def to_read_again(
     texts: Sequence[str],
     ids: Sequence[Id],
 ) -> Corpus:
-    """The index's corpus, with nothing stored that came of reading. A large one warns."""
+    """A corpus of the index's texts that will read them anew. It warns if that will be slow."""
     if len(texts) * (_COST_OF_AN_SVD if settings.dims else 1) > MOST_TEXTS_IN_SILENCE:
         warnings.warn(
             f"the index in {folder} was made by another release, so its {len(texts):,} texts are "
@@ -46,8 +47,10 @@ def to_read_again(
             SemkinWarning,
             stacklevel=4,
         )
-    # Formats 1 and 2 say only how many texts were counted for the weights.
+    # The weights come from the first `fitted_count` texts. Formats 1 and 2 lack that number, so the
+    # number of texts that their term frequencies counted stands in for it.
     counted = next((int(file[name][0]) for name in file if name.endswith("terms/total")), 0)
     fitted_count = file.description.get("fitted_count", counted)
+    # An encoder is the second of two mixed methods. Its vectors do not depend on the reading.
     stored = {"second/vectors": file["method/second/vectors"]} if settings.has_encoder else {}
     return Corpus(settings, texts, ids, fitted_count, stored)

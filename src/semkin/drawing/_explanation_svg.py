@@ -3,6 +3,9 @@
 The drawing goes down the page: the score, the paths from the subsumer, the chosen senses, the
 matched pairs and the arithmetic. The first item is on the left, in the tone (colour) `a`. Each part
 takes `top`, where it may start, and returns where it ends. Sizes are in pixels.
+
+The bare numbers in `wrapped(text, size, width, most_lines)` and `canvas.lines(lines, x, top, size)`
+are mostly font sizes, limits on the number of lines, and gaps.
 """
 
 import math
@@ -108,6 +111,7 @@ def _paths(canvas: Canvas, why: Explanation, ancestor: Concept, top: float) -> f
 
 
 def _path(canvas: Canvas, steps: Sequence[Step], x: float, top: float, tone: str) -> float:
+    """One side's concepts from the subsumer down, each under an edge as thick as its weight."""
     room = _columns(canvas)[2]
     outward = -1 if tone == "a" else 1
     start = canvas.width / 2 + 9 * outward
@@ -129,6 +133,7 @@ def _path(canvas: Canvas, steps: Sequence[Step], x: float, top: float, tone: str
 
 
 def _senses(canvas: Canvas, why: Explanation, top: float) -> float:
+    """Each side's chosen concept: its name, any discount for being a rare sense, and its gloss."""
     if why.all_senses:
         return canvas.lines([ALL_SENSES], canvas.width / 2, top, 12, "muted")
     left, right, room = _columns(canvas)
@@ -152,6 +157,7 @@ def _senses(canvas: Canvas, why: Explanation, top: float) -> float:
 
 
 def _matches(canvas: Canvas, matches: Sequence[Match], top: float) -> float:
+    """Each matched pair, joined by a line whose thickness shows its score."""
     middle = canvas.width / 2
     half_length = canvas.width * 0.09
     room = middle - half_length - _MARGIN - 8

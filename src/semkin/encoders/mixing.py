@@ -43,6 +43,7 @@ class Mix:
         """Where one score is undefined, the other stands alone."""
         mean: Array = np.add(*self.parts(by_words, cosines))
         undefined = np.isnan(mean)
+        # `fmax` passes over a NaN, and so picks the score that is defined.
         mean[undefined] = np.fmax(by_words[undefined], cosines[undefined])
         return mean
 

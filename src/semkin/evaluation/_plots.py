@@ -2,6 +2,10 @@
 
 `scatter` plots scores against human ratings, `sweep` is Figure 3 of the Weighted Edge paper, and
 `match_panels` shows how well texts were sorted into a taxonomy.
+
+In that paper, an edge's weight falls with its depth at the rate *alpha*, and a *transfer function*
+turns the weighted distance of two words into their similarity. *D1* is its set of rated pairs for
+choosing alpha.
 """
 
 import math
@@ -121,6 +125,7 @@ def sweep(alphas: Array, curves: list[Curve], path: str | os.PathLike[str] | Non
     """Plot the correlation against alpha, and beside it a close-up of the curves' peaks."""
     figure = _figure(10.5, 4.8)
     whole, peaks = figure.subplots(1, 2, width_ratios=(3, 2))
+    # The close-up starts 0.1 before the earliest peak, with some slack for rounding.
     near = alphas > min(curve.best_alpha for curve in curves) - 0.11
     styles = zip(curves, (_BLUE, _ORANGE, _GREEN), "os^", strict=True)
     for number, (curve, colour, marker) in enumerate(styles, 1):

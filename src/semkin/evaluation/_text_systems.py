@@ -44,6 +44,7 @@ class TextSystem(System):
                 self.worst = measure._worst(settings.knowledge)
 
     def changed(self, parameters: Mapping[str, Any]) -> "TextSystem":
+        """A new system with these parameters. Those that the space lacks go to its measure."""
         of_space = self.space.get_params()
         of_measure = dict(parameters)
         of_space |= {name: of_measure.pop(name) for name in parameters if name in of_space}

@@ -1,6 +1,8 @@
 """Reading a collection of texts and their ids: a folder, a table, JSON, or one text a line.
 
 This is what `semkin docs` and `read_texts` read. `text_columns.py` picks a table's columns.
+A `TextKind` lists the column names under which one kind of text, such as documents or queries, is
+looked for.
 """
 
 import dataclasses
@@ -69,7 +71,10 @@ class SourceTexts(TextCollection):
     """Texts with the rest of their table, which a command writes beside its results."""
 
     other_columns: Callable[[bool], OtherColumns] = lambda with_texts: {}
-    """The columns or fields but that of the ids and, unless `with_texts`, those of the texts."""
+    """A function that gives the source's columns or fields by name, without that of the ids.
+
+    Its argument, `with_texts`, says whether to keep the columns that the texts came from.
+    """
 
 
 def read_texts(
@@ -139,7 +144,7 @@ def read_collection(
     sheet: str | int | None,
     separator: str | None,
 ) -> SourceTexts:
-    """Tell the source's kind, and read it. `chosen` names the columns of the texts."""
+    """Tell the source's format, and read it. `chosen` names the columns of the texts."""
     if not isinstance(path, str | os.PathLike) or is_parquet_folder(path):
         collection = _from_table(read_table(path, sheet=sheet), kind, chosen, id_column, header)
     elif Path(path).is_dir():
@@ -248,6 +253,7 @@ def _from_table(
 ) -> SourceTexts:
     """The texts of the `chosen` columns. `id_name` is as `id_column` in `read_texts`."""
     id_column = _id_column(table, kind, id_name)
+    # The ids' column cannot hold the texts too, unless it is the only one.
     taken = [] if id_column is None or table.width == 1 else [id_column]
     columns, is_guess = text_columns(table, kind, chosen, taken)
     names = [table.names[column] for column in columns]
@@ -302,6 +308,7 @@ def _has_gaps(table: Table, texts: list[str]) -> bool:
     """Whether lines were skipped between rows, so that a row's position is not its line."""
     starts = table.lines
     if table.header:
+        # The header counts as a row on line 1.
         starts = [1, *starts]
         texts = ["", *texts]
     rows = zip(pairwise(starts), texts, strict=False)

@@ -2,7 +2,8 @@
 
 Each concept or set becomes a sparse vector with a weight for each of its ancestors, and `Overlap`
 adds up the weights that two vectors share. `likely` means that a word's rare senses count for less,
-each by its *discount*.
+each by its *discount*. The graph's nodes from `first_join` on are no concepts, but made-up parents
+that join separate roots.
 """
 
 import dataclasses
@@ -36,7 +37,7 @@ class SharedAncestors(Measure):
     """
 
     _rule: ClassVar[int] = LEAST
-    """What a shared ancestor adds, from its two weights."""
+    """What a shared ancestor adds: the `LEAST` of its two weights, or else their sum."""
     _weighs: ClassVar[str] = "ancestors"
     """What an explanation calls the summed weights."""
 
@@ -45,7 +46,10 @@ class SharedAncestors(Measure):
         return (np.arange(graph.node_count) < graph.first_join).astype(np.float64)
 
     def _finish(self, shared: Array, both: Array) -> Array:
-        """The scores, from the shared weight and the sum of both sides'. It works in place."""
+        """The scores, from the shared weight and the sum of both sides'. It works in place.
+
+        Here that is Jaccard's index, `shared / (both - shared)`.
+        """
         both -= shared
         shared /= both
         return shared
@@ -109,7 +113,10 @@ def _weights_of(vectors: Vectors, item: int) -> dict[int, float]:
 
 
 def _weighted(knowledge: KnowledgeBase, starts: Array, nodes: Array, weights: Array) -> Vectors:
-    """Each item's ancestors with their weights. If all weigh 0, they weigh 1, to avoid 0/0."""
+    """A vector for each item: its run of `nodes`, which are its ancestors, with their `weights`.
+
+    If all of an item's ancestors weigh 0, each gets the weight 1, to avoid a score of 0/0.
+    """
     vectors = Vectors(starts, nodes, weights.take(nodes), len(weights))
     weightless = vectors.totals[:-1] == 0
     if not weightless.any():
@@ -187,7 +194,7 @@ class SanchezBatet(SharedAncestors):
 
 
 class _OfSets(Overlap):
-    """A set's pooled ancestors are taken to cost as much as those of four concepts."""
+    """An `Overlap` of sets or words, which takes each to cost as much time as four concepts."""
 
     def size(self, batch: Groups) -> int:
         return 4 * len(batch)
@@ -210,8 +217,9 @@ class WholeSets(SharedAncestors):
         weights = self._rounded_weights(knowledge)
 
         def vectors_of(groups: Groups) -> tuple[Vectors, Array]:
-            # A set or word recurs in a list of pairs, so each distinct one is pooled once. It is
-            # known by where its members start, and an empty one from the next by having none.
+            # A set or word recurs in a list of pairs, so each distinct one is pooled once. Its key
+            # is where its members start, plus a bit for having any, since an empty group starts
+            # where the next one does.
             spans = groups.firsts * 2 + (groups.sizes > 0)
             _, chosen, places = np.unique(spans, return_index=True, return_inverse=True)
             concepts = concepts_of(groups[chosen], likely)
@@ -249,7 +257,7 @@ def concepts_of(groups: Groups, likely: bool) -> Runs:
 
     With `likely`, each concept's weight is its discount as a sense.
     """
-    if groups.pool is not None:
+    if groups.pool is not None:  # The members are words: join the senses of each group's words.
         runs = groups.flat()
         senses = concepts_of(groups.items(runs.members), likely)
         return dataclasses.replace(senses, starts=senses.starts[runs.starts])
@@ -265,7 +273,8 @@ def _pooled(knowledge: KnowledgeBase, sets: Runs, weights: Array, likely: bool) 
     if not likely:
         return vectors
     entries, sizes = run_positions(ancestry.starts, sets.members)
-    # Both arrays hold (set, ancestor) pairs: once each, and once for each member below.
+    # Both arrays hold `set << 32 | ancestor`. `listed` has each such pair once, and `reached` has
+    # it once for each of the set's members below that ancestor.
     listed = owners(np.diff(starts)).astype(np.int64) << 32 | nodes
     reached = owners(sets.sizes).astype(np.int64).repeat(sizes) << 32 | ancestry.ancestors[entries]
     discounts = np.zeros(len(nodes))

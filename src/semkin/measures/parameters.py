@@ -29,6 +29,7 @@ def assign_parameters(
     values show. With `tuning` it is allowed, since each measure then picks its own value.
     """
     assigned: list[dict[str, Value]] = [{} for _ in chosen]
+    # Bare names come first, so that `li.alpha` overrides `alpha`.
     for key in sorted(settings, key=lambda key: "." in key):
         owner, _, name = key.rpartition(".")
         takers = {
@@ -55,4 +56,5 @@ def assign_parameters(
 
 
 def _measure_name(chosen: Parameterized) -> str:
+    """A measure's name, or that of the measure that a method uses, or else an empty string."""
     return chosen.name if isinstance(chosen, Measure) else chosen.parameters.get("measure", "")

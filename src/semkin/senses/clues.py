@@ -4,6 +4,9 @@ A sense's log odds rise with its mean overlap with the passage's words, both nea
 the passage (see `overlaps.py`). That rise, the *gain*, is shared out among the words by their part
 in the mean. The few words that add more to this sense than to the word's other senses are the
 clues.
+
+The *overlap* of a sense and a word is the cosine of their vectors. An *option* is one way to read a
+word of the text, such as `saw` as a noun. A word is known by its position among the words.
 """
 
 from collections.abc import Sequence
@@ -70,19 +73,22 @@ class ClueFinder:
         """The words that speak most for one sense, against the others of its part of speech."""
         evidence = self._evidence
         words = evidence.words
+        # The rows of all the senses of this sense's option. A lone sense needs no clue.
         option = evidence.option_of[row]
         first_row, stop_row = evidence.option_of.searchsorted([option, option + 1])
         rows = np.arange(first_row, stop_row)
         if len(rows) == 1:
             return ()
 
-        # The weight of each of the passage's words in both means.
+        # The weight of each of the passage's words in both means. It fades with distance in the
+        # first, and is 0 for the word itself and for other uses of its lemma.
         word = evidence.word_of[row]
         passage = self._passage(int(words.passage_of[word]))
         is_other_word = (passage.lemmas != words.lemmas_of(option)) & (passage.words != word)
         word_weights = np.exp(-np.abs(passage.words - word) / _FADING_DISTANCES) * is_other_word
 
-        # What one unit of weighted overlap adds to the log odds of each sense, in both means.
+        # What one unit of weighted overlap adds to the log odds of each sense, in both means. Each
+        # mean has had `FAINT` added, so with no overlap it is `FAINT`, and the gain is 0.
         means = evidence.overlaps.means[:, rows]
         total_overlaps = np.maximum(means - FAINT, 1e-12) * evidence.overlaps.weights[:, rows]
         gain_per_overlap = _OVERLAP_WEIGHTS * np.log(means / FAINT) / total_overlaps

@@ -5,6 +5,9 @@ A *word type* is what is looked up once for all its uses: a spelling in one lett
 phrase. A *lexeme* is a word type in one part of speech, and an *option* is a lexeme that one word
 of the text may be. In English, a hidden Markov model gives the options their chances (see
 `word_classes.py`).
+
+`Candidates` is a table with a row for each sense of each word type. In this file, `types` are word
+types, while `tokens.types` are rows of the vocabulary.
 """
 
 from collections.abc import Sequence
@@ -100,6 +103,7 @@ class PassageReader:
         lexemes = Lexemes.of(candidates, type_count, self._entries.lexicon)
 
         # A phrase that has senses takes the place of its first token, and its other tokens go.
+        # `kept` has the number of each such phrase once.
         kept = phrase_candidates.types[run_heads(phrase_candidates.types)]
         types[phrases.firsts[kept]] = first_phrase_type + kept
         firsts, lasts = _word_spans(len(tokens), phrases.firsts[kept], phrases.lasts[kept])
@@ -107,6 +111,7 @@ class PassageReader:
 
         word_of, lexeme_of, chances = _options(lexemes, types)
         if self.has_usage:
+            # A token's chances come from the Markov model. A phrase keeps those by commonness.
             by_neighbours = pos_shares[firsts[word_of], lexemes.pos[lexeme_of]].clip(_LEAST_CHANCE)
             is_phrase = types[word_of] >= first_phrase_type
             chances = np.where(is_phrase, chances, by_neighbours)
@@ -144,12 +149,14 @@ class PassageReader:
         rows = keys // 3
         capitals = keys % 3 - 1
         candidates = english.as_lower_case(english.of_rows(vocabulary, rows), capitals < 0)
+        # The Markov model's emissions: how likely each word type is under each word class.
         emissions = english.emissions(vocabulary, rows, candidates)
         emissions[capitals > 0] *= CAPITAL_FACTORS
         pos_shares = pos_chances(emissions, types)
 
         is_all_capitals = vocabulary.flags[rows] & flags.ALL_CAPITALS > 0
         candidates = english.as_capitalised(candidates, (capitals > 0) & ~is_all_capitals)
+        # A token that cannot have a sense takes the word type with none. Unused types then go.
         types[are_senseless(tokens, starts, ends)] = _END_OF_TEXT
         has_tokens = np.bincount(types, minlength=len(rows)) > 0
         return types, candidates.where(has_tokens[candidates.types]), pos_shares
@@ -231,8 +238,8 @@ class PassageReader:
 
         as_read = with_their_tags(entries.of_rows(tokens.vocabulary, rows))
 
-        # A word that got no senses so is looked up as it was given, if it has a tag to overrule the
-        # reader, or if the reader cut it differently.
+        # A word that is still without senses is looked up by its given spelling, if it has a tag
+        # to overrule the reader, or if the reader cut it differently.
         is_missing = np.bincount(as_read.types, minlength=len(words)) == 0
         missing = places_of(is_missing & ((tags != _UNTAGGED) | (rows == _END_OF_TEXT)))
         keys = [word_key(word.spelling) for word in picked(words, missing)]

@@ -63,6 +63,7 @@ class Annotations(Mapping[str, list[str]]):
         """The items that a text may name. An id comes before a label, and exact case first."""
         if (item := self.names.find(name)) >= 0:
             return [item]
+        # A concept's id is never taken for a loose spelling of an item.
         if not isinstance(name, str) or not len(self) or name in self._knowledge.keys:
             return []
         alike = self._by_folded_name.get(" ".join(name.casefold().split()), [])
@@ -97,4 +98,5 @@ class Annotations(Mapping[str, list[str]]):
         return f"<annotations of {len(self):,} items>"
 
     def __reduce__(self) -> tuple[Any, ...]:
+        # It pickles as "the `annotations` of this taxonomy", without a copy of its arrays.
         return getattr, (self._knowledge, "annotations")

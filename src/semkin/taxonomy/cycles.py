@@ -6,14 +6,14 @@ from semkin.engine.arrays import Array
 
 
 def find_cycle(children: Array, parents: Array, stuck: Array) -> list[int]:
-    """The nodes of one cycle, from its lowest node back to that node.
+    """The nodes of one cycle, from the one with the smallest number back to that node.
 
     `stuck` is a mask of the nodes on or below a cycle. Each has a stuck parent, so climbing from
     any of them must come round.
     """
     among = stuck[children] & stuck[parents]
     links = zip(children[among].tolist(), parents[among].tolist(), strict=True)
-    parent_of = dict(sorted(links, reverse=True))  # Each child keeps its lowest parent.
+    parent_of = dict(sorted(links, reverse=True))  # Each child keeps its smallest parent.
     visited: dict[int, int] = {}
     node = min(parent_of)
     while node not in visited:
@@ -43,7 +43,7 @@ def links_to_drop(children: Array, parents: Array, node_count: int) -> Array:
     )
     inside = component[children] == component[parents]
     tops = children[~inside]
-    # A component with no parent outside it takes its lowest node for a top.
+    # A component with no parent outside it takes its smallest node number for a top.
     lowest_nodes = np.unique(component, return_index=True)[1]
     has_no_top = np.bincount(component[tops], minlength=count) == 0
     tops = np.union1d(tops, lowest_nodes[has_no_top])

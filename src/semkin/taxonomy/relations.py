@@ -1,6 +1,7 @@
 """Following a taxonomy's links by the name of a relation, such as `part_meronym`.
 
-A relation is stored once, and has a name for each direction.
+A relation is stored once, and has a name for each direction. A wordnet may also tell finer *kinds*
+of link apart: instances among its is-a links, and parts, members and substances among its meronyms.
 """
 
 from collections.abc import Mapping
@@ -33,6 +34,7 @@ _WORDNET_NAMES = {
     "region": ("region_domain", "in_region_domain"),
     "usage": ("usage_domain", "in_usage_domain"),
 }
+# Other spellings that a user may type for the names above.
 _OTHER_NAMES = {
     "derivationally_related_form": "derivation",
     "similar": "similar_to",

@@ -12,7 +12,9 @@ LETTER = "é"
 MARK = "\u0301"
 SYMBOL = "$"
 UNSPACED = "中"
+"""A letter of a script that puts no spaces between words."""
 LEADING_VOWEL = "เ"
+"""A Thai or Lao vowel that is written before its consonant, and belongs to it."""
 PUNCTUATION_MARKS = frozenset('.,;:!?()[]"“”—|…«»¿¡。、，；：！？（）「」،؛؟।')
 BREAK_MARKS = frozenset("\n\t-–*/•·●○▪■◦‣►")
 
@@ -22,7 +24,8 @@ _KANA = "\u3040-\u30ff\u31f0-\u31ff\uff66-\uff9d"
 _THAI_LAO_MYANMAR_KHMER = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"
 # Soft hyphens, joiners, emoji's variation selectors and skin tones: they make no other word.
 _SILENT = "\xad\u200c\u200d\u2060\ufe0e\ufe0f\U0001f3fb-\U0001f3ff"
-# Letters to Unicode, which belong to the one before: Thai and Lao vowels, half-width voicing.
+# Unicode calls these letters, but they act as marks: some Thai and Lao vowels, and the voicing
+# signs of half-width kana.
 _TRAILING = "\u0e30\u0e32\u0e33\u0e45\u0eb0\u0eb2\u0eb3\uff9e\uff9f"
 _LEADING = "\u0e40-\u0e44\u0ec0-\u0ec4"
 _ORNAMENTS = "©®™\ufffc\ufffd\u2500-\u25ff"
@@ -71,7 +74,8 @@ _CLASSES = _Classes()
 def prepared(text: str) -> str:
     """A text of the same length, with one kind of line break and with no colour codes.
 
-    The last letter of a terminal's code (ECMA-48) would join the next word.
+    A terminal's code (ECMA-48), such as `ESC[31m`, becomes spaces. Its last letter would otherwise
+    join the next word.
     """
     if "\r" in text:
         text = text.replace("\r\n", " \n").replace("\r", "\n")

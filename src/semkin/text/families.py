@@ -1,7 +1,7 @@
 """One key for the words of a family: `hypoplasia` and `hypoplastic`, or `renal` and `kidney`.
 
-An adjective is taken to the noun that WordNet says it pertains to. That loses any Greek or Latin
-ending, and is then stemmed.
+An adjective is replaced by the noun that WordNet says it pertains to. The word then loses any Greek
+or Latin ending, and is stemmed.
 """
 
 import re
@@ -15,9 +15,10 @@ from semkin.text.vocabulary import Vocabulary
 
 _LONGEST_ENDING = 5
 _LEARNED_ENDING = re.compile(
-    r"(?<=.{3}[aoe])(?:s[ie]s|s?tic|sias?)$|(?<=.{3}om)(?:a|ata|atous)$"
-    r"|(?<=.{3}[ae]n)(?<!men)(?:t|c[ey])$"
-    r"|(?<=.{4})(?:i?(?:ae?|um|us|al|ous)|ic(?:al)?|ism|ar|[iy])$"
+    r"(?<=.{3}[aoe])(?:s[ie]s|s?tic|sias?)$"  # steno-sis, steno-tic
+    r"|(?<=.{3}om)(?:a|ata|atous)$"  # adenom-a, adenom-atous
+    r"|(?<=.{3}[ae]n)(?<!men)(?:t|c[ey])$"  # deficien-t, deficien-cy
+    r"|(?<=.{4})(?:i?(?:ae?|um|us|al|ous)|ic(?:al)?|ism|ar|[iy])$"  # atroph-y, atroph-ic
 )
 """The endings of Greek and Latin nouns and their adjectives, most of which Snowball leaves on."""
 _BRITISH_VOWELS = re.compile(r"(?<=[a-z])[ao]e(?=[a-z]{3})|^oe(?=[a-z]{3})")
@@ -29,7 +30,10 @@ def families(lemmas: Sequence[str], language: str) -> list[str]:
 
 
 def singulars(vocabulary: Vocabulary, rows: slice) -> list[str]:
-    """The lemma of a plural, and the norm of any other word: a `building` is not `built`."""
+    """The singular of each of these rows' words. Outside English it is the stem.
+
+    Only a plural gives way to its lemma, so that `building` and `built` stay apart.
+    """
     lemmas = vocabulary.lemmas[rows]
     if not vocabulary.dictionary.is_english:
         return stems(lemmas, vocabulary.dictionary.language)
@@ -47,6 +51,7 @@ def _american(word: str) -> str:
 
 @cache
 def _irregular_plurals() -> dict[str, str]:
+    # WordNet's irregular forms are listed after their part of speech, as in `n mice`.
     listed = zip(*embedded().lexicon().exceptions, strict=True)
     return {form.removeprefix("n "): base for form, base in listed if form.startswith("n ")}
 
@@ -58,7 +63,7 @@ def _root(lemma: str) -> str:
     if not ending:
         return root
     stem = root[: ending.start()]
-    # A limbus is no limb, and pasta has no past.
+    # Keep the ending if another word would be left: `limb` of `limbus`, or `past` of `pasta`.
     is_other_word = ending[0] in ("a", "um", "us") and stem in embedded().lexicon().keys
     return root if is_other_word else stem
 

@@ -2,7 +2,8 @@
 
 The lemmas that occur in phrases are numbered, and are called *parts*. The phrases lie in a trie
 over their parts, which is walked from each token. From the left, the longest phrase wins. An
-*entry* is the position of a word or a phrase in the lexicon.
+*entry* is the position of a word or a phrase in the lexicon. With `is_literal`, names are read
+as in the papers' methods: no word is respelt, and numbers and compounds stay as written.
 """
 
 from collections.abc import Mapping, Sequence
@@ -67,7 +68,10 @@ class Phrases:
         self._keys = knowledge.lexicon().keys
         self._parts = StringIndex(Section(arrays, "parts"))
         self._singles = np.append(arrays["singles"], -1)
-        """For each part, and then for -1: the entry that is this lemma alone, or -1."""
+        """For each part, the entry whose name is that one word, or -1.
+
+        The added last value answers a look-up of -1, which stands for a lemma that is no part.
+        """
         edges = arrays["edges"]
         openings = edges[: edges.searchsorted(len(self._parts) << 32)]
         may_open = np.zeros(_FILTER_SIZE, bool)
@@ -82,7 +86,7 @@ class Phrases:
         return entries
 
     def _parts_of_rows(self, vocabulary: Vocabulary, rows: slice) -> Array:
-        """The column of each row's part, or -1 if its lemma is in no phrase."""
+        """The part of each of these rows, or -1 if its lemma is in no phrase."""
         return self._parts.find_all(vocabulary.lemmas[rows], 1)
 
     def find(self, tokens: "Tokens") -> PhraseSpans:
@@ -159,6 +163,7 @@ def _trie_arrays(knowledge: KnowledgeBase, is_literal: bool) -> dict[str, Array]
     names = picked(keys if is_literal else list(lexicon.spellings), entries)
     tokens = Reader(knowledge, is_literal=is_literal).read(names)
     firsts = tokens.starts[:-1]
+    # Each name is read as a text, and a text ends in one more token that marks its end.
     sizes = np.diff(tokens.starts) - 1
 
     # Number the parts, and give each token its own.
@@ -184,7 +189,8 @@ def _trie_arrays(knowledge: KnowledgeBase, is_literal: bool) -> dict[str, Array]
         is_term |= (content_counts > 0) & _have_a_stop_word_as_noun(tokens, sizes)
     is_phrase = is_term & (sizes > 1) & (sizes <= _MOST_PARTS)
 
-    # Of names with the same lemmas, the least inflected wins.
+    # Of names with the same lemmas, the least inflected wins. `singles` is written in reverse
+    # order, so that the winner is written last.
     is_inflected = [norm != lemma for norm, lemma in zip(norms, lemmas, strict=True)]
     order = np.argsort(count_in_names(is_inflected), kind="stable")
     singles = np.full(len(part_names), -1, np.int32)
@@ -230,11 +236,14 @@ def _edge_arrays(
 
 
 def _have_a_stop_word_as_noun(tokens: "Tokens", sizes: Array) -> Array:
-    """Whether each name has two words, and is like `can opener` or `vitamin A`."""
+    """Whether each name has two words, of which one is a stop word used as a noun.
+
+    Examples are `can opener` and `vitamin A`.
+    """
     pairs = places_of(sizes == 2)
     firsts = tokens.norms(tokens.starts[pairs])
     lasts = tokens.norms(tokens.starts[pairs] + 1)
-    # The others are pronouns and articles there: `a lot`, `make it`, `who is`.
+    # Only some stop words are nouns in each position: not those of `a lot`, `who is` or `make it`.
     closing = english.ALSO_NOUNS - {"it", "us"}
     has_one = np.zeros(len(sizes), bool)
     has_one[pairs] = [

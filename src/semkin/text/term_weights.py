@@ -27,18 +27,18 @@ class Weights:
     modifier: float = 0.7
     """For adjectives and adverbs."""
     phrase: float = 0.25
-    """Only in a wordnet, whose phrases mostly repeat what their words say. `ssm` takes it too."""
+    """Only in a wordnet, whose phrases mostly repeat what their words say. `ssm` uses it too."""
     code: float = 1.6
-    """For letters with digits, in a fitted corpus. A model's code says more than any rare word."""
+    """For letters with digits, in a fitted corpus. A product code says more than a rare word."""
 
     # The limits of a term's IDF.
     negation_idf: float = 7.5
-    """That of a fairly rare word, since a negation is common yet says much."""
+    """A negation gets the IDF of a fairly rare word, since it is common yet says much."""
     highest_idf: float = 8.5
 
     # How much the glosses of a word's senses, and of the concepts near those, count for it.
     sense_power: float = 0.5
-    """Below 1, a word's rarer senses count for more than their tags say."""
+    """The exponent of each sense's share of its word. Below 1, it favours the rarer senses."""
     parent: float = 0.5
     grandparent: float = 0.3
     related: float = 1.0
@@ -64,7 +64,7 @@ WEIGHTS = Weights()
 
 @dataclass(frozen=True)
 class Frequencies:
-    """How many of a corpus's `total` texts have each key."""
+    """How many of a corpus's `total` texts have each term. A term is known by its *key*, a hash."""
 
     keys: Array
     counts: Array
@@ -102,10 +102,12 @@ def originals(bag: Bag) -> Array:
     copy if either sketch is that of an earlier text.
     """
     log_frequencies = np.log(bag.frequencies().clip(1))
-    hashes = np.where(bag.are(flags.NUMBER), 0, bag.keys >> 4)  # Their sums must not overflow.
+    # A hash of 0 keeps numbers out of the sketches. The shift keeps sums from overflowing.
+    hashes = np.where(bag.are(flags.NUMBER), 0, bag.keys >> 4)
     sketches = np.empty((2, len(bag)), np.int64)
     sketch_rows(as_csr(bag.matrix), log_frequencies, hashes, *sketches, steps=4 * bag.matrix.nnz)
     is_original = np.ones(len(bag), bool)
     for sketch in sketches:
+        # A sketch of 0 has no terms in it, and so shows no copy.
         is_original &= (sketch == 0) | (first_places(sketch) == np.arange(len(bag)))
     return np.flatnonzero(is_original)

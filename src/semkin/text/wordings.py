@@ -23,7 +23,7 @@ class Wordings(NamedTuple):
     tokens: Array
     """For each text, a hash of its words and its punctuation."""
     compounds: frozenset[str]
-    """The words that the reader opened into two, such as `smartwatch`."""
+    """The words that the reader split into two tokens, such as `smartwatch`."""
 
     @classmethod
     def of(cls, tokens: Tokens, word_places: Array) -> "Wordings":
@@ -42,12 +42,17 @@ def sequence_hashes(keys: Array, starts: Array) -> Array:
     """A polynomial hash of each run of keys, which changes with their order."""
     sizes = np.diff(starts)
     powers = np.full(sizes.max(initial=0), MIXER).cumprod()
+    # Multiply each key by a power of `MIXER` for its place in its run, and sum each run as a
+    # difference of running totals. Overflow wraps around, which does a hash no harm.
     running = starts_of(keys * powers.take(ranges(np.zeros_like(sizes), sizes)))
     return np.asarray(np.diff(running[starts]))
 
 
 def _compounds(tokens: Tokens) -> frozenset[str]:
-    """The closed spelling of each word that the reader opened, with its last part as a lemma."""
+    """The words that the reader split in two, joined again with the second part as its lemma.
+
+    So `smartwatches` gives `smartwatch`.
+    """
     second_parts = tokens.having(flags.SAME_WORD)
     first_types = tokens.types[second_parts - 1].astype(np.int64)
     pairs = np.unique(first_types << 32 | tokens.types[second_parts])

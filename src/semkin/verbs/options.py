@@ -19,7 +19,7 @@ class Option:
     metavar: str
     """A word that stands for the value, as in argparse."""
     help: str
-    """A phrase that gives no default, unless that is None and has to be put in words."""
+    """What the option does. It names the default only where `default` is None."""
     default: Any = None
     choices: tuple[str, ...] = ()
     value_type: type = str

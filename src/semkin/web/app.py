@@ -74,7 +74,7 @@ class _JsonRoute(APIRoute):
         model = self.endpoint.__annotations__["body"]
 
         async def handle(request: Request) -> Response:
-            # A foreign page can post other types without the browser asking first.
+            # A browser lets another site's page post other types without asking this server first.
             if not request.headers.get("content-type", "").lower().startswith("application/json"):
                 raise HTTPException(415, "send the header Content-Type: application/json")
             try:
@@ -204,6 +204,7 @@ def _add_post_route(app: FastAPI, scheduler: Scheduler, path: str, model: type[A
         media_type = "text/csv" if vars(body).get("format") == "csv" else "application/json"
         return Response(await scheduler.answer(body), media_type=media_type)
 
+    # FastAPI's schema and `_JsonRoute` both take the body's class from this annotation.
     endpoint.__annotations__["body"] = model
     csv = {"content": {"text/csv": {"schema": {"type": "string"}}}}
     app.router.add_api_route(

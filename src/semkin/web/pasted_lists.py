@@ -10,6 +10,7 @@ _PADDING = ' \xa0\u200b\ufeff"“”„«»[]'
 _COMMAS = ",;，；、"
 # An apostrophe inside a word, as in `bull's eye`, neither opens a quotation nor closes one.
 _QUOTED = r"""["“„«][^"“”„«»]*["”“»]|(?<!\w)['‘](?:[^'‘’,]|\b['’]\b)*['’](?!\w)"""
+# One part of a line: a whole quotation, or else all up to the next comma, or the next space.
 _BETWEEN_COMMAS = re.compile(rf"\s*(?:{_QUOTED})\s*(?![^{_COMMAS}])|[^{_COMMAS}]+")
 _BETWEEN_SPACES = re.compile(rf"(?:{_QUOTED})(?!\S)|\S+")
 _MOST_PARTS_IN_A_NAME = 8

@@ -20,6 +20,9 @@ from semkin.errors import FileError, InputError, quoted
 from semkin.formats.text_collections import CELL_JOINER, TextCollection
 from semkin.formats.text_encoding import assume_encoding
 
+# A *reading* records the columns and flags by which an earlier source of the index was read. Its
+# *layout* is the flags among those, such as --separator.
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("source", metavar="SOURCE", nargs="?")
@@ -144,9 +147,10 @@ def _add(args: argparse.Namespace) -> DocumentSpace:
 
 
 def _check_same_columns(collection: TextCollection, source: str, space: DocumentSpace) -> None:
-    """Refuse records that the index holds already, but without a first column such as `title`.
+    """Refuse a source that is read with one more column in front, such as `title`, than before.
 
-    This is for an older index, which does not say which columns it was made of.
+    The sign is that the index holds one of the texts without its first cell. The check is for an
+    older index, which does not say which columns it was made of.
     """
     if len(collection.columns) < 2:
         return
@@ -185,8 +189,10 @@ def _new_texts(
 def _moved(new: dict[str, str], given: dict[str, str], held: dict[str, str]) -> dict[str, str]:
     """For each file of a folder that was moved or renamed, the path that the index has for it.
 
-    A folder that shares no file with the index may be another one, whose copies are texts of their
-    own. There, a file must also have kept its name.
+    Each argument maps paths to texts: `given` is the folder, `held` the index, and `new` the part
+    of `given` that the index lacks. A file has moved if the index has its text under a path that
+    is gone. If no file is unchanged, the folder may be a different one that happens to hold
+    copies, so a file then counts as moved only if it has also kept its file name.
     """
     is_known_folder = len(new) < len(given)
 

@@ -58,6 +58,7 @@ def run(args: argparse.Namespace) -> None:
     else:
         text_names = [source.names[column] for column in source.columns]
         matches = _Matches(args, trained_taxonomy(args, text_names), k)
+        # The columns of the best match keep their names, and those of the next end in `_2`.
         suffixes = ["", *(f"_{rank}" for rank in range(2, matches.k + 1))]
         added = [name + suffix for suffix in suffixes for name in matches.names]
         write_chunks(args, distinct_names([*source.names, *added]), _chunks(args, source, matches))

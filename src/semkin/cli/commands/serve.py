@@ -41,7 +41,8 @@ def run(args: argparse.Namespace) -> None:
     from semkin.web.resources import Served
     from semkin.web.server import serve
 
-    # The server and its workers answer from these files as they are now.
+    # Copy the files into shared memory, so that the server and its workers go on answering from
+    # them as they are now, even if they are replaced.
     if args.taxonomy is not None:
         pin(args.taxonomy)
     if args.index is not None:

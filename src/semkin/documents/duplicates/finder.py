@@ -4,6 +4,10 @@ Of texts with the same vector only the first, their *original*, is compared with
 copies are put back at the end. A thousand copies then cost no more than one. `matches.py` does the
 comparing. For groups, `variants.py` then parts close texts that say different things, and
 `mending.py` joins those that differ only in typos.
+
+A *variant* is a text that scores as a duplicate yet differs in a fact, such as a number or a
+negation. A text's *kept* text is the one that heads its group. Its *wordings* are hashes of its
+words in their order. The scorer's `sign` is -1 for a distance, and otherwise 1.
 """
 
 from collections.abc import Iterator
@@ -29,7 +33,8 @@ from semkin.verbs.options import DUPLICATE_THRESHOLD
 from semkin.verbs.run import Run
 
 MOST_PAIRS = 20_000_000
-# A round of grouping may part just one variant from a crowd, so the rounds have a budget.
+# Grouping goes in rounds (see `_kept`). Among many variants of one text, each round may settle only
+# one, so the rounds have a budget, which is counted in texts compared.
 _COST_OF_A_ROUND = 2000
 """Starting a round takes as long as comparing this many texts."""
 _SPARE_ROUNDS = 30
@@ -50,7 +55,8 @@ class DuplicateFinder:
         settings.check_threshold(threshold)
         self._threshold = float(threshold)
         self._reader = settings.reader
-        if self._reader.is_literal:  # Variants and typos are told by the full reading.
+        # Telling variants and typos needs all the reader's steps, and a literal one skips most.
+        if self._reader.is_literal:
             self._reader = Reader(settings.knowledge, settings.own_stop_words or frozenset())
         self._scorer = rounded_scorer(corpus.method, settings.measure)
         self._texts = corpus.texts
@@ -74,6 +80,7 @@ class DuplicateFinder:
             parts.append(part)
         copies = usable[original_of.argsort(kind="stable")]
         earlier, later, scores = _with_copies(Matches.joined(parts), copies, sizes)
+        # Sort by position first, so that equal scores stay in that order.
         order = np.argsort(earlier << 32 | later, kind="stable")
         order = order[np.argsort(-self._scorer.sign * scores[order], kind="stable")]
         return Matches(earlier[order], later[order], scores[order])
@@ -98,6 +105,7 @@ class DuplicateFinder:
         kept = kept[original_of]
         scores = scores[original_of]
 
+        # Join mistyped copies too, unless a threshold of 1 asks for exact ones.
         if self._threshold < 1 or self._scorer.sign < 0:
             copies = mistyped_copies(self._reader, self._texts, bag, wordings, self._is_usable, run)
             merged = _merged(kept, *copies)
@@ -107,7 +115,10 @@ class DuplicateFinder:
         return self._listed(kept, scores)
 
     def _listed(self, kept: Array, scores: Array) -> Groups:
-        """The groups, from each text's kept text and their score, which is NaN for a copy."""
+        """The groups, from each text's kept text and its score with that text.
+
+        The score comes as NaN for a kept text and for its exact copies, and is filled in here.
+        """
         has_company = np.bincount(kept)[kept] > 1
         members = places_of(self._is_usable & has_company)
         members = members[kept[members].argsort(kind="stable")]
@@ -119,6 +130,7 @@ class DuplicateFinder:
 
     @property
     def _parts_variants(self) -> bool:
+        """Whether variants are kept apart. A loose threshold or a distance lets them join."""
         return self._threshold >= DUPLICATE_THRESHOLD and self._scorer.sign > 0
 
     def _vector_hashes(self) -> Array:
@@ -131,7 +143,7 @@ class DuplicateFinder:
             return batch.bag.row_hashes()
         if batch.wordings is None:
             return np.asarray(batch.bag.row_hashes() + batch.pairs.row_hashes())
-        # Texts with the same tokens have the same pairs, and many copies do.
+        # Texts with the same tokens have the same pairs of adjacent words, which are hashed once.
         rows, row_of = representatives(batch.wordings.tokens)
         return np.asarray(batch.bag.row_hashes() + batch.pairs[rows].row_hashes()[row_of])
 
@@ -144,9 +156,10 @@ class DuplicateFinder:
         return counts.terms, counts.wordings
 
     def _kept(self, originals: Array, run: Run) -> tuple[Array, Array]:
-        """For each position, the text that is kept in its place and their score, or else NaN.
+        """For each position, its kept text and their score. A text that joins none has itself, NaN.
 
-        The variants that one round sets apart are compared among themselves in the next.
+        In a round, each waiting text joins its best match among the earlier ones, unless it is a
+        variant of that match. Those variants are compared among themselves in the next round.
         """
         kept = np.arange(len(self._texts))
         scores = np.full(len(self._texts), np.nan)
@@ -162,7 +175,7 @@ class DuplicateFinder:
             later = waiting[best.later]
             joins = np.ones(len(later), bool)
             if self._parts_variants and len(later):
-                if details is None:  # Later rounds have no other texts.
+                if details is None:  # The texts of later rounds are among those of the first.
                     matched, _ = distinct(np.append(earlier, later))
                     details = Details.read(self._reader, picked(self._texts, matched), run.threads)
                 rows = matched.searchsorted(earlier), matched.searchsorted(later)
@@ -189,10 +202,15 @@ class DuplicateFinder:
 
 
 def _merged(kept: Array, copies: Array, firsts: Array) -> Array:
-    """`kept`, after each kept text among `copies` has taken its group to that of its first."""
+    """Each text's kept text, once the groups of mistyped copies are joined.
+
+    `copies[i]` is a copy of the text `firsts[i]`. If it heads a group, that whole group moves into
+    the group of `firsts[i]`.
+    """
     merged = kept.copy()
     is_kept = kept[copies] == copies
     merged[copies[is_kept]] = firsts[is_kept]
+    # Follow each chain of moves to its end.
     while (merged[merged] != merged).any():
         merged = merged[merged]
     return merged

@@ -2,6 +2,9 @@
 
 `Reduced` is latent semantic analysis, as in the `ssm` of Song, Liang and Park (2014). `Encoded`
 takes the vectors of a neural model or of a user's function.
+
+A method's `shares` explain a score: they say how much of it each pair of terms carries. Its
+`arrays` are what an index saves, and `restored` reads them back.
 """
 
 from collections.abc import Mapping, Sequence
@@ -34,7 +37,10 @@ from semkin.verbs.run import Run
 
 _ROUNDING_NOISE = 1e-9
 _MOST_DRIFT = 0.25
-"""How far one encoder's vectors of a text may differ. With int8, batch and processor move them."""
+"""The greatest distance between two vectors of one text that may still come from the same encoder.
+
+The vectors of an int8 model vary with the batch and with the processor.
+"""
 _NO_DRIFT = 1e-3
 _ROWS_SEARCHED_FOR_A_SAMPLE = 1000
 
@@ -97,8 +103,9 @@ class Reduced(DenseMethod):
     space: TermSpace
     dims: int
     by_term: Array | None = None
-    """The singular vectors: a row for each term, and in `by_feature` for each word of a gloss."""
+    """The singular vectors, with a row for each term. None until the method is fitted."""
     by_feature: Array | None = None
+    """Their rows for the *features*, the words of the terms' glosses, if the space has those."""
     column_prefix = "svd"
 
     def fitted(self, texts: Sequence[str], run: Run) -> tuple[Self, Array]:
@@ -215,5 +222,6 @@ class Encoded(DenseMethod):
         if "vectors" not in arrays:
             return self.fitted(fitting.texts, fitting.run)
         vectors = arrays["vectors"]
+        # The sample is the first text whose vector is not all zeros.
         first = int(vectors[:_ROWS_SEARCHED_FOR_A_SAMPLE].any(axis=1).argmax())
         return replace(self, sample=(fitting.texts[first], vectors[first])), vectors

@@ -2,6 +2,11 @@
 
 A posting's *impact* is its text's BM25 score for its term. This module reads the queries, fills in
 the impacts that they need and shares out the work. The loops are in `engine/kernels/ranking.py`.
+
+The closer look, or *reranking*, gives the first `depth` hits a bonus for having the query's words
+side by side, and one for being like the very best hits. A *run* here is some words in a row that a
+query looks for as one more term, such as `smart watch` for `smartwatch`. A query's *operators* are
+its "phrases" and -exclusions.
 """
 
 import threading
@@ -22,6 +27,7 @@ from semkin.engine.memory import allocate
 from semkin.engine.threads import progress_bar, run_slices, slices
 
 _EVERY_TEXT = np.zeros(0, bool)
+"""To the kernel, an empty mask allows every text."""
 _NO_VECTORS = Vectors(
     starts=np.zeros(0, np.int64),
     tokens=np.zeros(0, np.int32),
@@ -37,9 +43,9 @@ _TEXTS_IN_A_BLOCK = 1 << 14
 _STEPS_IN_A_TASK = 1 << 21
 _QUERIES_AT_ONCE = 1 << 13
 _SPARE_TERMS = 256
-"""Room in the working arrays for the terms that later queries add: see `runs.py`."""
+"""Room in the working arrays for the runs that later queries add."""
 _FEW_TERMS = 32
-"""With no more new terms, filling in some twice costs less than finding the repeats."""
+"""Up to this many new terms, filling in a repeated one twice costs less than finding repeats."""
 _TERMS_IN_A_QUERY = 8
 """A guess, by which queries are shared out among threads."""
 
@@ -81,6 +87,7 @@ class Ranker:
         starts, texts, _, _ = index.postings
         self.postings = Csr(starts, texts, np.empty(len(texts), np.float32))
         """Each term's texts and impacts. Those are worked out when a query first needs them."""
+        # One more place, which is always False, stands for all runs.
         self._lacks_impacts = np.ones(self._term_count + 1, bool)
         self._lacks_impacts[-1] = False
         self._weights = index.term_weights(parameters)
@@ -98,7 +105,8 @@ class Ranker:
         """The kernel's working arrays that no thread is using."""
 
         # The steps are estimates of work, which decide when to compile and how to share it out.
-        # Queries draw their terms much as texts do, so common terms set the cost.
+        # Queries draw their terms much as texts do, so a term's cost is the mean number of
+        # postings, weighted by that same number.
         counts = np.diff(starts).astype(np.float64)
         # A dot product would wake BLAS's threads, which then spin on the cores that we need.
         self._steps_of_term = int(np.square(counts).sum() / max(counts.sum(), 1)) + 10
@@ -135,6 +143,7 @@ class Ranker:
     def read(self, queries: Sequence[str]) -> ExpandedQueries:
         """Read queries, and see that the terms that they look for have their impacts."""
         expanded = self.reader.read(queries)
+        # These lists of terms grow with each new query word. The first `ready_count` are done.
         lists = expanded.expansions.lists
         if lists.ready_count < len(lists.entries.terms):
             self._fill_impacts(lists.entries.terms[lists.ready_count :])
@@ -143,7 +152,8 @@ class Ranker:
 
     def _fill_impacts(self, terms: Array) -> None:
         """Work out the impacts of those of these terms that have none yet."""
-        # A term from `runs.py` has its impacts. It is clipped to the last place, which is False.
+        # A run comes with its impacts. Its number is past the index's terms, and is clipped to the
+        # last place.
         new = terms[self._lacks_impacts.take(terms, mode="clip")]
         if len(new) > _FEW_TERMS:
             new = np.unique(new)
@@ -183,6 +193,7 @@ class Ranker:
                 workers,
             )
         for row, query in queries.operators.items():  # Each needs a mask of its own.
+            # Discard what the pass above found without that mask.
             hits.positions[row] = -1
             hits.scores[row] = np.nan
             self._rank(queries, slice(row, row + 1), self.narrowed(allowed, query), hits)
@@ -203,6 +214,7 @@ class Ranker:
             self._vectors,
             self._reranking,
             queries.expansions.lists.entries,
+            # Each token has `SLOTS` places, for the numbers of the lists of terms that it seeks.
             np.array([SLOTS * start for start in starts]),
             queries.slots.ravel(),
             _EVERY_TEXT if allowed is None else allowed,
@@ -212,7 +224,8 @@ class Ranker:
             hits.scores[part].ravel(),
             steps=steps,
         )
-        self._idle.append((scratch, room))  # Not after an interruption, which leaves it dirty.
+        # Not in a `finally`: an interrupted kernel leaves values behind that would spoil a ranking.
+        self._idle.append((scratch, room))
 
     def _workspace(self, width: int, size: int) -> tuple[Scratch, Room]:
         """The kernel's working arrays, for `width` terms and `size` hits. Idle ones are reused."""
@@ -224,7 +237,7 @@ class Ranker:
                 return scratch, room
         except IndexError:
             pass
-        # Memory that is never written costs nothing.
+        # The arrays have a place for every term, but pages that are never written take no memory.
         width += _SPARE_TERMS
         scratch = Scratch(
             sums=np.zeros(min(self._text_count, _TEXTS_IN_A_BLOCK), np.float32),

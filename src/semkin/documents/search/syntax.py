@@ -16,15 +16,15 @@ from semkin.text.tokens import Tokens
 
 MOST_WORDS_BESIDE_OPERATORS = 10
 """A longer query is pasted prose, whose quotation marks and dashes are only punctuation."""
-# A mark inside a word or after a number, as in `27" screen`, opens nothing. Nor is `-5` or the
-# hyphen of `e-mail` a minus.
+# A quotation mark inside a word or after a number, as in `27" screen`, opens no phrase. `-5` and
+# the hyphen of `e-mail` exclude nothing.
 _OPERATOR = re.compile(
     r"""(?<!\S)-(?:["“”„](?P<excluded_phrase>[^"“”„]*)["“”„]|(?P<excluded>[^\W\d_]\S*))
     |(?<!\w)["“”„](?P<phrase>[^"“”„]*)["“”„]""",
     re.VERBOSE,
 )
 may_have_operator = re.compile(r'["“”„-](?<!\S-)').search
-"""A quick test that spares most queries `parsed`."""
+"""A quick test for a quotation mark or a dash that starts a word. Without one, skip `parsed`."""
 
 
 class Query(NamedTuple):
@@ -75,8 +75,9 @@ def _has_phrase(index: InvertedIndex, norms: list[str]) -> Array:
     """A mask of the texts that have these very words in a row."""
     mask = np.zeros(len(index), bool)
     words = index.words.words.find_each(norms)
-    if min(words) >= 0:
+    if min(words) >= 0:  # A word that no text has is -1.
         terms_of_words = map(index.words.terms_of_norm, words)
+        # Terms only narrow down the texts to read. A word with two, such as `us`, cannot help.
         certain_terms = [terms[0] for terms in terms_of_words if len(terms) == 1]
         texts, _ = index.texts_with(certain_terms, words)
         mask[texts] = True
@@ -86,12 +87,13 @@ def _has_phrase(index: InvertedIndex, norms: list[str]) -> Array:
 def _has_other_form(index: InvertedIndex, tokens: Tokens, places: Array) -> Array:
     """A mask of the texts that have these tokens in any inflection, or written as one word."""
     stems = picked(tokens.vocabulary.stems, tokens.types[places])
+    # The terms of the words apart, as in `smart watch`, and closed up, as in `smartwatch`.
     apart = index.words.terms_of(stems, tokens.flags[places] & index.stopped > 0)
     closed_stem = "".join(tokens.norms(places[:-1])) + stems[-1]
     closed = index.words.terms_of([closed_stem], [False])
     mask = np.zeros(len(index), bool)
     for terms in (apart, closed):
-        if min(terms) >= 0:
+        if min(terms) >= 0:  # A term that no text has is -1.
             texts, _ = index.texts_with(terms)
             mask[texts] = True
     return mask

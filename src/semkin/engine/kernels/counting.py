@@ -1,6 +1,9 @@
 """The loops that count the terms and the word pairs of texts, and turn counts into TF-IDF weights.
 
 They serve `text/bags.py` and `text/term_weights.py`. A matrix has a row for each text.
+
+The last loops *sketch* a text: they sum the hashes of a few of its terms, so that near copies get
+the same number (MinHash). A form letter's filled-in names are left out, so that its copies agree.
 """
 
 from math import log, sqrt
@@ -11,16 +14,16 @@ from semkin.engine.kernels.dispatch import In, Kernel, Out, Written, inlined, un
 
 _SKETCH_SIZE = 8
 _TIMES_RARER = 16
-"""Than the geometric mean of a text's terms, for a term to look filled into a form letter."""
+"""A term looks filled in if it is this many times rarer than the geometric mean of its text's."""
 _MOST_FILLED_IN = 0.15
-"""As a share of the letter's terms."""
+"""A text is no form letter if more than this share of its terms look filled in."""
 
 
 class KeyTable(NamedTuple):
     """A hash table that gives each distinct key a column."""
 
     slots: Array
-    """A column, or -1. There is a power of two of them, and more than there are keys."""
+    """Each slot's column, or -1 if it is free. There are 2**n slots, and more than keys."""
     keys: Array
     """The key of each column."""
     last_entries: Array
@@ -58,9 +61,10 @@ def count_cells(cells: In, column_bits: int, out: Written[Csr]) -> int:
 
 @Kernel
 def list_pairs(word_starts: In, words: In, types: In, is_skipped: In, out: Written[Pairs]) -> None:
-    """List each text's pairs of adjacent words. In a text with none, each word pairs with -1.
+    """List each text's pairs of adjacent words.
 
-    `words` holds places of tokens. A pair passes over a word whose type `is_skipped`.
+    `words` holds places of tokens. A pair passes over a word whose type `is_skipped`. In a text
+    with no pair, each word is listed alone, with -1 for its second token.
     """
     starts, firsts, lasts = out
     count = 0
@@ -86,7 +90,10 @@ def list_pairs(word_starts: In, words: In, types: In, is_skipped: In, out: Writt
 
 @Kernel
 def count_keys(starts: In, keys: In, table: Written[KeyTable], out: Written[Csr]) -> int:
-    """Count the keys of each row, which are hashes already. It returns how many are distinct."""
+    """Count each row's keys into a matrix with a column for each distinct key; return its width.
+
+    The keys are hashes already, so some of their bits pick a slot. Collisions take the next slot.
+    """
     slots, column_keys, last_entries = table
     out_starts, columns, counts = out
     mask = len(slots) - 1
@@ -105,7 +112,7 @@ def count_keys(starts: In, keys: In, table: Written[KeyTable], out: Written[Csr]
                 width += 1
                 slots[slot] = column
                 column_keys[column] = key
-            elif last_entries[column] >= first_entry:
+            elif last_entries[column] >= first_entry:  # This row has had the key before.
                 counts[last_entries[column]] += 1
                 continue
             last_entries[column] = filled
@@ -135,9 +142,9 @@ def weigh_rows(counts: Csr, weights: In, out: Out) -> None:
 
 @inlined
 def _least_log_frequency(terms: In, log_frequencies: In) -> float:
-    """Below this, a text's terms look like a form letter's names: few, and far rarer than the rest.
+    """The log frequency below which a term of this text looks filled into a form letter.
 
-    It is 0, which no term is below, if the text is short or has many such terms.
+    It is 0, which no term is below, if the text is short or has too many such terms.
     """
     if len(terms) <= 2 * _SKETCH_SIZE:
         return 0.0
@@ -153,7 +160,7 @@ def _least_log_frequency(terms: In, log_frequencies: In) -> float:
 
 @inlined
 def _sketch(terms: In, log_frequencies: In, least: float, hashes: In) -> int:
-    """The sum of the hashes of the first few terms, less those that are too rare or have none."""
+    """The sum of the hashes of the first few terms, skipping too rare ones and a hash of 0."""
     total = 0
     count = 0
     for term in terms:

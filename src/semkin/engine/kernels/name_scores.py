@@ -6,7 +6,8 @@ from 0 to 1. The *head* of a text or name is its main noun: `chair` in `oak offi
 
 A concept's score has two parts. One is how well its best name and the text cover each other. The
 other is how much of the text its *profile* covers: all the terms that describe the concept, each
-with a strength. Inverted indexes lead from terms to both, so only concepts that share a term cost.
+with a strength. Inverted indexes lead from terms to names and to profiles, so no time goes on a
+concept that has none of the linked terms.
 """
 
 from typing import NamedTuple
@@ -126,6 +127,8 @@ def score_names(
                     slot = unsigned(slots_of_terms[unsigned(entry)])
                     name = unsigned(name_of[slot])
                     value = likeness if slot_is_head[slot] == is_head else likeness * role_factor
+                    # On this word's first link to the name, start its best anew. 0 means that no
+                    # word of the text has met the name yet.
                     if name_last_word[name] != word + 1:
                         if name_last_word[name] == 0:
                             names_met[name_count] = name
@@ -161,7 +164,7 @@ def score_names(
             name = unsigned(names_met[place])
             text_cover = text_covered[name]
             name_cover = name_covered[name]
-            # Squared, so that `Bicycles` beats `Exercise Bikes` for a mere bike.
+            # Squaring punishes a half-covered name: `bike` prefers `Bicycles` to `Exercise Bikes`.
             cover = name_share * name_cover * name_cover + (1 - name_share) * text_cover
             score = worths[name] * cover
             concept = unsigned(concept_of[name])

@@ -23,7 +23,7 @@ def open_to_map(path: str | os.PathLike[str]) -> BufferedReader:
 
 
 def _open_shared(path: str, flags: int) -> int:
-    if sys.platform != "win32":
+    if sys.platform != "win32":  # This tells mypy to skip the rest on other systems.
         raise NotImplementedError
     import ctypes
     import msvcrt

@@ -81,6 +81,7 @@ class Classification:
             raise FileError.at(self.file, f"the id {name!r} is given to two concepts: {both}", line)
 
     def source(self, *, may_be_flat: bool = False) -> Source:
+        """What was collected, for the builder. It needs a link, unless it `may_be_flat`."""
         if not (self._links or may_be_flat):
             raise FileError.at(self.file, "holds no hierarchy: nothing in it has a parent")
         ids = list(self._labels)
@@ -89,6 +90,7 @@ class Classification:
         parents = [position[parent] for _, parent in self._links]
         aliases = {name: position[concept] for name, concept in self._aliases.items()}
         notes = [*self.notes, *self._second_label_notes()]
+        # Any two paths that differ only in case or punctuation are suspect.
         notes += twin_notes(self.file, self._path_lengths, self._path_lengths)
         if self._links:
             roots = position.keys() - {child for child, _ in self._links}
@@ -122,6 +124,7 @@ class Classification:
         return synonym_notes(self.file, {concept for concept, _ in self._second_labels})
 
     def _senses(self, position: dict[str, int]) -> Senses:
+        """The words of the concepts: each one's label, and its second labels as synonyms."""
         labelled = [(concept, label or concept) for concept, label in self._labels.items()]
         entries = [*labelled, *self._second_labels]
         return Senses(

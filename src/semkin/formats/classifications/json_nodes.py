@@ -2,8 +2,9 @@
 
 An object is either a *record*, whose keys are fields, as in `{"name": "dog", "children": [...]}`,
 or a *map*, whose keys are the names of concepts, as in `{"dog": {"puppy": {}}}`. A field's *role*
-is what it holds, such as the label, whatever its key is called. `find_nodes` takes off any wrapper
-around the tree, and walks it level by level. `json_trees.py` makes a taxonomy of the nodes.
+is what it holds, such as the label, whatever its key is called. A *link key* holds a record's
+children, its parents or its path. `find_nodes` takes off any wrapper around the tree, and walks it
+level by level. `json_trees.py` makes a taxonomy of the nodes.
 """
 
 import re
@@ -77,7 +78,11 @@ def roles_of(keys: tuple[str, ...]) -> dict[str, str]:
 
 
 def as_cell(value: Any) -> str:
-    """A value as a cell. A reference is its id, and a text in several languages its English."""
+    """A JSON value as one text, as a table's cell would hold it.
+
+    A record gives its id or else its label, and `{"en": ..., "de": ...}` gives the English text.
+    The members of a list are joined by `|`.
+    """
     if isinstance(value, dict):
         roles = roles_of(tuple(value))
         value = value.get(roles.get("id") or roles.get("label") or _english(value))
@@ -142,6 +147,7 @@ def find_nodes(file: str, document: Any, notes: list[str]) -> list[Node]:
     unread: set[str] = set()
     top = _unwrapped(document, unread)
     is_map = isinstance(top, dict) and not _is_named_record(top)
+    # A flat map, such as `{"A01": "Cholera"}`, is a table of two columns.
     if is_map and all(isinstance(title, str | int | float) for title in top.values()):
         return [Node(-1, record={"key": key, "value": title}) for key, title in top.items()]
     keys_are_fields = _link_keys_are_fields(file, top, notes)
@@ -217,17 +223,21 @@ def _wrapper_keys(document: dict[str, Any]) -> list[str]:
     holders = [key for key, value in document.items() if _holds_nodes(value)]
     with_ids = [key for key in holders if _lists_ids(document[key])]
     if _is_named_record(document):
+        # With only an id or a description, the object may describe the file and not a concept.
         is_concept = bool(roles_of(tuple(document)).keys() & {"label", "children"})
         return [] if is_concept else with_ids
+    # Lists of records under the numbers of their levels: `{"1": [...], "2": [...]}`.
     if with_ids == holders and all(map(str.isdecimal, holders)):
         return holders
+    # The signs of a wrapper: facts about the file, such as its version, or just one key that holds
+    # more than a plain value.
     facts = [key for key in document if _OF_A_RELEASE.search(key)]
     has_plain_facts = any(isinstance(document[key], str | int | float) for key in facts)
     not_plain = {key for key, value in document.items() if not isinstance(value, str | int | float)}
     stands_alone = len(not_plain.difference(facts)) == 1
     named = [key for key in holders if key in _WRAPPERS]
     has_records = any(_lists_records(document[key]) for key in named)
-    # Beside `men` and `women`, `children` is a name.
+    # A wrapper's key needs such a sign, or records: beside `men` and `women`, `children` is a name.
     if named and (has_plain_facts or stands_alone or has_records):
         return named
     if with_ids and (facts or len(holders) == 1):
@@ -238,12 +248,12 @@ def _wrapper_keys(document: dict[str, Any]) -> list[str]:
 def _link_keys_are_fields(file: str, top: Any, notes: list[str]) -> bool:
     """Whether `children`, in an object with no id or label, is a field or the name of a concept.
 
-    It is a field if it nests, if it lists other keys of the document, or if more objects have it as
-    their only list than have names as their keys.
+    The same goes for any link key. It is a field if the document has a named record, if it occurs
+    again below itself, or if it lists other keys of the document. Otherwise the objects vote: one
+    with no name beside the link key counts for a field, and a map of names counts against.
     """
-    sole_uses: Counter[str] = (
-        Counter()
-    )  # How many objects have each link key, and no name beside it
+    # How many objects have each link key, and no name beside it
+    sole_uses: Counter[str] = Counter()
     map_count = 0
     keys: set[str] = set()
     listed: set[str] = set()  # The texts that are listed under link keys
@@ -263,6 +273,8 @@ def _link_keys_are_fields(file: str, top: Any, notes: list[str]) -> bool:
             sole_uses[link] += 1
         if link and not isinstance(value[link], dict):
             listed.update(as_cell(value[link]).split("|"))
+        # A map under a link key could be the children of a record, so it does not vote, unless it
+        # has a link key too.
         if has_names and value is not top and (link or not link_above):
             map_count += 1
         pending += ((inner, link if key == link else link_above) for key, inner in value.items())
@@ -309,7 +321,10 @@ class _ChildrenKeys:
         """Keys that stood beside a known key such as `children`, and so hold something else."""
 
     def of(self, records: list[Node]) -> list[str | None]:
-        """The key of each record of the next level down, or None where it has no children."""
+        """Take the records of one level, and give each one's key for its children, or None.
+
+        Call it for each level in turn, from the top.
+        """
         if not records:
             return []
         known = [roles_of(tuple(node.record)).get("children") for node in records]
@@ -342,13 +357,14 @@ class _ChildrenKeys:
     def _publishers_key(self, keys: set[str]) -> str | None:
         """Which of these unknown keys holds the children.
 
-        It is the one that the level above used, or else one for this level alone, as `divisions`
-        is under `sections`.
+        It is the key that the level above used. Failing that, the publisher may have a new key for
+        each level, such as `divisions` under `sections`.
         """
         above = self._used[-1] if self._used else set()
         if keys & above:
             return min(keys & above)
-        if any(above & earlier for earlier in self._used[:-1]):  # The tree has its one key.
+        # If two levels used one key, the whole tree does, and these keys hold something else.
+        if any(above & earlier for earlier in self._used[:-1]):
             return None
         keys = {
             key for key in keys - self._outranked if not _CROSS_REFERENCE.fullmatch(name_key(key))

@@ -1,4 +1,8 @@
-"""Cells in a column of parents that are not one concept's id: `NULL` for none, or `mammal|pet`."""
+"""Reading the odd cells in a table's column of parents, which are not one concept's id.
+
+A cell may be a *mark* such as `NULL`, which says that there is no parent. It may also list several
+parents, as `mammal|pet` does, or spell an id as a float.
+"""
 
 import re
 from collections.abc import Sequence
@@ -14,7 +18,8 @@ _SEVERAL = re.compile(r"\s*[|;,]\s*")
 def marks_for_none(rowless: list[str], zero_is_mark: bool) -> list[str]:
     """Of the parents that have no row of their own, those that only mean "no parent".
 
-    A doubtful one counts only if all the others are marks too: beside `EU`, `NA` is a name.
+    A doubtful one counts only if all the others are marks too: beside `EU`, `NA` is a name. With
+    `zero_is_mark`, `0` is among the doubtful ones.
     """
     doubtful = (*_MAYBE_NO_PARENT, "0") if zero_is_mark else _MAYBE_NO_PARENT
     if all(name in doubtful or name in NO_PARENT for name in rowless):
@@ -23,9 +28,10 @@ def marks_for_none(rowless: list[str], zero_is_mark: bool) -> list[str]:
 
 
 def listed_parents(cell: str, known: set[str], is_plural: bool) -> list[str]:
-    """The parts of a cell such as `mammal|pet` or `['mammal', 'pet']`; or none, if it is a name.
+    """The parents that a cell such as `mammal|pet` or `['mammal', 'pet']` lists; none for one name.
 
-    `known` has the table's ids, and `is_plural` says whether the heading is, as `parents` is.
+    `known` has the table's ids. `is_plural` says that the column's heading is a plural, such as
+    `parents`. Bars are tried first, then commas and semicolons too, and last spaces.
     """
     barred = list(filter(None, map(str.strip, cell.split("|")))) if "|" in cell else []
     if barred and (is_plural or not known.isdisjoint(barred)):
@@ -40,7 +46,10 @@ def listed_parents(cell: str, known: set[str], is_plural: bool) -> list[str]:
 
 
 def are_floats(parents: Sequence[str], children: Sequence[str]) -> bool:
-    """Whether the parent `1.0` is the child `1`. pandas writes so once a root's cell is empty."""
+    """Whether the parents are whole ids written as floats, so that `1.0` is the concept `1`.
+
+    pandas writes a column of integers in that way if it has an empty cell, as a root does.
+    """
     named = set(parents).difference(NO_PARENT, _MAYBE_NO_PARENT)
     written = all(re.fullmatch(r"(\d+|-1)\.0|", cell) for cell in named)
     return written and all(map(str.isdecimal, children))

@@ -14,12 +14,15 @@ class Statements:
     edges: list[tuple[str, str, str]] = field(default_factory=list)
     """As (child, relation, parent)."""
     intersections: list[tuple[str, str, str]] = field(default_factory=list)
-    """The links that follow from a term's logical definition. One to its genus is is-a."""
+    """As `edges`, for the links that follow from a term's logical definition.
+
+    Such a definition says "a kind of X that is part of Y". The link to X is is-a.
+    """
     equivalents: list[tuple[str, str]] = field(default_factory=list)
     conditional: set[str] = field(default_factory=set)
     """Terms with links that were left out, since they do not always hold."""
     words: dict[str, list[tuple[str, str, int]]] = field(default_factory=lambda: defaultdict(list))
-    """By language, as (term, word, rank)."""
+    """By language, as (term, word, rank). A label has rank 1, an exact synonym 2, any other 3."""
     definitions: list[tuple[str, str]] = field(default_factory=list)
     namespaces: list[tuple[str, str]] = field(default_factory=list)
     default_namespace: str = ""

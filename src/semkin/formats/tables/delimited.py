@@ -46,7 +46,10 @@ class Rows:
 
     @classmethod
     def of(cls, records: Iterator[Record], width: int, source: str) -> "Rows":
-        """Records as columns. A short row is padded; a long one may be shifted, and is refused."""
+        """Records as columns. A short row is padded.
+
+        A row with text past the last column is refused, since its cells may be in wrong columns.
+        """
         lines: list[int] = []
         flat: list[str] = []
         for line, cells in records:
@@ -99,6 +102,11 @@ class Delimited:
         return sample_of(self._records(_Cursor(self.text, self.top_line), self.last_line()))
 
     def chunks(self, first_line: int, width: int, arrow: bool, size: int | None) -> Iterator[Rows]:
+        """The rows from `first_line` on, in blocks of about `size` characters.
+
+        Each block is cut in the quickest way that works: by Arrow if `arrow` allows it, by
+        `_regular`, or row by row.
+        """
         arrow = arrow and self.text.length > _ARROW_FROM_BLOCKS * BLOCK_CHARACTERS
         cursor = _Cursor(self.text, first_line)
         usual_size = BLOCK_CHARACTERS
@@ -120,13 +128,16 @@ class Delimited:
         return Rows(columns, range(line, line + len(columns[0]))) if columns else None
 
     def _regular(self, block: str, line: int, width: int) -> Rows | None:
-        """The rows of a block in which each line is one full row, with no loop in Python."""
+        """The rows of a block in which each line is one full row, with no loop in Python.
+
+        Any other block gives None.
+        """
         separator = self._delimiter
         count = block.count("\n")
         step = width + 1
         if _ROW_END in block or separator in (" ", _ROW_END):
             return None
-        # Each line end becomes a cell, so that a ragged row shows.
+        # Each line end becomes the cell `_ROW_END`. With full rows, it is every `step`th cell.
         if self.quoting and '"' in block:
             lines = block.replace("\n", f"{separator}{_ROW_END}\n").split("\n")[:-1]
             try:
@@ -161,6 +172,7 @@ class Delimited:
             except StopIteration:
                 raise FileError.at(self.source, "was changed while it was being read") from None
             if not is_sound:
+                # A stray quote misled the reader. Cut the first line alone, and read the rest anew.
                 cursor.put_back(row_lines[1:])
                 cells = self._with_stray_quotes(row_lines[0][:-1], line)
                 reader = self._reader(cursor.lines(row_lines))

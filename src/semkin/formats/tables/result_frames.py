@@ -1,6 +1,8 @@
 """Tables of results and labelled matrices, as data frames of pandas or polars.
 
 Columns go through Arrow, whose strings both libraries take without a Python object for each cell.
+`library` is the module `pandas` or `polars`. A `Picked` column is held as some values and, for each
+row, the position of its value, or -1 for an empty cell.
 """
 
 from typing import Any
@@ -26,7 +28,7 @@ def table_frame(library: Any, table: ResultTable) -> DataFrame:
 
 
 def matrix_frame(library: Any, scores: Array, rows: Cells, cols: Cells) -> DataFrame:
-    """The scores are not copied, unless polars needs them column by column."""
+    """A frame of scores with labelled rows and columns. Only polars may need to copy them."""
     if library.__name__ == "pandas":
         index, columns = (library.Index(_for_pandas(library, side)) for side in (rows, cols))
         return library.DataFrame(scores, index, columns, copy=False)
@@ -75,12 +77,13 @@ def _for_pandas(pandas: Any, cells: Cells) -> Any:
         return text_type.__from_arrow__(column)
     # With a gap among them, whole ids would become floats.
     types = {pa.int64(): pandas.Int64Dtype()} if column.null_count else {}
-    # Numbers that stay in Arrow's memory cannot be written to.
+    # Copied, since numbers that stay in Arrow's memory cannot be written to.
     return column.to_pandas(types_mapper=types.get).array.copy()
 
 
 def _values_and_places(cells: Picked) -> tuple[pa.Array, pa.Array]:
     """The values of a column, and each row's place among them, which is null for an empty cell."""
+    # With more values than rows, convert only the values that are used.
     if len(cells) < len(cells.values):
         values, places = cells.distinct()
     else:

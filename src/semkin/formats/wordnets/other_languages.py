@@ -1,6 +1,6 @@
 """Attaching the words of other languages to a wordnet.
 
-A lexicon names its synsets by WordNet 3.0's offsets, such as `n02084071`, or by their ids in the
+A lexicon names its synsets by *keys*: WordNet 3.0's offsets, such as `n02084071`, or ids in the
 interlingual index, such as `i46360`. Either is translated into the ids that the wordnet has.
 """
 
@@ -20,16 +20,18 @@ from semkin.taxonomy.knowledge_base import KnowledgeBase, embedded
 from semkin.taxonomy.lexicon.language_codes import language_code
 from semkin.taxonomy.source import Senses
 
-# The interlingual index began as WordNet 3.0, numbered from i1 by offset in this order.
+# The interlingual index began as WordNet 3.0, numbered from i1 by offset, with the parts of speech
+# in this order: adjectives, adverbs, verbs and nouns.
 _INDEX_ORDER = "arvn"
 _OFFSET_ID = re.compile(r"[arvn]\d{8}")
-# Texts are read in the default language, and most derived arrays are numbered by its words.
+# The prefixes of the arrays that hold for the default language only: texts are read in it, and
+# derived arrays are numbered by its words, except those that come from the graph alone.
 _OF_ONE_LANGUAGE = ("definitions/", "examples/", "labels/", "derived/")
 _DERIVED_FROM_THE_GRAPH = ("derived/ancestry/", "derived/ic-")
 
 
 def with_lexicons(knowledge: KnowledgeBase, lexicons: Sequence[ExternalLexicon]) -> KnowledgeBase:
-    """Each language keeps its own words. Lexicons of one language are pooled."""
+    """The taxonomy with the words of these lexicons added. Those of one language are pooled."""
     by_language = defaultdict(list)
     for lexicon in lexicons:
         by_language[language_code(lexicon.language)].append(lexicon)
@@ -105,7 +107,11 @@ def _pool(pooled: Senses, lexicon: ExternalLexicon, knowledge: KnowledgeBase) ->
 
 
 def _concepts(knowledge: KnowledgeBase, keys: list[str]) -> Array:
-    """The concept of each key, or -1. Offsets count only in the WordNet that they belong to."""
+    """The concept of each key, or -1.
+
+    Interlingual ids are looked up as they are, or else as WordNet 3.0's offsets if the wordnet is
+    that one. Offsets mean nothing in any other wordnet, so there they become interlingual ids.
+    """
     if not knowledge.is_wordnet:
         return np.full(len(keys), -1)
     if not keys or not _OFFSET_ID.fullmatch(keys[0]):

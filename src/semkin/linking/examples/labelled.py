@@ -29,7 +29,7 @@ from semkin.verbs.comparison import as_list
 from semkin.verbs.texts import checked_texts
 
 MODEL_VERSION = 2
-"""Raise it with any change to the features or the signals. A stored model is then learned anew."""
+"""Raise it with any change to the model's inputs. A stored model is then learned anew."""
 
 
 class Labelled(NamedTuple):
@@ -72,7 +72,8 @@ def with_examples(
     workers: int | None,
 ) -> KnowledgeBase:
     """Learn a model, and return the taxonomy with it and the examples as more arrays."""
-    # A repeat would vouch for itself when it is held out, and make the model too sure.
+    # Drop repeats. Learning tests the model on examples that it holds out, and a copy left among
+    # the others would make the model too sure.
     pairs = dict.fromkeys(zip(examples.texts, examples.concepts.tolist(), strict=True))
     texts = [text for text, _ in pairs]
     concepts = np.array([concept for _, concept in pairs], np.int32)
@@ -112,12 +113,14 @@ class Examples:
         return knowledge.remembered(Examples, lambda: cls(knowledge))
 
     def ranker(self, encoder: Any, weight: float | None) -> Ranker:
-        """The ranker by names that the model builds on, with the encoder that it was learned with.
+        """The `Ranker` that scores concepts by their names, as an input of the model.
 
-        A caller's `encoder` and `weight` may be None. Otherwise they must be the same as then.
+        It has the encoder and the weight that the model was learned with. The caller's `encoder`
+        and `weight` must be those, or None.
         """
         facts = self._facts
         learned_weight = facts["encoder_weight"]
+        # A weight shows that there was an encoder. One with no name was a function or an object.
         is_code = learned_weight is not None and facts["encoder"] is None
         if encoder is None and is_code:
             raise InputError(

@@ -20,9 +20,12 @@ from semkin.text.tokens import Tokens
 _WORTH_OF_THE_REST = 0.95
 """The factor on all other concepts' scores, so that none ties with the one that is named."""
 _WORTH_OF_OTHER_WORDS = 0.8
-"""That factor in a wordnet, where the senses of `glasses` come before those of `glass`."""
+"""That factor in a wordnet. There, a word's senses keep their scores, and only the rest fall.
+
+So for the text `glasses`, the senses of that very word come before those of `glass`.
+"""
 _STEP = 0.01
-"""What a name loses for being a synonym, and half of what it loses for another spelling."""
+"""A name scores 1, less one step if it is a synonym, and less two if only its wording matches."""
 _MIXER = -0x61C8864680B583EB
 """2 ** 64 over the golden ratio, as a signed number: the usual multiplier for hashing."""
 _PLACEHOLDERS = frozenset([
@@ -36,8 +39,10 @@ def wording_keys(tokens: Tokens) -> Array:
     """A hash of each text's lemmas in their order, stop words included. 0 for a text with none."""
     places = word_places(tokens)
     texts = tokens.texts[places]
+    # Each word's position in its text.
     positions = np.arange(len(places)) - texts.searchsorted(texts)
     keys = tokens.vocabulary.keys[tokens.types[places]]
+    # A key has these flags XORed into it. Take them out, which leaves a hash of the lemma alone.
     keys ^= tokens.flags[places] & (flags.STOP_WORD | flags.GIVEN_NAME)
     hashes = np.zeros(len(tokens.sources), np.int64)
     np.add.at(hashes, texts, keys * np.int64(_MIXER) ** positions)
@@ -49,7 +54,7 @@ def are_placeholders(texts: Sequence[str]) -> Array:
 
 
 class ExactMatches(NamedTuple):
-    """The concepts that some texts name, text by text."""
+    """A row for each concept that a text names, sorted by `texts`, the position of the text."""
 
     texts: Array
     concepts: Array
@@ -57,7 +62,10 @@ class ExactMatches(NamedTuple):
     """NaN where the concept keeps the score that it has."""
 
     def promote(self, scores: Array, part: slice) -> None:
-        """Put these concepts first, in place, in the rows of scores of a slice of the texts."""
+        """Put the named concepts first, by giving them their scores and lowering all the others.
+
+        `scores` has a row for each text in `part` and a column for each concept. It is changed.
+        """
         matches = slice(*self.texts.searchsorted([part.start, part.stop]))
         rows = self.texts[matches] - part.start
         if not len(rows):
@@ -71,6 +79,11 @@ class ExactMatches(NamedTuple):
 
 
 class ExactNames:
+    """Finds the concepts that whole texts name.
+
+    `tables` has, for each name of the taxonomy, its wording, its concept and whether it is a label.
+    """
+
     def __init__(self, knowledge: KnowledgeBase, tables: Mapping[str, Array]) -> None:
         self._knowledge = knowledge
         if not knowledge.is_wordnet:
@@ -103,6 +116,7 @@ class ExactNames:
             ways.append((rows, concepts, np.where(is_label, 1, 1 - _STEP)))
             ways.append(self._same_wordings(tokens))
         rows, concepts, scores = map(np.concatenate, zip(*ways, strict=True))
+        # Raise each text's scores alike, so that its best is 1. A NaN stays NaN.
         best = np.zeros(len(texts))
         np.fmax.at(best, rows, scores)
         order = np.argsort(rows, kind="stable")

@@ -3,6 +3,10 @@
 The explanation has the concept's name that fits best, and for each word of the text the *term* (a
 word of the taxonomy) that it was linked to. `Explainer` finds these again from the links and the
 index that the `Matcher` scored by.
+
+A *link* leads from a word to a term that it is like. The index has two *rows* for each term: one
+for the term itself and, after all of those, one for its negation. A concept's *profile* says how
+strongly it has each row in its names, in its ancestors' labels and in its definition.
 """
 
 from collections.abc import Iterator
@@ -149,8 +153,10 @@ class Explainer:
         )
 
     def _sources(self, name: int, concept: int) -> Array:
-        """A matrix of `_SOURCES` by the rows of the index: how strongly one concept has each term
-        in each place. `name` is its best name, or -1."""
+        """How strongly a concept has each term in each place. `name` is its best name, or -1.
+
+        The matrix has a row for each of `_SOURCES`, and a column for each row of the index.
+        """
         sources = np.zeros((len(_SOURCES), self._index.row_count))
         if name >= 0:
             # The best name counts twice: for itself, and in the profile.
@@ -166,6 +172,7 @@ class Explainer:
         best = None
         best_merit = False, -1.0
         for word in int(words.terms[place]), int(words.phrases[place]):
+            # The phrase is -1 for a word that is part of none.
             if word < 0:
                 continue
             for match, strength in self._matches(word, is_negated, sources):

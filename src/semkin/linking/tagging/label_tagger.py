@@ -4,6 +4,9 @@
 2. `abbreviations.py` adds the abbreviations that the text defines.
 3. `overlaps.py` chooses among the finds that share words.
 4. `text/assertions.py` says whether the text affirms each, denies it or doubts it.
+
+A *find* is one such place: its `places` are the tokens of the name's words. Its *readings* are the
+names that those words may stand for, each with a score and with how the text differs from it.
 """
 
 from collections.abc import Sequence
@@ -51,7 +54,8 @@ class LabelTagger:
         text_numbers = (tokens.starts.searchsorted(firsts, "right") - 1).tolist()
         mentions = self._mentions(tokens, finds, text_numbers, explain)
         for number, mention, (_, is_inner) in zip(text_numbers, mentions, chosen, strict=True):
-            if not (is_inner and mention.negated):  # Who has no chest pain may yet have pain.
+            # A denial does not reach a nested name: `no chest pain` does not deny all `pain`.
+            if not (is_inner and mention.negated):
                 mentions_of_text[number].append(mention)
         return mentions_of_text
 
@@ -61,6 +65,7 @@ class LabelTagger:
         """The mention of each find. `text_numbers` says which text each is in."""
         firsts = [find.places[0] for find in finds]
         lasts = [find.places[-1] for find in finds]
+        # The tokens that stand between the words of a name, and are no part of it.
         with_gaps = (find.places for find in finds if GAP in find.best.differences)
         skipped = {
             place
@@ -89,6 +94,7 @@ class LabelTagger:
         return mentions_of(*fields)
 
     def _is_above(self, ancestor: Find, find: Find) -> bool:
+        """Whether the concept of the first find lies above that of the second."""
         hops = self._knowledge.ancestry.hops_from(find.best.name.concept)
         return bool(hops.get(ancestor.best.name.concept))
 

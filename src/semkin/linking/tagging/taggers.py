@@ -62,16 +62,17 @@ def tag_many(
     knowledge: KnowledgeBase, texts: Iterable[Any], options: TagOptions, run: Run
 ) -> list[list[Mention]]:
     listed = checked_texts(texts)
-    # A mistake shows here, and not on a worker.
+    # Look `within` up now, so that an unknown concept is an error here and not on a worker.
     options = options._replace(within=_names_of(knowledge, options.within))
     if not (run.is_remote or knowledge.is_wordnet):
         # Finding labels holds the interpreter's lock, and each thread would analyse the same words.
         run = Run(1, progress=run.progress)
     size = sum(map(len, listed)) + len(listed)
     texts_in_a_slice = _CHARACTERS_IN_A_SLICE * len(listed) // (size + 1) + 1
-    expect(size)
+    expect(size)  # For a long job, kernels are then compiled from the start.
     mentions: list[list[Mention]] = [[]] * len(listed)
     make_task = partial(_task, knowledge, options)
+    # Each slice of `listed` is tagged, and its results replace the same slice of `mentions`.
     run.map(make_task, len(listed), texts_in_a_slice, mentions.__setitem__, listed.__getitem__)
     return mentions
 

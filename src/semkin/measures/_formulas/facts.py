@@ -12,6 +12,7 @@ from semkin.engine.arrays import Array
 
 
 def _fact(name: str, meaning: str) -> Array:
+    """A property that returns `self.fact(name)`, typed as the array that it gives."""
     return cast(Array, property(lambda facts: facts.fact(name), doc=meaning))
 
 

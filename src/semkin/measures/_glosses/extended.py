@@ -1,6 +1,7 @@
 """Vectors of the phrases in a concept's definition and in those of its neighbours.
 
-These are the extended glosses of Banerjee and Pedersen 2003, which the measure `lesk` compares.
+These are the extended glosses of Banerjee and Pedersen 2003, which the measure `lesk` compares. A
+*phrase* is one word or several in a row within a clause, leaving out stop words.
 """
 
 from collections import Counter
@@ -51,7 +52,10 @@ def _neighbourhoods(knowledge: KnowledgeBase) -> Iterator[tuple[Array, Array]]:
 class _Glosses(Vectors):
     @cached_property
     def totals(self) -> Array:
-        """0 for each vector, or NaN for an empty one. `lesk` adds these to its scores."""
+        """0 for each vector, but NaN for an empty one and, last, for an unknown concept.
+
+        `lesk` adds these to its scores, so that a concept with no phrases scores NaN.
+        """
         return np.append(np.where(super().totals[:-1] > 0, 0, np.nan), np.nan)
 
 
@@ -67,14 +71,17 @@ class ExtendedGlosses:
         table = gloss_phrases(knowledge)
         self._starts = starts_of(table["sizes"])
         self._phrases = table["phrases"]
-        # Each shared phrase is a feature. After them, each definition has one feature for all the
-        # phrases that no other has.
+        # A *feature* is a column of the vectors. Each phrase that several definitions share is one.
+        # After those, each definition has one feature for all the phrases that are its `own`.
         self._shared_count = len(table["weights"])
-        # Two vectors' values multiply to the feature's weight.
+        # Square roots, so that two vectors' values multiply to the feature's weight.
         self._roots = np.sqrt(np.concatenate([table["weights"], table["own"]], dtype=np.float64))
 
     def __call__(self, concepts: Array) -> tuple[Vectors, Array]:
-        """The vectors of the distinct concepts, and the position of each concept among them."""
+        """The vectors of the distinct concepts, and the position of each concept among them.
+
+        An unknown concept is -1, and so is its position.
+        """
         distinct_concepts, places = distinct(concepts)
         cells = [part for kind in self._kinds for part in self._cells(distinct_concepts, *kind)]
         # Count the repeats of each cell, and split the cells into rows and features.
@@ -97,6 +104,7 @@ class ExtendedGlosses:
         entries, phrase_counts = run_positions(self._starts, glosses)
         shared = np.sort(np.repeat(rows, phrase_counts) | self._phrases[entries].astype(np.int64))
         unshared = rows | (glosses + self._shared_count)
+        # A shared phrase counts once, however many neighbours of this kind have it.
         return [shared[run_heads(shared)], unshared]
 
     def shared_phrases(self, a: int, b: int) -> dict[tuple[str, ...], int]:

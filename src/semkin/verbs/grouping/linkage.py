@@ -1,8 +1,8 @@
 """Cutting SciPy's hierarchical clustering into groups.
 
-Complete linkage keeps every pair in a group within a limit. For a number of groups, Ward's (1963)
-follows known classes better than average linkage, which leaves one large group and some outliers.
-That number can be chosen by the mean silhouette (Rousseeuw 1987).
+Complete linkage keeps every pair in a group within a limit. For a given number of groups, Ward's
+linkage (1963) is used: it follows known classes better than average linkage, which leaves one large
+group and some outliers. That number can be chosen by the mean silhouette (Rousseeuw 1987).
 """
 
 import numpy as np
@@ -20,6 +20,7 @@ def groups_within(distances: Distances, limit: float) -> Array:
     if distances.count < 2:
         return np.zeros(distances.count, np.int64)
     merges = linkage(distances.condensed, "complete")
+    # Column 2 is a merge's distance. Pairs with no score lie beyond `greatest`, so never join.
     is_close = merges[:, 2] <= min(limit, distances.greatest)
     return _groups_after(merges[is_close], distances.count)
 
@@ -66,6 +67,7 @@ def _silhouette(square: Array, groups: Array) -> float:
     sizes = is_member.sum(axis=0)
     totals = square @ is_member
     companions = is_member @ sizes - 1
+    # Each item's mean distance to the rest of its group, and to the nearest other group.
     inside = totals[is_member] / np.maximum(companions, 1)
     outside = np.where(is_member, np.inf, totals / sizes).min(axis=1)
     widths = (outside - inside) / np.maximum(np.maximum(outside, inside), 1e-12)

@@ -1,5 +1,8 @@
-"""The types and examples of the six verbs on texts."""
-# Each kind takes fewer keywords than `Verbs` does, which is the point.
+"""The six verbs on texts, as an editor, mypy and `help()` show them.
+
+Each method has its own types and example, and leaves the work to `Verbs`.
+"""
+# These methods take fewer keywords than those of `Verbs` on purpose: only those that suit texts.
 # mypy: disable-error-code="override"
 
 from typing import Any, Unpack, overload

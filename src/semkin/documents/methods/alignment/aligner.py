@@ -3,6 +3,10 @@
 A *link* says how alike or how opposite two words are (see `links.py`). Each word keeps its
 strongest link into the other text. A `Tally` sums those up for one direction, and the tallies of
 both directions give the score.
+
+A link is one integer that packs a strength and a kind, so the greatest link is the strongest, and 0
+is none. Besides alike and `OPPOSITE`, two words may be `DENIED` (alike, but one is negated) or
+`REVERSED` (opposites of which one is negated, as in `not open` and `closed`).
 """
 
 from collections.abc import Callable
@@ -20,9 +24,9 @@ from semkin.engine.term_matrix import Sparse, sparse, with_values
 from semkin.engine.threads import slices
 
 USUAL_WORDS = 10
-"""In texts of this length, the matched share is raised to just `Parameters.power`."""
+"""For texts of this many words, the exponent of `matched` in a score is `Parameters.power`."""
 MOST_WORDS = 20
-"""That power falls with the texts' length, up to this one."""
+"""The exponent falls as the texts get longer, until they have this many words."""
 WORDS_IN_A_SENTENCE = 40
 """Longer texts nearly always differ in some negation or number, so their penalties fade."""
 _LINKS_IN_CACHE = 1 << 17
@@ -80,7 +84,7 @@ class ScoreParts(NamedTuple):
 
 
 class Aligner(Scorer):
-    """Scores `Groups` of `WordBatch`, whose weights add up to 1."""
+    """Scores texts. Each is a group of words in `Groups`, with weights that add up to 1."""
 
     def __init__(self, links: Links, parameters: Parameters) -> None:
         self.links = links
@@ -106,7 +110,7 @@ class Aligner(Scorer):
         negation_differs = just_one_negates | (a.denials + b.denials > 0)
         opposition = np.minimum((a.opposed + b.opposed) / 2, 1)
         numbers_differ = (a.lone_numbers > 0) & (b.lone_numbers > 0)
-        # Under a plain mean, any text would be half alike to one word of its own.
+        # A geometric mean: under a plain one, a text and any one of its words would get over 0.5.
         matched = np.minimum(np.sqrt(a.matched * b.matched), 1)
         return ScoreParts(
             np.where((sizes_a > 0) & (sizes_b > 0), matched, np.nan),
@@ -119,6 +123,7 @@ class Aligner(Scorer):
     def pairs(self, left: Groups, right: Groups) -> Array:
         scores = np.empty(len(left))
         costs = left.sizes * right.sizes
+        # A pair of long texts has too many links to list, and is scored as a matrix of one cell.
         for pair in np.flatnonzero(costs > _MOST_LINKS_ONE_BY_ONE).tolist():
             one = slice(pair, pair + 1)
             self.against(right[one])(left[one], scores[one, None])
@@ -163,9 +168,10 @@ class Aligner(Scorer):
 def _tallies_by_slab(
     rows: Groups, columns: Runs, width: int, links_of: Callable[[WordBatch], Array], step: int
 ) -> tuple[Tally, Array]:
-    """Each row's tally in each column, and its strongest link to each of the columns' words.
+    """Tally each text of `rows` in each text of `columns`, which have `width` distinct words.
 
-    Texts have too many words for one block of links, so they are taken `step` at a time.
+    The second result has the strongest link from each text of `rows` to each of those words. One
+    block cannot hold all the links, so the rows' words are taken in *slabs* of `step`.
     """
     runs, words = rows.over_distinct()
     by_word = sparse(runs.weights, runs.members, runs.starts, len(words)).tocsc()
