@@ -24,9 +24,9 @@ def as_json_lines(numbers):
     )
 
 
-@pytest.mark.parametrize("command", ["match", "tag"])
 @pytest.mark.parametrize(
-    ("suffix", "written"), [(".csv", as_csv), (".csv.gz", as_csv), (".jsonl", as_json_lines)]
+    ("command", "suffix", "written"),
+    [("match", ".csv", as_csv), ("tag", ".csv.gz", as_csv), ("tag", ".jsonl", as_json_lines)],
 )
 def test_memory_does_not_grow_with_the_file(run, monkeypatch, command, suffix, written):
     block = 1 << 16

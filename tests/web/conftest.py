@@ -28,7 +28,12 @@ def browser(downloads):
                 channel="moz-firefox", executable_path=path, downloads_path=downloads
             )
             return
-        names = ("chromium", "chromium-browser", playwright.chromium.executable_path)
+        names = (
+            "chromium-headless-shell",
+            "chromium",
+            "chromium-browser",
+            playwright.chromium.executable_path,
+        )
         path = next(filter(None, map(shutil.which, names)), None)
         if path is None:
             stop = pytest.fail if os.environ.get("SEMKIN_REQUIRE_BROWSER") == "1" else pytest.skip
