@@ -31,7 +31,7 @@ class ConceptSets(ConceptSetVerbs, _Sets):
 
 
 class Concepts(ConceptVerbs, _Items):
-    """The six verbs on concepts, and the collection of their names: `taxonomy.concepts`.
+    """`taxonomy.concepts`: the six verbs on concepts. Iterating over it gives their names.
 
     A concept is given by its name or id, or as a `Concept`. In WordNet that is `dog.n.01`,
     `n02084071`, `02084071-n` or a sense key. `concepts[name]` looks one up.

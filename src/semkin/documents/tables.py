@@ -12,6 +12,7 @@ import numpy as np
 
 from semkin.documents.corpus import Id, at_positions
 from semkin.engine.arrays import Array, owners
+from semkin.engine.collector import collector_paused
 from semkin.formats.tables.results import Cells, Listing, ResultTable, pick, ranked_cells
 from semkin.verbs.options import MOST_PAIRS, RANKING
 from semkin.verbs.run import Run
@@ -140,6 +141,7 @@ def groups_table(space: "DocumentSpace", threshold: float, run: Run) -> ResultTa
     return table.add(members.about)
 
 
+@collector_paused()
 def listed_groups(space: "DocumentSpace", threshold: float, run: Run) -> list[list[Id]]:
     """The ids in each group of duplicates."""
     members, starts, _ = _finder(space, threshold).groups(run)

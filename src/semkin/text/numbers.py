@@ -5,6 +5,9 @@ This module finds the runs of tokens that may hold one, and `numerals.py` works 
 
 from collections.abc import Iterator
 
+import numpy as np
+
+from semkin.engine.arrays import Array
 from semkin.text import flags
 from semkin.text.numerals import CURRENCIES, numerals
 from semkin.text.tokens import Respelling, Tokens
@@ -21,23 +24,16 @@ def join_numerals(tokens: Tokens) -> None:
 
 def _runs_of_number_words(tokens: Tokens) -> Iterator[tuple[int, int]]:
     """The first and the last token of each run that may hold such a number."""
-    token_flags = tokens.flags.data
-    types = tokens.types.data
-    norms = tokens.vocabulary.norms
-
-    def may_lead(place: int) -> bool:
-        return (
-            token_flags[place] & (flags.NUMBER | flags.NUMBER_WORD) > 0
-            or norms[types[place]] in _LINKS
-        )
-
+    types = tokens.types
+    vocabulary = tokens.vocabulary
+    may_lead = vocabulary.column(_may_lead)
+    places = tokens.having(flags.NUMBER_WORD)
     run = None
     # Most number words stand alone, and are digits already.
-    for last in tokens.having(flags.NUMBER_WORD).tolist():
-        if not may_lead(last - 1):
-            continue
+    for last in places[may_lead[types[places - 1]]].tolist():
         first = last - 1
-        if may_lead(first - 1) or norms[types[first - 1]] in CURRENCIES:
+        row_before = types.item(first - 1)
+        if may_lead.item(row_before) or vocabulary.norms[row_before] in CURRENCIES:
             first -= 1
         if run and first <= run[1] + 1:  # It goes on from the run before.
             first = run[0]
@@ -46,6 +42,12 @@ def _runs_of_number_words(tokens: Tokens) -> Iterator[tuple[int, int]]:
         run = first, last
     if run:
         yield run
+
+
+def _may_lead(vocabulary: Vocabulary, rows: slice) -> Array:
+    """Whether each row may stand before another word of the same number."""
+    is_link = np.fromiter(map(_LINKS.__contains__, vocabulary.norms[rows]), bool)
+    return np.asarray(is_link | (vocabulary.flags[rows] & (flags.NUMBER | flags.NUMBER_WORD) > 0))
 
 
 def _numerals_in(vocabulary: Vocabulary, rows: list[int], marks: list[int]) -> list[Respelling]:

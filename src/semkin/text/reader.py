@@ -147,7 +147,7 @@ class Reader:
             tokens = Tokens(self, known.vocabulary, texts, *columns)
             self._finish(tokens)
         except BaseException:
-            self._local.pieces = None  # An interruption may have left its columns uneven.
+            self._local.pieces = None  # Ctrl-C may have left a word only half added.
             raise
         return tokens
 

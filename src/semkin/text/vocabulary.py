@@ -62,7 +62,7 @@ class Vocabulary:
     Args:
         dictionary: What is known of each spelling.
         ignored: The user's stop words, which get the flag `IGNORED`.
-        is_literal: Words keep their spelling and only lose their case, as in the papers' methods.
+        is_literal: A norm is only the spelling in lower case, as in the papers' methods.
     """
 
     def __init__(self, dictionary: Dictionary, ignored: frozenset[str], is_literal: bool) -> None:

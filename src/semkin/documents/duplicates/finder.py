@@ -29,10 +29,9 @@ from semkin.errors import LimitError
 from semkin.text.bags import Bag, read_counts
 from semkin.text.reader import Reader
 from semkin.text.wordings import Wordings
-from semkin.verbs.options import DUPLICATE_THRESHOLD
+from semkin.verbs.options import DUPLICATE_THRESHOLD, MOST_PAIRS
 from semkin.verbs.run import Run
 
-MOST_PAIRS = 20_000_000
 # Grouping goes in rounds (see `_kept`). Among many variants of one text, each round may settle only
 # one, so the rounds have a budget, which is counted in texts compared.
 _COST_OF_A_ROUND = 2000

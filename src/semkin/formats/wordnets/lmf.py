@@ -214,9 +214,9 @@ class _Reader:
         parts: list[str] = []
 
         def end(name: str) -> None:
-            if name != "Pronunciation":
-                parser.CharacterDataHandler = parser.EndElementHandler = None
-                use(" ".join("".join(parts).split()))
+            parser.CharacterDataHandler = None
+            parser.EndElementHandler = None
+            use(" ".join("".join(parts).split()))
 
         parser.CharacterDataHandler = parts.append
         parser.EndElementHandler = end
