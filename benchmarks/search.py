@@ -8,7 +8,8 @@
 - `queries` times single queries and batches, `start` a new process up to its first hit, and
   `interfaces` the command and the server.
 
-Timings are on SciFact or, with --texts, on so many texts made from NLTK's Reuters corpus. The peers
+Timings are on SciFact or, with --texts, on so many texts made from NLTK's Reuters corpus. With
+`--lang de`, `build` and `queries` take them from its German Europarl instead. The peers
 are bm25s (with PyStemmer and Numba) and tantivy.
 """
 
@@ -35,6 +36,7 @@ from semkin import DocumentSpace
 K = 10
 VECTORS = Path("model-vectors.npy")
 SIDES = ("semkin", "bm25s", "tantivy")
+LANGUAGES = {"en": "english", "de": "german"}
 TARGETS = {"bm25": 2, "default": 1}
 """For each ranking, how many times as quick as bm25s it is meant to be."""
 
@@ -42,12 +44,14 @@ TARGETS = {"bm25": 2, "default": 1}
 class Bm25s:
     """An index of `texts`, or else the one saved in `folder`."""
 
-    def __init__(self, texts=None, folder=None):
+    def __init__(self, texts=None, folder=None, lang="en"):
         import bm25s
         import Stemmer
 
-        options = {"stopwords": "en", "stemmer": Stemmer.Stemmer("english"), "show_progress": False}
-        self.tokenize = partial(bm25s.tokenize, **options)
+        stemmer = Stemmer.Stemmer(LANGUAGES[lang])
+        self.tokenize = partial(
+            bm25s.tokenize, stopwords=lang, stemmer=stemmer, show_progress=False
+        )
         if texts is None:
             self.model = bm25s.BM25.load(folder)
         else:
@@ -68,16 +72,17 @@ class Bm25s:
 class Tantivy:
     """An index in `folder`, with any `texts` added. Like semkin's, it can find phrases."""
 
-    def __init__(self, texts=None, folder=None):
+    def __init__(self, texts=None, folder=None, lang="en"):
         import tantivy
 
-        fields = tantivy.SchemaBuilder().add_text_field("text", tokenizer_name="english")
+        language = LANGUAGES[lang]
+        fields = tantivy.SchemaBuilder().add_text_field("text", tokenizer_name=language)
         schema = fields.add_unsigned_field("place", stored=True).build()
         self.index = tantivy.Index(schema, folder and str(folder))
         words = tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.simple())
-        words = words.filter(tantivy.Filter.lowercase()).filter(tantivy.Filter.stopword("english"))
-        analyzer = words.filter(tantivy.Filter.stemmer("english")).build()
-        self.index.register_tokenizer("english", analyzer)
+        words = words.filter(tantivy.Filter.lowercase()).filter(tantivy.Filter.stopword(language))
+        analyzer = words.filter(tantivy.Filter.stemmer(language)).build()
+        self.index.register_tokenizer(language, analyzer)
         if texts is not None:
             writer = self.index.writer(num_threads=THREADS)
             for place, text in enumerate(texts):
@@ -130,36 +135,48 @@ def quality(data, *, test=None, encoder="", cache=VECTORS):
         print(f"| {name} | {' | '.join(f'{score:.3f}' for score in scores)} |", flush=True)
 
 
-def queries_of(data, count):
+def queries_of(data, count, lang="en"):
     """The queries of a workload. They do not depend on how many texts are made, so one will do."""
-    return workload(data, min(count, 1))[1]
+    return workload(data, min(count, 1), lang)[1]
 
 
 @lru_cache
-def workload(data, count):
-    """Texts and queries: SciFact's, or `count` made texts with Reuters' headlines as queries.
+def workload(data, count, lang="en"):
+    """Texts and queries: SciFact's, or else `count` texts from NLTK's data.
 
-    A made text joins two passages of 15 words and a number of its own.
+    In English the queries are Reuters' headlines. In German they are six words from the middle of
+    some sentences, and the texts are the sentences themselves as long as there are enough.
     """
     if not count:
         found = collection(data, "scifact")
         return found.texts, found.queries
-    from nltk.corpus import reuters
+    from nltk.corpus import europarl_raw, reuters
 
+    if lang == "de":
+        sentences = europarl_raw.german.raw().splitlines()
+        middles = [sentence.split()[4:10] for sentence in sentences[::20]]
+        # bm25s fails on a query of stop words alone.
+        asked = [" ".join(words) for words in middles if any(len(word) > 9 for word in words)]
+        return sentences[:count] if count <= len(sentences) else made_texts(sentences, count), asked
     articles = list(map(reuters.raw, reuters.fileids()))
-    stream = " ".join(articles).split()
+    headlines = [article.split("\n")[0].lower().replace('"', "") for article in articles[::20]]
+    asked = [headline for headline in headlines if 3 <= len(headline.split()) <= 15]
+    return made_texts(articles, count), asked
+
+
+def made_texts(sources, count):
+    """Each joins two passages of 15 words and a number of its own."""
+    stream = " ".join(sources).split()
     starts = np.random.default_rng(0).integers(len(stream) - 15, size=(count, 2)).tolist()
-    texts = [
+    return [
         " ".join([*stream[a : a + 15], *stream[b : b + 15], f"T{number}"])
         for number, (a, b) in enumerate(starts)
     ]
-    headlines = [article.split("\n")[0].lower().replace('"', "") for article in articles[::20]]
-    return texts, [headline for headline in headlines if 3 <= len(headline.split()) <= 15]
 
 
-def build_one(data=None, *, texts=0, keep, side: str):
+def build_one(data=None, *, texts=0, lang="en", keep, side: str):
     """Build one side's index and print its figures. Peak memory needs a process to itself."""
-    corpus, queries = workload(data, texts)
+    corpus, queries = workload(data, texts, lang)
     folder = keep / side
     folder.mkdir(parents=True, exist_ok=True)
     for old in folder.iterdir():
@@ -167,10 +184,10 @@ def build_one(data=None, *, texts=0, keep, side: str):
 
     def searchable(documents):
         if side == "semkin":
-            space = DocumentSpace().fit(documents)
+            space = DocumentSpace(lang=lang).fit(documents)
             space.search(queries[0])
             return space
-        return Bm25s(documents) if side == "bm25s" else Tantivy(documents, folder)
+        return Bm25s(documents, lang=lang) if side == "bm25s" else Tantivy(documents, folder, lang)
 
     if side != "tantivy":  # Load or compile the kernels.
         searchable(corpus[:20_000])
@@ -183,7 +200,8 @@ def build_one(data=None, *, texts=0, keep, side: str):
     saved = time.perf_counter() - start
     last_peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     size_on_disk = sum(file.stat().st_size for file in folder.iterdir())
-    print(json.dumps([ready, peak, saved, last_peak, size_on_disk]))
+    size_of_texts = sum(len(text.encode()) for text in corpus)
+    print(json.dumps([ready, peak, saved, last_peak, size_on_disk, size_of_texts]))
 
 
 def new_folder():
@@ -193,9 +211,9 @@ def new_folder():
     return Path(folder)
 
 
-def build(data=None, *, texts=0, keep=None, only=SIDES):
+def build(data=None, *, texts=0, lang="en", keep=None, only=SIDES):
     keep = keep or new_folder()
-    size = ["--texts", str(texts)] if texts else [str(data)]
+    size = ["--texts", str(texts), "--lang", lang] if texts else [str(data)]
     print("| | Ready to search | Peak | And saved | Peak | On disk |")
     for side in only:
         command = [
@@ -208,28 +226,30 @@ def build(data=None, *, texts=0, keep=None, only=SIDES):
             "--side",
             side,
         ]
-        ready, peak, saved, last_peak, size_on_disk = json.loads(subprocess.check_output(command))
+        figures = json.loads(subprocess.check_output(command))
+        ready, peak, saved, last_peak, size_on_disk, size_of_texts = figures
         cells = (
             duration(ready),
             f"{peak / 1e6:.2f} GB",
             duration(saved),
             f"{last_peak / 1e6:.2f} GB",
+            f"{size_on_disk / 1e6:,.0f} MB, {size_on_disk / size_of_texts:.1f}× the texts",
         )
-        print(f"| {side} | {' | '.join(cells)} | {size_on_disk / 1e6:,.0f} MB |", flush=True)
+        print(f"| {side} | {' | '.join(cells)} |", flush=True)
 
 
-def built(data, texts, keep):
+def built(data, texts, keep, lang="en"):
     """The folders of the three indexes, which are built unless `keep` has them."""
     keep = keep or new_folder()
     if not (keep / "tantivy").exists():
-        build(data, texts=texts, keep=keep)
+        build(data, texts=texts, lang=lang, keep=keep)
     return keep / "semkin", keep / "bm25s", keep / "tantivy"
 
 
-def queries(data=None, *, texts=0, keep=None):
-    ours, theirs, tantivy = built(data, texts, keep)
-    asked = queries_of(data, texts)
-    peers = {"bm25s": Bm25s(folder=theirs), "Tantivy": Tantivy(folder=tantivy)}
+def queries(data=None, *, texts=0, lang="en", keep=None):
+    ours, theirs, tantivy = built(data, texts, keep, lang)
+    asked = queries_of(data, texts, lang)
+    peers = {"bm25s": Bm25s(None, theirs, lang), "Tantivy": Tantivy(None, tantivy, lang)}
     repeats = 3 if texts else 7
 
     def singly(search, **options):

@@ -58,11 +58,16 @@ class PostedTexts(Candidates):
     def for_query(self, query: TermVectors, k: int) -> Candidates:
         """The texts that may be among the k best, or all of them if postings would not pay."""
         is_small = self.batch.bag.matrix.nnz < _FEWEST_ENTRIES or k >= len(self.batch)
-        if is_small or len(query.empty) or next(self._queries) < _QUERIES_BEFORE_POSTINGS:
+        has_no_word = len(query.empty) > 0
+        if is_small or has_no_word or next(self._queries) < _QUERIES_BEFORE_POSTINGS:
             return self
         places, cosines = self._contenders(query, k)
         labels = [self.labels[place] for place in places.tolist()]
-        return Candidates(labels, places, lambda _, out: np.copyto(out, cosines.round(DECIMALS)))
+
+        def fill_scores(query: TermVectors, out: Array) -> None:
+            np.copyto(out, cosines.round(DECIMALS))  # They are known already.
+
+        return Candidates(labels, places, fill_scores)
 
     @cached_property
     def _postings(self) -> _Postings:

@@ -138,7 +138,9 @@ class DocumentSpace(TextVerbs):
         self._checked: Settings | None = None
         self._prepared_searcher: Searcher | None = None
         self._versions: Versions = {}  # The checksum of each index that it has loaded or saved.
-        self._readings: list[Any] = []  # How the command read its files, which an index keeps.
+        # The columns and flags with which `semkin docs index` read each source file. An index
+        # keeps them, so that `--add` reads a later file alike.
+        self._readings: list[Any] = []
         self._sklearn_output_config: dict[str, str] = {}  # scikit-learn's `clone` copies this.
 
     @property
@@ -776,17 +778,28 @@ class DocumentSpace(TextVerbs):
         return DocumentComparison(settings, self._method, self._corpus, raises)
 
     def _listing(self, items: Iterable[Any], all_labels: bool = False) -> Listing:
+        """The columns by which a data frame shows some texts: for the corpus, its ids.
+
+        `all_labels` is for concepts, and means nothing here.
+        """
         return tables.corpus_listing(self) if items is self.texts else super()._listing(items)
 
     def _found_listing(self, labels: list[Any]) -> Listing:
+        """Likewise for the results of `nearest`, which are the ids of the corpus's texts."""
         return tables.listing_by_id(self, labels)
 
     def _prepare(self, options: Mapping[str, Any]) -> tuple[Comparison, bool, Run]:
-        # One empty cell should not stop a whole table. So by default a text with no usable word
-        # gets only a warning: `on_unknown="raise"` finds it, and `raises=False` spares the error.
+        """Check a verb's keywords, with the texts' own default for `on_unknown`.
+
+        For a text with no usable word, the caller's `"raise"` gives an error and `"nan"` silence.
+        One empty cell should not stop a whole table, so the default is a warning.
+        """
         rule = options.get("on_unknown")
-        handling = {"on_unknown": "raise" if rule is None else rule, "raises": rule == "raise"}
-        return super()._prepare({**options, **handling})
+        raises = rule == "raise"
+        if rule is None:
+            # Any rule but "nan" makes the comparison report such texts: without `raises`, it warns.
+            rule = "raise"
+        return super()._prepare({**options, "on_unknown": rule, "raises": raises})
 
     def _job(self, rows: Any, cols: Any, options: Mapping[str, Any]) -> tuple[Job, Run]:
         comparison, strict, run = self._prepare(options)

@@ -139,6 +139,7 @@ class KnowledgeBase:
 
     @cached_property
     def examples(self) -> Strings | None:
+        """Each concept's example sentences. They have nothing to do with `has_examples`."""
         return self._texts("examples")
 
     @cached_property

@@ -7,6 +7,10 @@ for each text, and Xᵀ times a mix is a direction among the terms.
 A *basis* holds such directions as two matrices: their rows for the terms, and their rows for the
 words of the terms' glosses, or None. `texts.combined(mixes)` is Xᵀ·mixes in that form, and
 `texts.times(*basis)` is X times a basis.
+
+X's factors are `bag`, which has each text's weights of its terms, and `expansion`, which has each
+term's weights of its gloss's words. `scales` brings each text's gloss vector to length 1, and
+`share` is the part of a cosine that comes from the terms themselves.
 """
 
 from dataclasses import replace
@@ -46,8 +50,11 @@ def _gram_times(texts: TermVectors, mixes: Array) -> Array:
     return texts.times(*texts.combined(mixes))
 
 
-def _leading(values: Array, vectors: Array, dims: int, noise: float) -> Array:
-    """From eigenpairs of the Gram matrix, the mixes that give its `dims` leading singular vectors.
+def _whitening(values: Array, vectors: Array, dims: int, noise: float) -> Array:
+    """The `dims` leading eigenvectors of a matrix M, each over the root of its eigenvalue.
+
+    For the result W, Wᵀ·M·W is the identity and W·Wᵀ is M's inverse on their span. So if M is the
+    Gram matrix, W holds the mixes that give unit singular vectors.
 
     An eigenvalue below `noise` times the largest is taken for rounding, and dropped.
     """
@@ -56,7 +63,6 @@ def _leading(values: Array, vectors: Array, dims: int, noise: float) -> Array:
     vectors = vectors[:, order]
     # A sign is arbitrary, so the largest entry is made positive on every machine.
     signs = np.sign(vectors[np.abs(vectors).argmax(axis=0), np.arange(len(order))])
-    # Xᵀ times an eigenvector is as long as the root of its eigenvalue. Dividing makes that 1.
     return np.asarray(vectors * (signs / np.sqrt(values[order])))
 
 
@@ -77,7 +83,7 @@ def exact_basis(texts: TermVectors, dims: int) -> tuple[Array, Array | None]:
             (count, count), lambda mix: _gram_times(texts, mix.reshape(-1, 1)), dtype=np.float64
         )
         values, vectors = eigsh(operator, dims, v0=np.random.default_rng(0).random(count))
-    return texts.combined(_leading(values, vectors, dims, 1e-13))
+    return texts.combined(_whitening(values, vectors, dims, 1e-13))
 
 
 def rough_coordinates(texts: TermVectors, emphasis: Array, dims: int, run: Run) -> Array:
@@ -98,6 +104,7 @@ def rough_coordinates(texts: TermVectors, emphasis: Array, dims: int, run: Run) 
             least = by_row(matrix, _FAINT / np.sqrt(np.maximum(row_sizes(matrix), 1)))
             matrix = kept_entries(matrix, matrix.data > least)
         bag = replace(texts.bag, matrix=matrix)
+        # The scales are worked out in double precision, and only then is everything narrowed.
         scales = TermVectors.of(bag, texts.share, texts.expansion, run.threads).scales
         bag = replace(bag, matrix=_as_float32(bag.matrix))
         return TermVectors(bag, texts.share, expansion, scales.astype(np.float32))
@@ -127,12 +134,13 @@ def _rough_basis(texts: TermVectors, dims: int, run: Run) -> tuple[Array, Array 
     for _ in range(_POWER_STEPS):
         mixes = _orthonormal(images)
         images = _images(texts, mixes, run)
-    # The images are one step ahead of the mixes, which Nyström's method puts to use: it takes the
-    # Gram matrix to be factor·factorᵀ, whose eigenpairs come from the small factorᵀ·factor.
-    factor = images @ _leading(*np.linalg.eigh(mixes.T @ images), images.shape[1], 1e-6)
+    # Nyström's method takes the Gram matrix to be images·(mixesᵀ·images)⁻¹·imagesᵀ. That is
+    # factor·factorᵀ, whose eigenpairs come from those of the small factorᵀ·factor.
+    inverse_root = _whitening(*np.linalg.eigh(mixes.T @ images), images.shape[1], 1e-6)
+    factor = images @ inverse_root
     values, rotation = np.linalg.eigh(factor.T @ factor)
     vectors = factor @ (rotation / np.sqrt(np.maximum(values, 1e-30)))
-    return texts.combined(_leading(values, vectors, dims, 1e-6).astype(np.float32))
+    return texts.combined(_whitening(values, vectors, dims, 1e-6).astype(np.float32))
 
 
 def _images(texts: TermVectors, mixes: Array, run: Run) -> Array:
@@ -149,7 +157,7 @@ def _images(texts: TermVectors, mixes: Array, run: Run) -> Array:
 def _orthonormal(columns: Array) -> Array:
     """A basis of the columns' span. This is many times quicker than a QR decomposition."""
     wide = columns.astype(np.float64)
-    rotation = _leading(*np.linalg.eigh(wide.T @ wide), columns.shape[1], 1e-12)
+    rotation = _whitening(*np.linalg.eigh(wide.T @ wide), columns.shape[1], 1e-12)
     return np.asarray(wide @ rotation, np.float32)
 
 

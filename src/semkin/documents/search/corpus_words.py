@@ -15,6 +15,7 @@ at its end, so that looking up a word that the corpus lacks gives -1.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
+from operator import ne
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -150,7 +151,10 @@ class CorpusWords:
         """
         numbering = Numbering[str]()
         stems, words = numbering.numbers(forms.stems, 0)
-        norms, other_words = numbering.numbers(forms.norms, len(words))
+        # Most norms are their own stems, and need no second look-up.
+        norms = stems.copy()
+        others = places_of(np.fromiter(map(ne, forms.norms, forms.stems), bool, len(stems)))
+        norms[others], other_words = numbering.numbers(picked(forms.norms, others), len(words))
         words += other_words
 
         # A term's key is its stem, plus the number of words if it is a stop word.
