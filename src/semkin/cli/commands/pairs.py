@@ -102,6 +102,7 @@ def run(args: argparse.Namespace) -> None:
                     for position in range(len(chosen.measures))
                 ]
                 unscored.add((left, right), items, scores, rows.lines)
+                # A column of concepts gains further ones, such as their labels.
                 about = (naming.about(rows.columns[column], lacking[column]) for column in columns)
                 shown = (as_column(cells) for each in about for cells in each.values())
                 previous_column = [left] if previous else []

@@ -134,7 +134,9 @@ def _better_spellings(
     places = words_meant(typed, Strings(pack_strings(targets)), cost, lambda place: place + 1)
     meant = {word: targets[at] for word, at in zip(typed, places.tolist(), strict=True) if at >= 0}
 
-    # The corpus's terms are lemmas, which may be far from a mistyped `manufacturng`.
+    # The corpus's terms are lemmas, which may be far from a mistyped `manufacturng`. So the rest
+    # are compared with the inflected words of the taxonomy's glosses, such as `manufacturing`, and
+    # get that word's lemma if the corpus has it. A short word may be a name, and is left alone.
     glosses = glosses_of(reader.knowledge)
     others = [word for word in typed if word not in meant and len(word) >= _SHORTEST_NAME]
     for word, place in zip(others, glosses.mended(others).tolist(), strict=True):

@@ -64,7 +64,7 @@ def correct_typos(unknown: list[QueryWord], index: InvertedIndex, dictionary: Di
     The `unknown` words are those that neither the dictionary nor the taxonomy has.
     """
     corpus_words = index.words.words
-    term_of_norm = index.words.term_of_norm
+    term_of_norm = index.words.term_of_norm  # Its last entry, for the position -1, is -1.
     suspects = [
         word
         for word in unknown

@@ -93,6 +93,8 @@ def _of_a_phrase(
             return None
     if is_reordered and not heading_word:
         # Milk chocolate is no chocolate milk, but `abdomen distended` is a distended abdomen.
+        # So two bare nouns may not trade places. A link, a modifier or any other change of wording
+        # shows that the phrase was turned round: `cyst of the kidney`, `hypoplasia nails`.
         has_link = any(token.role < NOUN for token in (*stretch, *name.tokens))
         if len(words) == 2 and not (has_link or ways or words[1].role == MODIFIER):
             return None
