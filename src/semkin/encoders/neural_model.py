@@ -28,6 +28,7 @@ prompt and kept at full length."""
 
 _TOKENS_AT_ONCE = 512
 _POOLS: dict[str, Callable[[Array], Array]] = {
+    # By the names that models give them. `tokens` has the axes text, token and dimension.
     "cls": lambda tokens: tokens[:, 0],
     "lasttoken": lambda tokens: tokens[:, -1],
     "max": lambda tokens: tokens.max(axis=1),
@@ -55,11 +56,11 @@ def _tokenizer(library: ModuleType, files: ModelFiles) -> Any:
     The padding and the limit in the tokenizer's file are often left over from training.
     """
     tokenizer = library.Tokenizer.from_file(str(files.tokenizer))
-    if hasattr(tokenizer, "compile"):
+    if hasattr(tokenizer, "compile"):  # From tokenizers 1.0 on.
         tokenizer.padding = None
         tokenizer.truncation = library.Truncation(files.most_tokens)
         return tokenizer.compile()
-    # Before tokenizers 1.0, which cannot be installed beside transformers.
+    # Older versions are still needed, since 1.0 cannot be installed beside transformers.
     tokenizer.no_padding()
     tokenizer.enable_truncation(files.most_tokens)
     return tokenizer
@@ -76,6 +77,8 @@ def _depends_on_batch(graph: Path) -> bool:
 
 
 class _Session:
+    """An opened model: its tokenizer, and its *graph*, the network that ONNX Runtime runs."""
+
     def __init__(self, name: str) -> None:
         # ONNX Runtime otherwise reports its use to Microsoft.
         os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
@@ -88,7 +91,7 @@ class _Session:
         options = runtime.SessionOptions()
         # Our own threads take whole batches, which is quicker, obeys `workers` and survives a fork.
         options.intra_op_num_threads = 1
-        options.log_severity_level = 4
+        options.log_severity_level = 4  # Log only fatal errors.
         try:  # Neither library's errors have a narrower base.
             self._tokenizer = _tokenizer(tokenizers, self._files)
             self._graph = runtime.InferenceSession(
@@ -102,11 +105,13 @@ class _Session:
             raise FileError.at(name, f"cannot be run as a sentence model: {cause}") from error
 
     def _tokens(self, text: str) -> list[int]:
+        """The numbers of a text's tokens. A lone surrogate, which is not UTF-8, is read as `?`."""
         text = text.strip().encode(errors="replace").decode()
         return list(self._tokenizer.encode(text.lower() if self._files.lowers_case else text).ids)
 
     def _pooled(self, tokens: Array) -> Array:
         """One vector for each row of token numbers."""
+        # Every input that a model may ask for. Nothing is padded, so no token is masked.
         known = {
             "input_ids": tokens,
             "attention_mask": np.ones_like(tokens),
@@ -114,6 +119,7 @@ class _Session:
             "position_ids": np.indices(tokens.shape, np.int64)[1],
         }
         states = self._graph.run(None, {name: known[name] for name in self._inputs})[0]
+        # An output named `logits` holds scores of classes or of words, which are no such vectors.
         if states.shape[:-1] != tokens.shape or self._graph.get_outputs()[0].name == "logits":
             raise ValueError("it does not give a vector for each token")
         return np.hstack([_POOLS[mode](states) for mode in self._files.pooling])
@@ -139,7 +145,7 @@ class _Session:
             vector_of.update(zip(batch, pooled, strict=True))
 
         run_slices(run, len(batches), 1, threads)
-        dimensions = self._files.dimensions if role else None
+        dimensions = self._files.dimensions if role else None  # How many to keep; None keeps all.
         return np.array([vector_of[text][:dimensions] for text in texts])
 
 

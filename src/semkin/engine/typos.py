@@ -42,7 +42,8 @@ class TypoFinder:
     def __init__(
         self, take: Callable[[Array], list[str]], text: Array, starts: Array, by_initial: bool
     ) -> None:
-        """`text` holds the strings in UTF-8, each with a NUL after it. `take` decodes some."""
+        """`text` holds the strings in UTF-8, each with a NUL after it. `starts` has where each
+        begins, and then where the last ends. `take` gives the strings at some positions."""
         self._take = take
         self._by_initial = by_initial
         lengths, letters = np.empty((2, len(starts) - 1), np.uint32)
@@ -83,7 +84,10 @@ class TypoFinder:
         return rows, positions, edits
 
     def _candidates(self, texts: list[str], most: int) -> Iterator[tuple[Array, Array]]:
-        """Yield, in batches, the pairs of a text and a string whose outlines allow `most` edits."""
+        """Yield, in batches, the pairs of a text and a string whose outlines allow `most` edits.
+
+        A batch is two arrays: each text's *row*, its place in `texts`, and each string's position.
+        """
         encoded = [text.encode("utf-8", "surrogatepass") + b"\0" for text in texts]
         joined = np.frombuffer(b"".join(encoded), np.uint8)
         starts = np.array([0, *accumulate(map(len, encoded))])[:-1]
@@ -99,6 +103,7 @@ class TypoFinder:
         if not searches:
             return
         rows, groups = np.array(searches).T
+        # The lowest group to search. Its length stops at 0, so that the initial stays as it is.
         shortest = groups - np.minimum(groups & 0xFF, most)
         firsts = self._groups.searchsorted(shortest.astype(np.uint16))
         stops = self._groups.searchsorted((groups + most).astype(np.uint16), "right")
@@ -115,11 +120,11 @@ class TypoFinder:
         order = positions.argsort()
         sound = _sound(text)
         others = self._take(positions[order])
-        rows = [
+        fault_counts = [
             (count, 0, 0, 0) if _sound(other) == sound else (count, *_differences(text, other))
             for count, other in zip(edits[order].tolist(), others, strict=True)
         ]
-        return positions[order], np.array(rows, float).reshape(-1, len(COSTS))
+        return positions[order], np.array(fault_counts, float).reshape(-1, len(COSTS))
 
 
 def _close_outlines(
@@ -132,8 +137,9 @@ def _close_outlines(
     """
     ranges = zip(firsts.tolist(), stops.tolist(), strict=True)
     compared = np.concatenate([letters[first:stop] for first, stop in ranges])
-    bounds = starts_of(stops - firsts)
-    # One edit brings in one letter at most, and takes away one at most.
+    bounds = starts_of(stops - firsts)  # Where each text's strings start in `compared`.
+    # One edit brings in one letter at most, and takes away one at most. A quick test of both
+    # counts together comes first, and the pairs that pass it are tested on each count.
     unshared = np.bitwise_count(typed.repeat(stops - firsts) ^ compared)
     (near,) = (unshared <= 2 * most).nonzero()
     rows = bounds.searchsorted(near, "right") - 1
@@ -160,5 +166,5 @@ def _differences(text: str, other: str) -> tuple[int, ...]:
 
 def _outlines(text: Array, starts: Array) -> tuple[Array, Array]:
     """The length and the set of letters of each string in `text`, given where each one starts."""
-    bits = _BIT_OF_BYTE.take(text)
+    bits = _BIT_OF_BYTE.take(text)  # 0 for a NUL and for the later bytes of a character.
     return np.add.reduceat(bits > 0, starts, dtype=np.uint32), np.bitwise_or.reduceat(bits, starts)

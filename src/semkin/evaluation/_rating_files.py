@@ -28,6 +28,7 @@ from semkin.formats.text_encoding import assume_encoding
 from semkin.taxonomy.source import POS_NAMES
 
 _TEXT_STEMS = ("sentence", "text", "sent", "document")
+"""How the heading of a column of texts may start."""
 _TEXT_PAIR_NAMES = [
     (stem + first, stem + second) for stem in _TEXT_STEMS for first, second in ("12", "ab")
 ]
@@ -41,7 +42,8 @@ _POS = {**POS_NAMES, "j": "a", "": ""}
 """MEN writes `j` for an adjective."""
 _TAGGED = re.compile(r"(.+)-([nvjar])")
 """A word with its part of speech, as MEN writes it: `sun-n`."""
-# The STS Benchmark has no header, and names the sources of some rows in two more cells.
+# The STS Benchmark has no header, and is known by the genre in its first cell. A row has seven
+# cells, but some name their sources in two more, so the table is widened to nine.
 _STS_GENRES = ("main-captions", "main-news", "main-forum")
 _STS_COLUMNS = (5, 6, 4)  # The two sentences and the rating.
 _STS_WIDTH = 9
@@ -95,6 +97,7 @@ def read_ratings(
         raise FileError.at(table.source, "has no rows below its header")
     notes = table.notes
     is_sts = table.width >= 7 and table.sample.columns[0][0].startswith(_STS_GENRES)
+    # `indexes` are the columns of the two items, the rating and, if it was chosen, the pos.
     if is_sts and not table.header:
         table = replace(table, width=max(table.width, _STS_WIDTH))
         indexes = list(map(table.index, chosen)) or list(_STS_COLUMNS)
@@ -116,7 +119,7 @@ def read_ratings(
         return ratings
     pos_columns = indexes[3:] or _pos_columns(table, indexes)
     sides = [_pos_cells(table, index, rows) for index in pos_columns]
-    if sides:  # One column serves both sides.
+    if sides:  # If there is only one column, it serves both sides.
         ratings = replace(ratings, pos=list(zip(sides[0], sides[-1], strict=True)))
     return _untagged(ratings) if taxonomy._knowledge.is_wordnet else ratings
 
@@ -136,7 +139,8 @@ def kind_of(items: Sequence[str], taxonomy: Taxonomy, named_texts: bool = False)
 
 
 def _is_item(taxonomy: Taxonomy, cell: str) -> bool:
-    # WordNet knows numbers and letters, but columns of them are ratings and codes.
+    """Whether a cell is a word or a concept, which shows a row of data or a column of items."""
+    # WordNet knows numbers and letters, but columns of them are ratings and codes, so they fail.
     if cell.startswith("#") or is_number(cell) or len(cell) < 2:
         return False
     word = tagged[1] if (tagged := _TAGGED.fullmatch(cell)) else cell
@@ -149,7 +153,8 @@ def _columns(table: Table, is_item: Callable[[str], bool]) -> list[int]:
     advice = "name the two items' columns and the rating's, as in `columns=[1, 2, 3]`"
     named_pair = next(named_columns(table, _PAIR_NAMES), [])
     if table.width == len(numeric) == 3 and not named_pair and table.find(*_RATING_NAMES) is None:
-        return [0, 1, 2]  # A taxonomy's ids may be numbers.
+        return [0, 1, 2]  # A taxonomy's ids may be numbers, so go by the usual order.
+    # `settle` gets the columns whose cells pass `holds`, if they are too many or too few.
     (rating,) = choose_columns(
         table,
         "the ratings",
@@ -162,9 +167,10 @@ def _columns(table: Table, is_item: Callable[[str], bool]) -> list[int]:
 
     def settle(fitting: list[int]) -> list[int]:
         """Narrow the columns that may hold items down to two, if anything tells which."""
+        # The columns that are neither empty nor parts of speech.
         filled = table.holding(lambda cell: cell.casefold() not in _POS)
         texts = [column for column in filled if column != rating and column not in numeric]
-        # What follows the rating, such as SimVerb's relation, describes the pair.
+        # What follows the rating, such as SimVerb's relation, describes the pair and is no item.
         before = [column for column in fitting if column < rating]
         return next((pair for pair in (named_pair, texts, before) if len(pair) == 2), fitting)
 
@@ -216,13 +222,15 @@ def _pos_columns(table: Table, taken: list[int]) -> list[int]:
     if not table.header:
         tags = table.holding(lambda cell: cell.casefold() in _POS)
         tags = [index for index in tags if index not in taken]
-        # Other codes, such as WordSim-353's for relations, share some letters with these.
+        # Other codes, such as WordSim-353's for relations, share some letters with these. So every
+        # cell of the column must be a part of speech, and not just most of the first ones.
         return [i for i in tags if _POS.keys() >= set(map(str.casefold, table.column(i)))][:2]
     names = [("pos1", "pos2"), ("pos_a", "pos_b"), ("pos",), ("part of speech",)]
     return next(named_columns(table, names), [])
 
 
 def _pos_cells(table: Table, column: int, rows: list[int]) -> list[str]:
+    """The part of speech in each of these rows, as one letter, or empty where none is given."""
     cells = table.column(column)
     for row in rows:
         if cells[row].casefold() not in _POS:

@@ -2,7 +2,8 @@
 
 This is what `semkin docs` and `read_texts` read. `text_columns.py` picks a table's columns.
 A `TextKind` lists the column names under which one kind of text, such as documents or queries, is
-looked for.
+looked for. Where several files make one collection, its `earlier_choice` gives the columns that an
+earlier file was read by, if this file has them too.
 """
 
 import dataclasses
@@ -144,7 +145,10 @@ def read_collection(
     sheet: str | int | None,
     separator: str | None,
 ) -> SourceTexts:
-    """Tell the source's format, and read it. `chosen` names the columns of the texts."""
+    """Tell the source's format, and read it.
+
+    `chosen` names the columns of the texts. The later arguments are as in `read_texts`.
+    """
     if not isinstance(path, str | os.PathLike) or is_parquet_folder(path):
         collection = _from_table(read_table(path, sheet=sheet), kind, chosen, id_column, header)
     elif Path(path).is_dir():
@@ -197,6 +201,7 @@ def is_folder_of_texts(folder: StrPath) -> bool:
 
 
 def _is_named_as_text(name: str) -> bool:
+    """Whether a file's suffix is that of a text, or is only a number, as in `notes.1`."""
     suffix = Path(name).suffix.lower()
     return suffix in _TEXT_SUFFIXES or suffix[1:].isdigit()
 
@@ -205,7 +210,7 @@ def _from_folder(folder: StrPath) -> SourceTexts:
     """Each text file under a folder, named by its path there. Hidden files are left out."""
     texts = {}
     skipped = []
-    code_pages = {}
+    code_pages = {}  # The encoding in which each file was read, if that was not Unicode.
     for name in sorted(_entries(Path(folder), "")):
         path = Path(folder, name)
         if path.is_file() and _is_named_as_text(name):
@@ -222,7 +227,10 @@ def _from_folder(folder: StrPath) -> SourceTexts:
 
 
 def _entries(folder: Path, prefix: str) -> Iterator[str]:
-    """All that is below a folder. `rglob` would pass over a locked one without a word."""
+    """The path of each file below a folder, after `prefix`, except for hidden ones.
+
+    A folder that cannot be read is an error, whereas `rglob` would pass over it.
+    """
     with reporting(folder), os.scandir(folder) as listing:
         entries = [entry for entry in listing if not entry.name.startswith(".")]
     for entry in entries:
@@ -236,7 +244,7 @@ def _starts_with_header(content: str, kind: TextKind) -> bool:
     """Whether the first line names columns, which shows a table in a pipe or a .txt file."""
     first = content[:_LONGEST_HEADER].partition("\n")[0]
     cells = re.split("[\t,;]", first)
-    # In prose, a space follows the punctuation.
+    # In prose, a space follows the punctuation, so a cell that starts with one is no name.
     are_names = all(len(cell.split()) < 4 and not cell.startswith(" ") for cell in cells)
     is_known = any(name_key(cell) in kind.texts for cell in cells) or kind.earlier_choice(cells)
     return len(cells) > 1 and are_names and bool(is_known)
@@ -277,18 +285,23 @@ def _from_table(
 
 
 def _id_column(table: Table, kind: TextKind, id_name: str | None) -> int | None:
+    """The column named `id_name`, or by default one with a usual name for ids. `""` means none."""
     if id_name is not None:
         return table.index(id_name) if id_name else None
     if table.header:
         return table.find(*kind.ids)
-    # An index that was made from a table with no header remembers names such as `column1`.
+    # With no header, the columns have names such as `column1`. `kind.ids` may have one of those,
+    # if the texts are for an index that was made from such a table.
     return next((table.names.index(name) for name in kind.ids if name in table.names), None)
 
 
 def _other_columns(
     table: Table, of_ids: list[int], of_texts: list[int], with_texts: bool
 ) -> OtherColumns:
-    """See `SourceTexts.other_columns`. Empty columns with no name are left out too."""
+    """See `SourceTexts.other_columns`. Empty columns with no name are left out too.
+
+    `of_ids` and `of_texts` are the columns that gave the ids and the texts.
+    """
     left_out = of_ids if with_texts else of_ids + of_texts
     if len(set(left_out)) == table.width:
         return {}
@@ -333,7 +346,10 @@ class _JsonRecords:
         return []
 
     def column(self, *names: str) -> list[str]:
-        """Each record's text under the first of these names that the records have."""
+        """Each record's text under the first of these names that the records have.
+
+        Any spelling of the name will do, unless just one is given and a field is spelt exactly so.
+        """
         is_exact = len(names) == 1 and names[0] in self.fields
         keys = list(names) if is_exact else self.spellings(*names)
         if not keys:
@@ -366,6 +382,10 @@ class _JsonRecords:
 def _from_json(
     content: str, path: StrPath, kind: TextKind, text_fields: list[str], id_field: str | None
 ) -> SourceTexts:
+    """The texts of JSON records. `id_field` is as `id_column` in `read_texts`.
+
+    With no `text_fields`, a text is a field with a usual name, its *body*, after any headings.
+    """
     source = display_name(path)
     records = _JsonRecords(content, source)
     notes = []

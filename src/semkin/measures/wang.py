@@ -70,13 +70,19 @@ class Wang(SharedAncestors):
         return super()._scorer(_with_parts(knowledge))
 
     def _finish(self, shared: Array, both: Array) -> Array:
+        """The scores, from the shared ancestors' summed S-values and those of both concepts."""
         shared /= both
         return shared
 
     def _working(self, shared: float, first: float, second: float) -> str:
+        """The arithmetic of `_finish` for one pair, as an explanation shows it."""
         return f"{number(shared)} / ({number(first)} + {number(second)})"
 
     def _relation_weights(self, knowledge: KnowledgeBase) -> dict[str, float]:
+        """The weight of each relation in the hierarchy.
+
+        If `others` names relations, it must name just those there are, besides is-a and part-of.
+        """
         relations = knowledge.description["hierarchy_relations"] or ["is_a"]
         weights: dict[str, Any] = {"is_a": self.is_a, "part_of": self.part_of}
         if not isinstance(self.others, tuple):
@@ -96,7 +102,7 @@ class Wang(SharedAncestors):
         if len(weights) == 1:
             return np.full(len(graph.parents), float(*weights.values()))
         links = _paired(owners(np.diff(graph.parent_starts)), graph.parents)
-        # A link to a virtual root counts as is-a.
+        # A link to a virtual root, whose number is past the concepts', counts as is-a.
         link_weights = np.where(graph.parents < graph.concept_count, 0.0, self.is_a)
         for relation, weight in weights.items():
             is_of_relation = np.isin(links, _paired(*knowledge.links(relation)))
@@ -104,6 +110,7 @@ class Wang(SharedAncestors):
         return link_weights
 
     def _vectors(self, knowledge: KnowledgeBase) -> Vectors:
+        """Each node's ancestors, with their S-values. A *node* is a concept or a virtual root."""
         graph = knowledge.graph
         ancestry = knowledge.ancestry
         weights = set(self._relation_weights(knowledge).values())
@@ -118,13 +125,14 @@ class Wang(SharedAncestors):
         return Vectors(ancestry.starts, ancestry.ancestors, values, graph.node_count)
 
     def _explain(self, knowledge: KnowledgeBase, a: int, b: int, score: float) -> Explanation:
+        """The base class's explanation, with a weight on each step of its two paths."""
         knowledge = _with_parts(knowledge)
         explanation = super()._explain(knowledge, a, b, score)
         graph = knowledge.graph
         weights = self._link_weights(knowledge)
 
         def weight_of(parent: int, child: int) -> float:
-            if parent < 0:  # A virtual root has no id to find.
+            if parent < 0:  # A virtual root, which has no id, so that `find_concept` gave -1.
                 return self.is_a
             return float(
                 weights[graph.parent_starts[child] + graph.parents_of(child).index(parent)]
@@ -155,6 +163,7 @@ def _with_parts(knowledge: KnowledgeBase) -> KnowledgeBase:
 
 
 def _by_relation(given: str | Mapping[str, float]) -> tuple[tuple[str, float], ...]:
+    """A mapping or text of weights as sorted (relation, weight) pairs, which can be hashed."""
     if isinstance(given, Mapping):
         return tuple(sorted(given.items()))
     try:
@@ -179,13 +188,15 @@ def _best_products(knowledge: KnowledgeBase, link_weights: Array) -> Array:
     entries = _paired(owners(sizes), ancestry.ancestors)
     order = np.argsort(entries)
     entries = entries[order]
-    values: Array = (ancestry.hops == 0).astype(np.float64)
+    values: Array = (ancestry.hops == 0).astype(np.float64)  # Each node has 1 for itself.
     # From the roots down, each child takes its parents' values times the weight of its link.
     for level in levels(graph.depth):
         links, counts = run_positions(graph.parent_starts, level)
         children = level.repeat(counts)
         parents = graph.parents[links]
         for part in split_by_cost(starts_of(sizes[parents]), _ENTRIES_AT_ONCE):
+            # `above` are the places of the parents' entries, and `wanted` the children's entries
+            # for the same ancestors.
             above, lengths = run_positions(ancestry.starts, parents[part])
             wanted = _paired(children[part].repeat(lengths), ancestry.ancestors[above])
             products = values[above] * link_weights[links[part]].repeat(lengths)

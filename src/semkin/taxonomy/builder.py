@@ -3,7 +3,9 @@
 `build` numbers the concepts, checks the hierarchy for cycles, adds virtual roots and packs the
 texts. Each `with_` function returns a built taxonomy with something added.
 
-A concept's *group* is its part of speech or its namespace.
+A concept's *group* is its part of speech or its namespace. Its *name*, if the source has names, is
+a unique text such as `dog.n.01` to show in place of its id. A *node* is a concept or a virtual
+root. A `section` is some arrays whose names share a prefix.
 """
 
 import hashlib
@@ -43,7 +45,7 @@ def source_of_edges(edges: Iterable[Sequence[Any]], title: str = "the taxonomy")
     children = []
     parents = []
     for position, edge in enumerate(edges, 1):
-        try:
+        try:  # A string, mapping or set of two would unpack too, so `[]` makes those fail.
             child, parent = [] if isinstance(edge, str | Mapping | Set) else edge
         except (TypeError, ValueError):
             raise InputError(f"edge {position} is {edge!r}, not a (child, parent) pair") from None
@@ -81,10 +83,13 @@ def build(source: Source, roots: str | None = None) -> KnowledgeBase:
     arrays |= _key_arrays(source, numbering, ids, names)
     arrays |= _text_arrays(source, numbering)
     links = {name: numbering.links(pairs) for name, pairs in source.links.items()}
-    if list(relations) != [IS_A]:  # Otherwise the graph has just these links already.
+    # The graph does not say which relation a link has. So unless all are is-a, they are stored by
+    # relation too, as those outside the hierarchy are.
+    if list(relations) != [IS_A]:
         links |= relations
     for name, pairs in links.items():
         arrays |= _link_arrays(f"links/{name}", *pairs)
+    # A wordnet has some links once more under finer kinds, such as parts and members for meronyms.
     for name, finer_links in source.link_kinds.items():
         arrays |= _link_arrays(f"link_kinds/{name}", *numbering.links(finer_links))
 
@@ -183,6 +188,7 @@ def _text_arrays(source: Source, numbering: _Numbering) -> dict[str, Array]:
         texts = getattr(source, kind)
         if any(texts or ()):
             arrays |= section(kind, pack_strings(numbering.reordered(texts)))
+    # A lexname is a wordnet's lexicographer file, such as `noun.animal`. Each is stored only once.
     if any(source.lexnames or ()):
         lexnames, files = np.unique(numbering.reordered(source.lexnames), return_inverse=True)
         arrays |= section("lexnames", pack_strings(lexnames.tolist()))
@@ -254,12 +260,13 @@ def _graph_arrays(
     if roots != "separate":
         # Roots that are to be comparable get one virtual parent, unless a root is alone.
         tops = np.flatnonzero(is_root)
+        # The roots that have the same number in `families` share a join.
         families = np.zeros_like(tops) if roots == "join" else groups[tops]
         joined = np.bincount(families)[families] > 1
         join_groups, joins = np.unique(families[joined], return_inverse=True)
         add_parents(tops[joined], joins, join_groups)
     parent_starts, parents = adjacency(children, parents, len(groups))
-    padding = (0, len(groups) - first_join)
+    padding = (0, len(groups) - first_join)  # Each join gets depth 0.
     return {
         "parent_starts": parent_starts,
         "parents": parents,
@@ -272,6 +279,7 @@ def _graph_arrays(
 def _lexicon_section(
     language: str, senses: Senses, concepts: Array, graph: Graph, has_pos: bool
 ) -> dict[str, Array]:
+    """The arrays of one language's words. `concepts` has the number of each sense's concept."""
     arrays = lexicon_arrays(senses, concepts, graph, is_english(language), has_pos)
     return section(f"lexicon/{language}", arrays)
 
@@ -303,6 +311,7 @@ def with_hierarchy_relation(knowledge: KnowledgeBase, relation: str) -> Knowledg
     is_a_children, is_a_parents = graph.links()
     children = np.append(is_a_children, starts[inside])
     parents = np.append(is_a_parents, ends[inside])
+    # A depth below 0 shows that the new links closed a cycle, which is then broken.
     if (hierarchy.longest_paths(children, parents, graph.concept_count) < 0).any():
         kept = ~links_to_drop(children, parents, graph.concept_count)
         children = children[kept]
@@ -328,7 +337,7 @@ def with_annotations(
     notes: Sequence[str] = (),
     row_counts: Mapping[str, int] | None = None,
 ) -> KnowledgeBase:
-    """Set the concepts of each item. An unknown concept is an error.
+    """Set the concepts of each annotated item, such as a disease. An unknown concept is an error.
 
     `row_counts` says how many rows of a file name each concept. Without it, each concept that an
     item lists counts as a row.
@@ -338,7 +347,7 @@ def with_annotations(
     lists = [by_item[name] for name in names]
     members = list(chain.from_iterable(lists))
     texts, places = distinct_texts(members, np.arange(len(members)))
-    concepts = find_concepts(knowledge, texts)[places]
+    concepts = find_concepts(knowledge, texts)[places]  # -1 for an unknown one.
     if (concepts < 0).any():
         raise unknown_concept(knowledge, members[int(concepts.argmin())])
     count = knowledge.graph.concept_count
@@ -353,6 +362,7 @@ def with_annotations(
         **section("names", pack_strings(names, searchable=True)),
         "starts": starts,
         "concepts": concepts,
+        # The concepts that some row names, and then how many rows name each.
         "counted": np.flatnonzero(rows).astype(np.int32),
         "row_counts": rows[rows > 0].astype(np.int32),
     }

@@ -1,11 +1,12 @@
 """Closing up codes, so that `KX-TS108W` and `KXTS108W` are one word, and `USB-C` and `USB C` too.
 
-A *code* is a name of letters and digits, such as a product's model number. A *chain* is a run of
+A *code* is a name of letters and digits, such as a product's model number. A *chain* is a series of
 tokens with no space between them, and a *segment* is what stands between two of its hyphens or
 slashes. The kinds of two segments decide whether they are parts of one code.
 
 Those hyphens and slashes are not tokens. Each token after a chain's first has the mark `ATTACHED`,
-and one that follows a hyphen or a slash has a further mark for that.
+and one that follows a hyphen or a slash has a further mark for that. So a token goes on a segment
+only if `ATTACHED` is its sole mark. The space of `USB C` is treated as a hyphen.
 """
 
 import numpy as np
@@ -19,7 +20,8 @@ from semkin.text.tokens import Respelling, Tokens
 from semkin.text.vocabulary import Vocabulary
 
 # The kinds of token and of segment. A fragment has a few letters that make no word: `USB`, `Wal`.
-# A mixed one has letters and digits, and one of the kind `_OTHER` is never part of a code.
+# A short word has up to three letters. A mixed one has letters and digits, or is a segment of
+# several tokens. One of the kind `_OTHER` is never part of a code.
 _WORD, _SHORT_WORD, _FRAGMENT, _LETTER, _DIGITS, _MIXED, _OTHER = range(7)
 
 _LONGEST_FRAGMENT = 4
@@ -69,6 +71,7 @@ def _doubtful_chains(linked: In, kinds: In, marks: In, firsts: Out, lasts: Out) 
             is_doubtful = False
         left = kinds[place - 1]
         is_after_separator = marks[place] != ATTACHED
+        # It takes a separator after a fragment, or one with a `_WORD` on neither side.
         if is_after_separator and (left == _FRAGMENT or (left != _WORD and kinds[place] != _WORD)):
             is_doubtful = True
         is_last = entry + 1 == len(linked) or linked[entry + 1] > place + 1
@@ -84,7 +87,7 @@ def _segments(
 ) -> tuple[list[int], list[str], list[int]]:
     """The first token, the spelling and the kind of each segment of a chain.
 
-    The first list ends with the length of the chain.
+    `rows` are the types of the chain's tokens. The first list ends with the length of the chain.
     """
     kind_of = vocabulary.column(_kinds)
     starts: list[int] = []
@@ -106,6 +109,7 @@ def _segments(
 def _codes_in(vocabulary: Vocabulary, rows: list[int], marks: list[int]) -> list[Respelling]:
     """The first token, the last token and the closed spelling's tokens of each code in a chain."""
     starts, segments, kinds = _segments(vocabulary, rows, marks)
+    # A serial number, three or more segments of digits that are too long for a date, is one code.
     is_serial = len(kinds) > 2 and set(kinds) == {_DIGITS}
     is_serial = is_serial and sum(map(len, segments)) >= _DIGITS_IN_A_SERIAL
     codes = []
@@ -168,7 +172,7 @@ def _kind(spelling: str, norm: str, row_flags: int, is_english: bool) -> int:
         return _WORD
     if length == 1 and not row_flags & flags.STOP_WORD:
         return _LETTER
-    # Outside English there is no telling a word from a fragment.
+    # Outside English there is no telling a word from a fragment, so three letters make a word.
     is_word = row_flags & _IS_LISTED or norm in english.PREFIXES or (not is_english and length > 2)
     if not is_word:
         return _FRAGMENT

@@ -50,7 +50,8 @@ class Reader:
     Args:
         knowledge: The source of phrases and, unless it borrows WordNet's, of the dictionary.
         ignored: The user's stop words, which get the flag `IGNORED`.
-        is_literal: Stop after the first step, and keep each word's spelling, as the papers do.
+        is_literal: Stop after the first step, and keep each word's spelling, as published methods
+            do. Line breaks, tabs and bullets are still dropped.
         keeps_parts: Leave as they are the compounds whose parts one might search for.
 
     Example:
@@ -75,6 +76,7 @@ class Reader:
         self._local = threading.local()
 
     def __reduce__(self) -> tuple[Any, ...]:
+        # What the threads remember cannot be pickled, so a copy starts afresh.
         return Reader, (self.knowledge, self.ignored, self.is_literal, self.keeps_parts)
 
     @cached_property
@@ -120,7 +122,10 @@ class Reader:
 
     @staticmethod
     def _cuts_in_kernel(size: int) -> bool:
-        """Whether texts of `size` characters in all are cut by the compiled kernel."""
+        """Whether texts of `size` characters in all are cut by the compiled kernel.
+
+        Asking also counts their steps towards those after which the kernel is compiled.
+        """
         return size >= _FEWEST_CHARACTERS_FOR_KERNEL and number_pieces.compiles(size // 4)
 
     def _known_pieces(self, size: int) -> Pieces:
@@ -136,7 +141,10 @@ class Reader:
     def _tokens(
         self, known: Pieces, texts: Sequence[str], pieces: list[str] | NumberedPieces
     ) -> Tokens:
-        """Turn the pieces of some texts into their finished tokens."""
+        """Turn the pieces of some texts into their finished tokens.
+
+        The pieces are a plain list or, from the kernel, the distinct ones and each use's number.
+        """
         try:
             if isinstance(pieces, list):
                 columns = known.tokens(known.numbers(pieces), _NO_MARKS)
@@ -147,7 +155,8 @@ class Reader:
             tokens = Tokens(self, known.vocabulary, texts, *columns)
             self._finish(tokens)
         except BaseException:
-            self._local.pieces = None  # Ctrl-C may have left a word only half added.
+            # Ctrl-C may have left a word only half added, so forget all that was remembered.
+            self._local.pieces = None
             raise
         return tokens
 
@@ -158,6 +167,8 @@ class Reader:
             _drop_breaks(tokens, drops_all=self.is_literal)
         if self.is_literal:
             return
+        # Opening a token such as `don't` makes new ones, whose flags `present` lacks. So the next
+        # two steps run after it too.
         if present & flags.SEVERAL_WORDS:
             open_words(tokens)
         if present & (flags.AMBIGUOUS | flags.SEVERAL_WORDS):
@@ -173,7 +184,9 @@ class Reader:
 def _drop_breaks(tokens: Tokens, drops_all: bool) -> None:
     """Drop the line breaks that only wrap a sentence or, with `drops_all`, every break.
 
-    A sentence goes on if its line ends in a stop word, or if the next line starts with no capital.
+    A *break* is a line break, a tab, a bullet or a dash between spaces. A sentence goes on if its
+    line ends in a stop word with no capital, or if the next line starts with no capital. A line
+    break after another break, or before punctuation, always stays.
     """
     places = tokens.having(flags.BREAK)
     if not drops_all:
@@ -182,7 +195,7 @@ def _drop_breaks(tokens: Tokens, drops_all: bool) -> None:
         after = tokens.flags[places + 1]
         is_unfinished = before & (flags.STOP_WORD | flags.CAPITALISED) == flags.STOP_WORD
         goes_on = is_unfinished | (after & flags.CAPITALISED == 0)
-        # `2. Seizures` opens an item of a list.
+        # `2. Seizures` opens an item of a list, so the break stays unless the line is unfinished.
         is_numbered = after & flags.NUMBER > 0
         is_numbered &= tokens.flags.take(places + 2, mode="clip") & flags.PUNCTUATION > 0
         goes_on &= is_unfinished | ~is_numbered

@@ -4,6 +4,9 @@ Each verb has one generic class. `request_model` makes a subclass of it for each
 that kind's item type and options. A request's *cost* is about how many pairs it scores, and decides
 which process answers it. An *instant* request is so quick that it is not even given a thread. That
 needs *warm* verbs, which have built their tables in scoring an earlier pair.
+
+*Verbs* also means the library's object that has them, such as `taxonomy.words`. An item's *members*
+are the words or concepts that it is scored by: one for a word or a concept, and more for a set.
 """
 
 import io
@@ -36,6 +39,7 @@ _MOST_INSTANT_SENSE_PAIRS = 400
 
 class VerbRequest(ApiRequest):
     kind: ClassVar[str]
+    """The kind of item, a key of `KINDS`: words, concepts, word-sets, concept-sets or texts."""
     verb: ClassVar[str]
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -62,7 +66,7 @@ class VerbRequest(ApiRequest):
     def cost(self, taxonomy: Taxonomy) -> int:
         """About how many pairs there are to score, by which the scheduler chooses a process."""
         left, right = self.sides()
-        cost = MEDIUM_COST
+        cost = MEDIUM_COST  # For a search of every candidate, which are not counted.
         if right is not None:
             rows = self._sizes(left, taxonomy)
             cols = self._sizes(right, taxonomy)
@@ -84,7 +88,7 @@ class VerbRequest(ApiRequest):
             return [len(text) // _CHARACTERS_IN_A_MEMBER + 1 for text in items]
         if not self.kind.endswith("sets"):
             return [1] * len(items)
-        named = taxonomy.annotations
+        named = taxonomy.annotations  # An annotated item's id stands for the set of its concepts.
 
         def size(item: str | list[str]) -> int:
             if isinstance(item, list):  # A member may be an annotated item too.
@@ -123,6 +127,7 @@ class Similarity(_OnePair[Item], Generic[Item]):
     response_model = schemas.OneScore
 
     def is_instant(self, resources: Resources) -> bool:
+        """It is for warm verbs, with two known concepts or two known words of few senses."""
         if self.kind not in ("words", "concepts"):
             return False
         if self.prepared(resources)[0] not in resources.warm:
@@ -135,6 +140,8 @@ class Similarity(_OnePair[Item], Generic[Item]):
     def answer(self, resources: Resources) -> object:
         verbs, keywords = self.prepared(resources)
         score = verbs.similarity(self.a, self.b, **keywords)
+        # One real score makes the verbs warm, if their measure is quick and their language the
+        # default one, which is the one whose senses `is_instant` counts.
         is_first_score = verbs not in resources.warm and not np.isnan(score)
         if is_first_score and _is_formula(chosen_measure(keywords)) and "lang" not in keywords:
             resources.warm.add(verbs)
@@ -167,6 +174,7 @@ class Paired(VerbRequest, Generic[Item]):
         return self.left, self.right
 
     def _pairs(self, rows: list[int], cols: list[int]) -> int:
+        """Each item meets only the one beside it."""
         return sum(map(int.__mul__, rows, cols))
 
     def answer(self, resources: Resources) -> object:
@@ -206,7 +214,7 @@ class Matrix(_RowsAndColumns[Item], Generic[Item]):
     def answer(self, resources: Resources) -> object:
         verbs, keywords = self.prepared(resources)
         scores = verbs.matrix(self.rows, self.cols, dtype="float64", **keywords)
-        down, across = map(np.arange, scores.shape)
+        down, across = map(np.arange, scores.shape)  # The order of the rows, and of the columns.
         if self.cluster:
             from semkin.drawing.leaf_order import cluster
 
@@ -275,10 +283,12 @@ class Nearest(VerbRequest, Generic[Item]):
         return {"neighbors": neighbors, "unknown": self.unknown(resources), **tie}
 
     def _about(self, item: Any, resources: Resources) -> str:
+        """A text to show beside a neighbour: its definition, its label or its document's text."""
         if isinstance(self.among, dict):  # The item is the caller's own label.
             return ""
         if self.kind == "concepts":
             concept = resources.taxonomy.concepts[item]
+            # A concept with a name of its own, such as `dog.n.01`, needs no label.
             label = concept.label if concept.name == concept.id else ""
             return ": ".join(filter(None, [label, concept.definition]))
         if self.kind == "concept-sets" and isinstance(item, str):
@@ -310,7 +320,8 @@ class Cluster(VerbRequest, Generic[Item]):
 
     def cost(self, taxonomy: Taxonomy) -> int:
         check_limit("clustered_items", len(self.items), "items to cluster")
-        # SciPy takes long to import, which the server's own process should not wait for.
+        # SciPy takes long to import, which the server's own process should not wait for. So the
+        # cost is always high enough to go to a worker.
         return max(super().cost(taxonomy), MEDIUM_COST)
 
     def answer(self, resources: Resources) -> object:
@@ -345,6 +356,7 @@ VERBS: dict[str, Any] = {
 
 @cache
 def request_model(kind: str, verb: str) -> type[VerbRequest]:
+    """The class of one verb's requests for one kind of item, such as `WordSetsMatrixRequest`."""
     name = "".join(filter(str.isalpha, f"{kind} {verb}".title())) + "Request"
     base: Any = Cluster if verb == "cluster" else VERBS[verb]
     item, fields = KINDS[kind]
@@ -357,11 +369,13 @@ def request_model(kind: str, verb: str) -> type[VerbRequest]:
 
 
 def _blank_request(kind: str, verb: str) -> VerbRequest:
+    """A request with no fields yet, for pickle to fill."""
     return object.__new__(request_model(kind, verb))
 
 
 def _is_formula(measure: Measure) -> bool:
     """Whether a measure only reads facts of a subsumer, which makes it one of the quickest."""
+    # Those keep the base class's scorer. `WeightedEdgePlus` has its own, but counts as one too.
     return isinstance(measure, WeightedEdge) or type(measure)._scorer is Measure._scorer
 
 

@@ -67,7 +67,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    output_format(args)
+    output_format(args)  # Refuses a wrong format before any work.
     if args.map:
         check_figure(args.map)
     if args.lowest_first is not None and not args.priority:
@@ -75,6 +75,7 @@ def run(args: argparse.Namespace) -> None:
     chosen = ChosenVerbs(args)
     missing = MissingScores(args, chosen)
     named = chosen_columns(args, 1)
+    # Each item is scored with every other, so it stands on both sides of a pair.
     listed = read_items(args, args.file, named, [LEFT, RIGHT], chosen, missing, args.priority)
     _refuse_texts(listed, chosen)
     missing.report_unknown(f"{counted(listed.usable.count(False), 'item')} in no cluster")
@@ -131,6 +132,7 @@ def _priorities(args: argparse.Namespace, listed: ItemList) -> Array | None:
 
 def _report_unscored(listed: ItemList, clustering: Clustering, chosen: ChosenVerbs) -> None:
     """Name the known items that are in no cluster, and say why the first has no score."""
+    # `clustering.labels` are the numbers of the items' clusters, or -1. `listed.labels` are names.
     unscored = np.flatnonzero((clustering.labels < 0) & listed.usable).tolist()
     if unscored:
         item = listed.items[unscored[0]]
@@ -140,18 +142,22 @@ def _report_unscored(listed: ItemList, clustering: Clustering, chosen: ChosenVer
 
 
 def _write_rows(
-    args: argparse.Namespace, listed: ItemList, labels: Array, of_clusters: dict[str, Cells]
+    args: argparse.Namespace, listed: ItemList, clusters: Array, of_clusters: dict[str, Cells]
 ) -> None:
-    """The table's own columns, and then those of each row's cluster."""
+    """Write the table's own columns, and then those of each row's cluster.
+
+    `clusters` has the number of each item's cluster, or -1, which gets empty cells. `of_clusters`
+    has the columns to add by their headings, with a cell for each cluster.
+    """
     table = listed.table
     kept: list[Column]
-    if table is None:
+    if table is None:  # The items were phenopackets.
         names = ["item"]
         kept = [listed.labels]
     else:
         names = ["item"] if table.header is None and table.width == 1 else table.names
         kept = [table.column(index) for index in range(table.width)]
-    row_labels = np.append(labels, -1)[listed.item_of_row]  # A row with no item gets the -1.
-    added = [as_column(pick(cells, row_labels)) for cells in of_clusters.values()]
+    row_clusters = np.append(clusters, -1)[listed.item_of_row]  # A row with no item gets the -1.
+    added = [as_column(pick(cells, row_clusters)) for cells in of_clusters.values()]
     heading = distinct_names([*names, "cluster", *of_clusters])
-    write_chunks(args, heading, [[*kept, row_labels, *added]])
+    write_chunks(args, heading, [[*kept, row_clusters, *added]])

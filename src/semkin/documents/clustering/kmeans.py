@@ -44,6 +44,7 @@ def sums_by_label(points: Array, labels: Array, k: int) -> Array:
 
 
 def _nearest(points: Array, centres: Array) -> Array:
+    """The number of the centre with which each point has the highest cosine."""
     parts = slices(len(points), _CELLS_AT_ONCE // len(centres) + 1)
     return np.concatenate([(points[part] @ centres.T).argmax(axis=1) for part in parts])
 
@@ -54,14 +55,15 @@ def refined(points: Array, centres: Array, steps: int) -> Solution:
     for _ in range(steps):
         labels = _nearest(points, centres)
         sums = sums_by_label(points, labels, len(centres))
-        sizes = lengths(sums)  # A sum's length is the total of its points' cosines with it.
+        cluster_fits = lengths(sums)  # A sum's length is the total of its points' cosines with it.
         centres = unit(sums)
         before = fit
-        fit = float(sizes.sum(dtype=np.float64))
-        idle = np.flatnonzero(sizes == 0)
+        fit = float(cluster_fits.sum(dtype=np.float64))
+        idle = np.flatnonzero(cluster_fits == 0)
         if len(idle):
             closeness = np.einsum("ij,ij->i", points, centres[labels])
-            closeness += ~points.any(axis=1)  # A point of zeros would make no centre.
+            # A point of zeros would make no centre, so it counts as a perfect fit and comes last.
+            closeness += ~points.any(axis=1)
             centres[idle] = points[np.argsort(closeness, kind="stable")[: len(idle)]]
         elif fit - before <= _LEAST_GAIN * fit:
             break
@@ -69,7 +71,10 @@ def refined(points: Array, centres: Array, steps: int) -> Solution:
 
 
 def _far_point(points: Array, closeness: Array, random: np.random.Generator) -> Array:
-    """A random point, the likelier the less `closeness` it has to any centre, as in k-means++."""
+    """A random point, the likelier the further it is from every centre, as in k-means++.
+
+    `closeness` is each point's cosine with its nearest centre.
+    """
     running = np.cumsum(np.maximum(1 - closeness, 0), dtype=np.float64)
     return np.asarray(points[running.searchsorted(random.random() * running[-1])])
 
@@ -77,7 +82,7 @@ def _far_point(points: Array, closeness: Array, random: np.random.Generator) -> 
 def seeded(points: Array, k: int, random: np.random.Generator) -> Array:
     """`k` first centres, each drawn far from those before it."""
     centres = np.empty((k, points.shape[1]), points.dtype)
-    closeness = np.full(len(points), -1.0)
+    closeness = np.full(len(points), -1.0)  # With no centre yet, all points are equally far.
     for centre in centres:
         centre[:] = _far_point(points, closeness, random)
         np.maximum(closeness, points @ centre, out=closeness)
@@ -85,7 +90,10 @@ def seeded(points: Array, k: int, random: np.random.Generator) -> Array:
 
 
 def _child(points: Array, mother: Array, father: Array, random: np.random.Generator) -> Array:
-    """Each centre from the mother or from the father's nearest, and one drawn afresh."""
+    """A child's centres. Each is one of the mother's or, as often, the father's nearest to that.
+
+    One of them is then replaced by a far point, as a mutation.
+    """
     matched = father[(mother @ father.T).argmax(axis=1)]
     centres = np.where(random.random((len(mother), 1)) < 0.5, mother, matched)
     closeness = (centres @ points.T).max(axis=0)
@@ -125,7 +133,10 @@ def silhouette(points: Array, labels: Array, k: int) -> float:
 
 
 def _chosen_k(points: Array, random: np.random.Generator) -> int:
-    """The number of clusters with the best silhouette, less the cost of each cluster."""
+    """The number of clusters with the best silhouette, less the cost of each cluster.
+
+    Among few points a cluster costs more: one over their number.
+    """
     most = min(MOST_CHOSEN_CLUSTERS, round(len(points) ** 0.5) + 1, len(points) - 1)
     widths = {}
     for k in range(2, most + 1):

@@ -7,7 +7,7 @@ A term's gloss vector is its *expansion*. *Fitting* counts how many texts of a c
 term, pair and feature. Before that, a term's weight is its *prior*, from its rarity in the glosses.
 
 `term_vectors.py` has the layout of the vectors. Their `share` is the part of a score that comes
-from the texts' own terms.
+from the texts' own terms. A `Bag` is a matrix of texts by terms, with each term's key and flags.
 """
 
 from collections.abc import Mapping, Sequence
@@ -59,7 +59,8 @@ _FEATURES_NAMED = 3
 
 @dataclass(frozen=True)
 class TermSpace(Method):
-    """The frequencies of `terms`, `pairs` and `features` are None until it is fitted."""
+    """Either method. The frequencies of `terms`, `pairs` and `features` are None until it is
+    fitted. `Method` says what the public methods with no docstring are for."""
 
     reader: Reader
     glosses: Glosses
@@ -93,6 +94,10 @@ class TermSpace(Method):
     def _read(
         self, texts: Sequence[str], run: Run, with_pairs: bool, with_wordings: bool = False
     ) -> Counts:
+        """Count each text's terms and, if asked, its pairs of adjacent words.
+
+        *Wordings* are hashes of each text's words in order, kept for the search for duplicates.
+        """
         return read_counts(
             self.reader,
             texts,
@@ -126,6 +131,7 @@ class TermSpace(Method):
         return idf * self.glosses.weights.of_kinds(bag, self.reader.knowledge.is_wordnet)
 
     def _encoded(self, counts: Counts, run: Run) -> TermVectors:
+        """The vectors of texts that have been counted."""
         bag = _unit_rows(counts.terms, self._term_weights(counts.terms))
         share = 1.0
         if self.expands:  # The glosses give half of a score or, before fitting, all of it.
@@ -201,7 +207,11 @@ class TermSpace(Method):
         return columns
 
     def _under(self, rows: TermMatrix, fitted: Frequencies | None) -> Sparse:
-        """The rows in the columns of the fitted corpus, or else in fixed ones."""
+        """The rows, in columns that are the same for every batch of texts.
+
+        Those are the keys of `fitted`. Before fitting, each term of the glosses has a column, and
+        any other key is hashed to a later one.
+        """
         if fitted:
             return rows.over(fitted.keys)
         matrix = rows.matrix
@@ -214,7 +224,7 @@ class TermSpace(Method):
         # links it to no other. They fade and do not vanish, since a text may have nothing else.
         batch = batch.without_pairs()
         bag = batch.bag
-        emphasis = np.sqrt(self.glosses.idf(bag.keys))
+        emphasis = np.sqrt(self.glosses.idf(bag.keys))  # A factor on each term's weight.
         if self.terms and self.expands:
             # Undo what `_term_weights` does for `gloss`, which leaves the corpus's own IDF.
             emphasis *= np.sqrt(self.terms.idf(bag.keys) / self.glosses.prior(bag))
@@ -236,6 +246,7 @@ class TermSpace(Method):
         kept = np.argsort(-row.data, kind="stable")[:MOST_TERMS_EXPLAINED]
         parts = sparse(row.data[kept], row.indices[kept], np.arange(len(kept) + 1), row.shape[1])
         names = [spelt[key] for key in whole.bag.keys[parts.indices].tolist()]
+        # Each term's row keeps the factor that makes the whole text's gloss vector a unit one.
         scales = whole.scales.repeat(len(kept))
         return names, replace(
             whole, bag=replace(whole.bag, matrix=parts), scales=scales, pairs=None
@@ -256,6 +267,8 @@ class TermSpace(Method):
             return relatives.SAME
         if not self.expands:
             return ""
+        # Name the features that add most to the product of the two gloss vectors. A run of letters
+        # has no spelling, so with only those the terms are said to be alike in spelling.
         other = b.expanded()
         common = a.expanded().over(other.keys).multiply(other.matrix).tocsr()
         keys = other.keys[common.indices[np.argsort(-common.data, kind="stable")[:_FEATURES_NAMED]]]
@@ -284,7 +297,7 @@ class TermSpace(Method):
 
 
 def _unit_rows(texts: Counted, idf: Array) -> Counted:
-    """From counts to TF-IDF, with the logarithm of each count."""
+    """From counts to TF-IDF rows of length 1, with the logarithm of each count."""
     counts = texts.matrix
     weights = np.empty(counts.nnz)
     weigh_rows(as_csr(counts), idf, weights, steps=2 * counts.nnz)
@@ -307,13 +320,15 @@ def _feature_frequencies(bag: Bag, rows: Array, expansion: TermMatrix) -> Freque
     """How many texts have each feature in their gloss vector, in a sample of these rows."""
     texts = rows_of(bag.matrix, rows[spread(len(rows), _TEXTS_TO_WEIGH_FEATURES)])
     counts = np.zeros(len(expansion.keys), np.int32)
+    # The last text in which each feature was met, so that a text counts only once for it.
     last_rows = np.full(len(expansion.keys), -1, np.int32)
     count_rows(as_csr(texts), as_csr(expansion.matrix), last_rows, counts, steps=40 * texts.nnz)
     return Frequencies(expansion.keys, counts, texts.shape[0])
 
 
 def _weighted(expansion: TermMatrix, features: Frequencies, power: float = 0.5) -> TermMatrix:
-    """The gloss vectors, with each feature times its IDF to a power. Common ones would swamp."""
+    """The gloss vectors, with each feature times its IDF to a power, so that common features do
+    not swamp the rare ones."""
     rarity = np.log((1 + features.total) / (0.5 + features.of(expansion.keys))) ** power
     table = expansion.matrix
     return TermMatrix(with_values(table, table.data * rarity[table.indices]), expansion.keys)

@@ -65,9 +65,13 @@ class RelativeStems:
         """Only an English wordnet has it: the lexicon's word for each form of the dictionary."""
 
     def lexicon_words(self, vocabulary: Vocabulary, rows: slice) -> list[int]:
-        """The lexicon's word for each row: its norm if that is one, else its lemma, else -1."""
+        """For each of these rows of the vocabulary, the position of a word in the lexicon.
+
+        That word is the row's norm or, failing that, its lemma. With neither, the position is -1.
+        """
         keys = self._knowledge.lexicon().keys
         if self._entry_of_form is not None:
+            # A row that is not in the dictionary has the form -1, which takes the table's last -1.
             words: list[int] = self._entry_of_form.take(vocabulary.forms[rows]).tolist()
             for place, row_flags in enumerate(vocabulary.flags[rows].tolist()):
                 if row_flags & flags.ACRONYM:  # It has no form of its own: `AIDS` is no plural.
@@ -81,6 +85,8 @@ class RelativeStems:
 
 
 def relative_stem_tables(knowledge: KnowledgeBase) -> Mapping[str, Array]:
+    """The arrays of `_tables`: those that the taxonomy keeps, or else new ones."""
+    # `True` says that they hold stems, and so depend on the stemmer's version too.
     return derived_by_reading(knowledge, "relative-stems", lambda: _tables(knowledge), True)
 
 
@@ -101,8 +107,9 @@ def _tables(knowledge: KnowledgeBase) -> dict[str, Array]:
     relative_stems = stems([cell.relative for cell in cells], dictionary.language)
     stem_numbers, _, all_stems = numbered([relative_stems])
     words = np.array([cell.word for cell in cells], np.int64)
-    # A word's cells are in order of strength, so the first with each stem is the one to keep.
+    # A word's cells come strongest first, so keep the first for each pair of a word and a stem.
     _, firsts = np.unique(words << 32 | stem_numbers, return_index=True)
+    # Sort them by word, and within a word back into that order.
     kept = firsts[np.lexsort((firsts, words[firsts]))]
     tables = {
         **section("stems", pack_strings(all_stems)),
@@ -120,7 +127,8 @@ def _tables(knowledge: KnowledgeBase) -> dict[str, Array]:
 
 
 def _cells(knowledge: KnowledgeBase, dictionary: Dictionary) -> Iterator[_Cell]:
-    """Yield each word's irregular forms, then its one-word relatives and their irregular forms."""
+    """Yield every word's irregular forms, at full strength. Then yield every word's one-word
+    relatives, strongest first, and their irregular forms."""
     keys = list(knowledge.lexicon().keys)
     for word, key in enumerate(keys):
         lemma = dictionary.lemma_of(key)

@@ -77,7 +77,7 @@ def keys_of_pairs(
     clearing, and a left concept that repeats the one before is not marked again.
     """
     indptr, ancestors, hops = ancestry
-    marked = -1
+    marked = -1  # The left concept whose ancestors have the current stamp.
     stamp = 0
     slope = weights[_FIRST_V]
     other_slope = weights[_SECOND_V]
@@ -102,6 +102,8 @@ def keys_of_block(
     ancestry: Csr, gains: In, weights: In, rows: In, postings: Postings, keys: Out
 ) -> None:
     """Write the keys of `rows` with all columns to `keys`, a flat matrix that starts as zeros.
+
+    The rows are the first concepts of the pairs, and the `width` columns are the second ones.
 
     Each ancestor of a row raises the keys of the columns below it. `postings` lists those columns
     and their hops, under a number that it gives the ancestor, its *slot*. Slots 1 to `dense_count`
@@ -136,5 +138,6 @@ def keys_of_block(
 
 @Kernel
 def look_up(table: In, keys: In, values: Out) -> None:
+    """`values[:] = table[keys]`, for a table that has a value, such as a score, for every key."""
     for position in range(len(keys)):
         values[position] = table[keys[position]]

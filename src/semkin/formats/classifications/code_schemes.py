@@ -3,7 +3,8 @@
 A code's *stem* is the code without what only pads it: `11-1` for `11-1000`. Its parent is the code
 with the longest stem that its own starts with. A *scheme* says how one list's codes are cut into
 stems: at separators, by characters, or by digits before padding zeros. Codes that are left with no
-parent then go under a range, such as `31-33`, or under a section, such as `XII`.
+parent then go under a range, such as `31-33`, or under a *section*, a code of letters alone such as
+`XII`. A *start* of a code is any prefix of it.
 """
 
 import re
@@ -55,7 +56,7 @@ class Nesting:
         return self._scheme.rule
 
     def implied_parents(self, codes: Collection[str]) -> dict[str, str]:
-        """Links for codes whose parents have no row. A start that codes share becomes a parent.
+        """Parents for a list that may lack them. A start at which codes branch becomes a parent.
 
         For `A01.1` and `A01.2`, the parent of both is `A01`.
         """
@@ -89,11 +90,12 @@ class Nesting:
         return len(start) > 1 and not (self._scheme.is_padded and start.endswith(".0"))
 
     def too_shallow(self) -> list[str]:
-        """Padded codes that stand higher than most codes with as many digits in use."""
+        """Padded codes with fewer ancestors than most codes whose stems are as long."""
         if not self._scheme.is_padded:
             return []
         depths: dict[str, int] = {}
         by_length = defaultdict(list)
+        # Shorter stems come first, so that a parent has its depth before its children need it.
         for code in sorted(self.parents, key=lambda code: len(self._scheme.stem(code))):
             depths[code] = depths.get(self.parents[code], 0) + 1
             by_length[len(self._scheme.stem(code))].append(code)
@@ -108,6 +110,7 @@ def nesting(codes: Sequence[str]) -> Nesting:
     """The tree of `codes`, which are in the file's order: a section stands before its codes."""
     ranges = _ranges(codes)
     plain = [code for code in codes if code not in ranges]
+    # Sections have no say in the scheme, unless there is nothing else.
     scheme = _scheme([code for code in plain if not code.isalpha()] or plain)
     code_of = {scheme.stem(code): code for code in plain}
     parents = {}
@@ -139,8 +142,8 @@ def _scheme(codes: list[str]) -> _Scheme:
 def heading_stems(codes: Collection[str]) -> dict[str, str]:
     """The stem of each code that heads a group: `10A` for `10Axx`, and `1` for `1.0`.
 
-    A `.0` counts only if nine in ten of the numbers before the point have such a code. A stem that
-    is a code of its own is left out.
+    A `.0` counts only if nine in ten of the numbers before the point have such a code. A code is
+    left out if its stem is in the list too.
     """
     stems = {code: _PLACEHOLDER.sub("", code) for code in codes if _PLACEHOLDER.search(code)}
     zero_stems = {
@@ -177,7 +180,7 @@ def _padded(codes: list[str]) -> _Scheme:
 
     def stem(code: str) -> str:
         length = max(len(code.rstrip("0")), shortest_stem)
-        return code[: length + length % level_digits]
+        return code[: length + length % level_digits]  # In pairs, 1010 keeps its last zero.
 
     def above(stem: str) -> Iterator[str]:
         return (stem[:length] for length in range(len(stem) - level_digits, 0, -level_digits))
@@ -205,7 +208,8 @@ def _counts_between_separators(codes: list[str]) -> bool:
     for head, *tail in parts:
         if tail and tail[0].isdecimal() and len(tail[0]) < 10:
             numbers_after[head].add(int(tail[0]))
-    # Numbers that count on past 9 leave few gaps: four in five of those up to the highest are used.
+    # So is `.11` the eleventh child, or the first child of `.1`? Numbers that count on past 9 leave
+    # few gaps, so it is the eleventh if four in five of those up to the highest are used.
     past_nine = [numbers for numbers in numbers_after.values() if max(numbers) >= 10]
     return bool(past_nine) and 5 * sum(map(len, past_nine)) >= 4 * sum(map(max, past_nine))
 
@@ -223,7 +227,7 @@ def _by_characters(code: str) -> Iterator[str]:
 
 def _ranges(codes: Sequence[str]) -> dict[str, tuple[str, str]]:
     """The two ends of each code such as `31-33`; or none, if the dash is only a separator."""
-    if len(set(map(len, codes))) == 1:
+    if len(set(map(len, codes))) == 1:  # A range would be longer than the codes within it.
         return {}
     matches = ((code, _RANGE.fullmatch(code)) for code in codes)
     dashed = {code: (match[1], match[2]) for code, match in matches if match}
@@ -248,6 +252,7 @@ def _within_ranges(roots: list[str], ranges: dict[str, tuple[str, str]]) -> dict
     spans.sort(key=itemgetter(1), reverse=True)
     spans.sort(key=itemgetter(0))
     parents = {}
+    # The ranges around the sweep's place, the narrowest last, and their upper ends.
     open_ranges: list[str] = []
     open_ends: list[str] = []
     for _, high, code in spans:
@@ -274,15 +279,17 @@ def _under_letters(codes: Sequence[str], parents: dict[str, str]) -> dict[str, s
         elif section:
             section_of[code] = section
     # If the file was sorted, its sections stand together, and every code would go under the last.
-    heads_codes = sum(map(str.isalpha, codes)) == 1 or len(set(section_of.values())) > 1
-    return section_of if codes[0].isalpha() and heads_codes else {}
+    # So the order is trusted only if there is just one section, or if several have codes.
+    is_order_trusted = sum(map(str.isalpha, codes)) == 1 or len(set(section_of.values())) > 1
+    return section_of if codes[0].isalpha() and is_order_trusted else {}
 
 
 def _strays(codes: list[str], parents: dict[str, str], scheme: _Scheme) -> list[str]:
     """The roots that look as if they should have a parent, and sections with nothing below.
 
     A code's *form* is the length of its stem and the number of its separators. A root is a stray
-    if codes of its form mostly have a parent, or if other roots have fewer separators.
+    if codes of its form mostly have a parent, or if other roots have fewer separators. Sections
+    are strays only if none of them has a child.
     """
 
     def form_of(code: str) -> tuple[int, int]:
@@ -337,6 +344,8 @@ def _breaking_pairs(codes: Sequence[str]) -> str | None:
     nest_in_pairs = all(len(code) == 2 or code[:-2] in restored for code in restored)
     nest_singly = all(len(code) == 1 or code[:-1] in known for code in codes)
     if nest_in_pairs and not nest_singly:
+        # Find a code that would get a wrong parent. That is 101 under 10, where 101 lost the zero,
+        # or 10 under 1, where 1 did.
         for code in codes:
             if len(code) % 2 and any(code[:end] in known for end in range(2, len(code), 2)):
                 return code
@@ -350,6 +359,7 @@ def _breaking_order(codes: Sequence[str]) -> str | None:
 
     1, 11, 111, 10, 101 was once 01, 011, 0111, 10, 101.
     """
+    # The codes that lost a zero come first, and the order of the text drops once, where they end.
     descents = [row for row in range(1, len(codes)) if codes[row] < codes[row - 1]]
     if len(descents) == 1 and len(codes[0]) == 1 and len(codes[descents[0]]) == 2:
         first_rows = codes[: descents[0]]

@@ -26,7 +26,11 @@ _Step = tuple[str, str]
 
 
 def read_levels(table: Table, levels: list[Level]) -> Source:
-    """The ids are the levels' codes if those are unique, and otherwise the paths of names."""
+    """The taxonomy of a table whose `levels` run from the top down.
+
+    The ids are codes if the levels hold codes that have titles or labels, and otherwise paths of
+    names, such as `Food > Dairy`. A further column of ids gives the ends other ids, their aliases.
+    """
     used = [column for level in levels for column in level if column is not None]
     reading = f"{table.source}: the levels are {' > '.join(table.names[key] for key, _ in levels)}"
     classification = Classification(table.source, [*table.notes, reading])
@@ -51,7 +55,7 @@ def read_levels(table: Table, levels: list[Level]) -> Source:
         doubt = f"rows that have the same levels differ in {quoted(unread)}, which was left out"
         advice = "if a level is missing, give `level_columns=`"
         classification.notes.append(warned(f"{reading}, but {doubt}; {advice}"))
-    # A full first row whose top comes nowhere else may be a header.
+    # A first row with every level, whose top level no other row has, may be a header. Warn of it.
     tops = [path[0] for path in paths if path]
     if table.header is None and len(paths[0]) == len(levels) and tops.count(tops[0]) == 1:
         doubt = f"took {ends[0]!r} as a path; for a header, give the columns by name"
@@ -66,6 +70,7 @@ def _unread_columns(table: Table, ends: list[str]) -> list[str]:
         return []
 
     def value_count(column: int) -> int:
+        """How many distinct pairs of an end and a cell there are, where neither is empty."""
         return len({row for row in zip(ends, table.column(column), strict=True) if all(row)})
 
     return [name for column, name in enumerate(table.names) if value_count(column) > concept_count]
@@ -85,10 +90,11 @@ def _paths(table: Table, levels: list[Level], notes: list[str]) -> Iterator[list
     titles = [headings.cells_of(table, level.title) for level in levels]
     marks = _marks_of_empty_cells(table.source, keys, notes)
     is_merged = _looks_merged(keys[0])
-    # Files that were joined repeat their header.
+    # Files that were joined repeat their header. Such a row is known by its first two levels, and
+    # is skipped, as are empty rows and `ASIDES`, such as comments.
     heading = table.header and [table.names[level.key] for level in levels[:2]]
     path: list[_Step] = []
-    topless = []
+    topless = []  # The names at the top of the rows whose first level is empty.
     rows = zip(table.lines, zip(*keys, strict=True), zip(*titles, strict=True), strict=True)
     for line, row_keys, row_titles in rows:
         steps = [
@@ -125,10 +131,14 @@ def _looks_merged(tops: list[str]) -> bool:
 def _marks_of_empty_cells(source: str, columns: list[list[str]], notes: list[str]) -> set[str]:
     """The texts, such as `NULL`, that stand for an empty cell in this table.
 
-    A doubtful mark such as `N/A` surely does if a row has it at two levels running; so does `None`.
-    If no cell is simply empty, those two may be different doubtful marks. Failing that, a doubtful
-    mark is a name if the table has empty cells or the top level has the mark. Otherwise it is read
-    as empty, with a warning. `NA` among two-letter codes is always a name.
+    `columns` are the levels' keys. For a doubtful mark, such as `N/A`, the first rule that fits
+    decides:
+
+    1. `NA` among two-letter codes is a name.
+    2. It is empty if a row has it at two adjacent levels. That goes for `None` too. In a table with
+       no blank cell, any two doubtful marks at adjacent levels are empty.
+    3. It is a name if the table has blank cells, or if the top level has it.
+    4. It is read as empty, with a warning.
     """
     values = list(map(set, columns))
     present = set().union(*values)
@@ -139,8 +149,8 @@ def _marks_of_empty_cells(source: str, columns: list[list[str]], notes: list[str
     if doubtful or "None" in present:
         for upper, lower in pairwise(columns):
             for pair in set(zip(upper, lower, strict=True)):
-                is_run = pair[0] == pair[1] or "" not in present
-                if (is_run and doubtful.issuperset(pair)) or pair == ("None", "None"):
+                counts_as_twice = pair[0] == pair[1] or "" not in present
+                if (counts_as_twice and doubtful.issuperset(pair)) or pair == ("None", "None"):
                     sure.update(pair)
     unsure = set() if "" in present else doubtful - sure - values[0]
     notes += tally("cells read as empty", sure)
@@ -156,6 +166,7 @@ def _with_leaves(table: Table, paths: list[list[_Step]], used: list[int]) -> lis
     """
     column = headings.named_column(table, _LEAF_NAMES, used)
     if column is None:
+        # Failing that, a column headed like labels will do, but only if some rows share a path.
         texts = headings.text_columns(table, used)
         named = [text for text in texts if headings.is_label_heading(table.names[text])]
         paths_repeat = len(set(map(tuple, filter(None, paths)))) < sum(map(bool, paths))
@@ -192,8 +203,11 @@ def _add_codes(
     labels: list[str],
     lines: Sequence[int],
 ) -> list[str]:
-    """Add concepts that go by their codes, and return each row's end."""
-    links = {
+    """Add concepts that go by their codes, and return each row's end.
+
+    `labels` has a label for each row's end, which serves where its level has no title.
+    """
+    links = {  # A top level's code has the parent "".
         (child, parent)
         for path in paths
         for (parent, _), (child, _) in pairwise([("", ""), *path])

@@ -77,7 +77,8 @@ def relation_key(name: str) -> str:
 def choose_relations(
     file: str, wanted: Iterable[str], present: Collection[str], known: Collection[str] = ()
 ) -> list[str]:
-    """The wanted relations, each of which the file must have or at least declare."""
+    """The `wanted` relations, sorted. Each must be is-a, be `present` in the file's links, or at
+    least be `known`, which is to say that the file declares it."""
     chosen = sorted(set(wanted))
     if missing := [name for name in chosen if name not in {IS_A, *present, *known}]:
         raise InputError(
@@ -100,7 +101,8 @@ class Ontology(Statements):
         self.edges += axioms.implied_links(self)
         current, retired = self._other_ids()
         edges = self._edges_by_relation(current, retired)
-        # The user may give a relation by its id, or by its name in any spelling.
+        # The user may give a relation by its id, or by its name in any spelling. `names` leads
+        # from the id of each declared relation to its one name.
         names = {relation_key(key): self._relation(key) for key in self.relation_names}
         wanted = (names.get(key, key) for key in map(relation_key, relations))
         chosen = choose_relations(self.file, wanted, edges, names.values())
@@ -112,6 +114,7 @@ class Ontology(Statements):
             raise FileError.at(self.file, "holds no concepts")
         position = dict(zip(ids, range(len(ids)), strict=True))
         links = {name: _positions(pairs, position) for name, pairs in sorted(edges.items())}
+        # The chosen relations are popped from `links` below, which leaves only the others.
         senses = self._senses(position)
         labels = self._labels(list(senses))
         senses = _with_iri_names(senses, ids)
@@ -159,7 +162,8 @@ class Ontology(Statements):
                 successors[other].add(term)
         for term in self.obsolete:
             replacements = self.replacements.get(term, set())
-            # Where the two disagree, a term's own replaced_by outranks another's alt_id.
+            # An obsolete term may also be another's alternative id. If it names just one
+            # replacement of its own, that wins.
             if len(replacements) == 1 or term not in successors:
                 successors[term] = replacements
         current = _chain_ends(successors, live)
@@ -172,7 +176,10 @@ class Ontology(Statements):
     def _edges_by_relation(
         self, current: dict[str, str], retired: Collection[str]
     ) -> dict[str, list[tuple[str, str]]]:
-        """Each relation's (child, parent) links, without those of obsolete terms or owl:Thing."""
+        """Each relation's (child, parent) links, without those of obsolete terms or owl:Thing.
+
+        A link to an old id that has a current term is kept, and leads to that term.
+        """
         written = {relation for _, relation, _ in self.edges}
         names = {relation: self._relation(relation) for relation in written}
         edges: dict[str, list[tuple[str, str]]] = defaultdict(list)
@@ -253,7 +260,8 @@ def _chain_ends(successors: dict[str, set[str]], live: set[str]) -> dict[str, st
 
 
 def _with_iri_names(senses: dict[str, Senses], ids: list[str]) -> dict[str, Senses]:
-    """A concept with no word in a language goes by the name in its IRI, unless that is a code."""
+    """The senses by language, where a concept with no word in a language gets the name in its IRI,
+    such as `goat Milk` for `food#goatMilk`. A name that is a code is not used."""
     names = {
         concept: _CAMEL_CASE_BREAK.sub(" ", unquote(name).replace("_", " "))
         for concept, iri in enumerate(ids)
@@ -268,6 +276,7 @@ def _with_iri_names(senses: dict[str, Senses], ids: list[str]) -> dict[str, Sens
     for language, concepts in unnamed:
         known = senses[language]
         # A name in an IRI is mostly English, and must not add a sense to another language's word.
+        # So it is left out where that language has a word of the same spelling.
         taken = set() if language == ENGLISH else set(map(str.casefold, known.words))
         concepts = [concept for concept in concepts if names[concept].casefold() not in taken]
         known.words += map(names.__getitem__, concepts)

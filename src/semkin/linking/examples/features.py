@@ -63,7 +63,7 @@ class Features:
     atoms: TermMatrix
     """A row for each text, and a column for each atom."""
     meanings: TermMatrix
-    """A row for each atom, and a column for each feature."""
+    """A row for each atom, in the order of `atoms.keys`, and a column for each feature."""
 
     def __len__(self) -> int:
         return len(self.atoms)
@@ -74,6 +74,7 @@ class Features:
         if len(parts) == 1:
             return parts[0]
         atom_keys = np.concatenate([part.atoms.keys for part in parts])
+        # A `TermMatrix` has its keys sorted, so this picks one meaning for each atom, in order.
         _, firsts = np.unique(atom_keys, return_index=True)
         meanings = TermMatrix.stacked([part.meanings for part in parts])
         return cls(TermMatrix.stacked([part.atoms for part in parts]), meanings[firsts])
@@ -91,7 +92,8 @@ class Features:
         return np.asarray(self.atoms.matrix @ (self.meanings.matrix @ weights))
 
     def weighted_sums(self, weights: Array) -> Array:
-        """For each column of weights of the texts, the sum of their vectors."""
+        """Weighted sums of the texts' vectors, as columns. `weights` has a row for each text, and
+        a column for each sum."""
         return np.asarray(self.meanings.matrix.T @ (self.atoms.matrix.T @ weights))
 
 
@@ -114,7 +116,10 @@ def joined(descriptions: Sequence[Description]) -> Features:
 
 
 def _in_single_precision(table: TermMatrix) -> TermMatrix:
-    """Each row's entries are sorted too, so that no sum depends on the batch's other texts."""
+    """The table in float32, with each row's entries sorted by column.
+
+    That fixes the order of each sum, whose rounding would otherwise depend on the other texts.
+    """
     matrix = with_values(table.matrix, table.matrix.data.astype(np.float32))
     matrix.sort_indices()
     return TermMatrix(matrix, table.keys)
@@ -126,13 +131,13 @@ def _scaled(features: Features, length: float) -> Sparse:
     meanings = features.meanings.matrix
     squares = np.empty(len(features))
     steps = 2 * atoms.nnz * meanings.nnz // (meanings.shape[0] + 1)
-    sums = np.zeros(meanings.shape[1])
+    sums = np.zeros(meanings.shape[1])  # Room for the kernel to add up one vector at a time.
     squared_lengths(as_csr(atoms), as_csr(meanings), sums, squares, steps=steps)
     return with_values(atoms, atoms.data * by_row(atoms, length * inverse(np.sqrt(squares))))
 
 
 def _by_keys(rows: Array, keys: Array, values: Array, height: int) -> TermMatrix:
-    """The matrix of these entries. Those of one cell add up."""
+    """A matrix of `height` rows, with each value at its row and key. Those of a cell add up."""
     distinct, columns = np.unique(keys, return_inverse=True)
     return TermMatrix(summed(rows, columns, values, (height, len(distinct))), distinct)
 
@@ -149,6 +154,7 @@ def of_words(tokens: Tokens, words: TextWords) -> list[Description]:
     bag = tokens.bag()
     glosses = glosses_of(tokens.reader.knowledge)
     meanings = _word_meanings(bag, glosses.expansion(bag.terms, bag.flags, bag.keys))
+    # A word weighs by its *prior*, its rarity in the glosses, however often the text has it.
     weights = np.sqrt(glosses.prior(bag))[bag.matrix.indices]
     every_word = Features(TermMatrix(with_values(bag.matrix, weights), bag.keys), meanings)
 
@@ -168,9 +174,10 @@ def of_words(tokens: Tokens, words: TextWords) -> list[Description]:
 
 
 def of_matches(concepts: Array, scores: Array) -> Description:
-    """Describe each text by its best concepts by their names, which are given best first.
+    """Describe each text by the concepts whose names it matches best.
 
-    Each counts by its lead over the last of them.
+    Both arrays have a row for each text, best first. A concept counts by how far its score is
+    above the last in the row.
     """
     leads = scores - scores[:, -1:]
     rows, ranks = leads.nonzero()
@@ -179,7 +186,8 @@ def of_matches(concepts: Array, scores: Array) -> Description:
 
 
 def with_encoder(others: list[Description], vectors: Array, share: float) -> list[Description]:
-    """The descriptions, and an encoder's vectors with this share of each cosine."""
+    """The `others` and one more description, an encoder's `vectors`, all weighted so that the
+    encoder gives `share` of each cosine."""
     height, width = vectors.shape
     columns = np.tile(np.arange(width), height)
     matrix = sparse(vectors.ravel(), columns, width * np.arange(height + 1), width)
@@ -228,7 +236,7 @@ def _last_words(words: TextWords, height: int) -> TermMatrix:
     first_parts[words.texts[firsts]] = words.parts[firsts]
     places = places[words.parts[places] == first_parts[words.texts[places]]]
     texts = words.texts[places]
-    # How many of these words follow each one in its text.
+    # How many of these words follow each one in its text. They are in order, so `texts` is sorted.
     from_end = texts.searchsorted(texts, "right") - 1 - np.arange(len(texts))
     kept = from_end < _LAST_WORDS
     keys = words.known.keys[words.terms[places[kept]]]
@@ -236,7 +244,7 @@ def _last_words(words: TextWords, height: int) -> TermMatrix:
 
 
 def _pairs(tokens: Tokens) -> TermMatrix:
-    """Each two words that stand close together, in either order."""
+    """A row for each text, with its pairs of words that stand close. Closer ones weigh more."""
     places = word_places(tokens)
     texts = tokens.texts[places]
     keys = tokens.vocabulary.keys[tokens.types[places]]

@@ -67,6 +67,7 @@ class NameIndex:
         self.tables = name_tables(knowledge)
         self.reader = Reader(language_source(knowledge))
         self.links: WordLinks | WordnetLinks
+        """Finds the terms that are like a word of a text, as by spelling or by sense."""
         if knowledge.is_wordnet:
             self.terms = glosses_of(knowledge).terms
             definitions = glosses_of(knowledge).counts
@@ -79,13 +80,14 @@ class NameIndex:
         self.keys = definitions.keys
         """The hash of each term, in rising order."""
         self.row_count = 2 * len(self.terms)
-        self._in_definitions = definitions.matrix.T.tocsr()
+        self._in_definitions = definitions.matrix.T.tocsr()  # Terms by concepts.
         self.concept_of_name = self.tables["concepts"]
         self._name_of_slot = owners(self.tables["sizes"])
         self._index_names()
         self._index_concepts()
 
     def _index_names(self) -> None:
+        """List the slots, and the names, that have each row's term."""
         tables = self.tables
         # A slot is found by its word, and by the phrase that the word is part of.
         in_phrases = places_of(tables["phrases"] >= 0)
@@ -103,11 +105,13 @@ class NameIndex:
         self.heads_a_label[tables["words"][is_head_of_label]] = True
 
     def _index_concepts(self) -> None:
+        """List the concepts that have each row's term in a name, and so find each term's rarity."""
         graph = self._knowledge.graph
         count = graph.concept_count
         concepts = self.concept_of_name
 
         def by_concept(name_weights: Array) -> Sparse:
+            """Rows by concepts: the summed weight of the concept's names that have the term."""
             starts = np.arange(len(concepts) + 1)
             return self.in_names @ sparse(name_weights, concepts, starts, count)
 
@@ -137,6 +141,7 @@ class NameIndex:
         )
         worths = np.where(tables["is_label"], 1, SYNONYM_WORTH)  # A factor on each name's score.
         # The name `dog do` loses its stop word, and must not then score as high as the name `dog`.
+        # So a name of several tokens with only one slot is worth less.
         worths[tables["has_several_tokens"] & (tables["sizes"] == 1)] *= SYNONYM_WORTH
         return Slots(
             self._slot_starts, self._slots, names, weights, is_head, self.concept_of_name, worths
@@ -151,7 +156,7 @@ class NameIndex:
         naming = shares * (1 - parameters.label_share) + labels * parameters.label_share
         inherited = csr_array(labels.shape)
         for strength in ANCESTOR_STRENGTHS:
-            labels = labels @ self._children
+            labels = labels @ self._children  # Pass each label's terms down by one more link.
             if not labels.nnz:
                 break
             inherited = inherited.maximum(_all_at(labels, strength))
@@ -167,7 +172,8 @@ def _all_at(matrix: Sparse, value: float) -> Sparse:
 def _tables(knowledge: KnowledgeBase) -> dict[str, Array]:
     """Read the names. The result has for each slot its term (`words`), `phrases`, `roles` and
     `is_head`; and for each name its number of slots (`sizes`), `concepts`, `is_label` and
-    `has_several_tokens`."""
+    `has_several_tokens`. Except for a wordnet, it also has the arrays of `_term_tables`, and
+    `wordings`: a hash of each name's lemmas in their order."""
     names = names_of(knowledge)
     count = len(names.texts)
     definitions = [] if knowledge.is_wordnet else list(knowledge.definitions or ())
@@ -175,6 +181,7 @@ def _tables(knowledge: KnowledgeBase) -> dict[str, Array]:
     words = words_of(tokens)
     terms = words.terms
     phrases = words.phrases
+    # `words.texts` has the number of each word's text, and the names come before the definitions.
     is_slot = words.texts < count
     is_label = names.is_label
     token_counts = np.diff(tokens.starts)[:count] - 1  # Less the token that ends each text.
@@ -183,7 +190,7 @@ def _tables(knowledge: KnowledgeBase) -> dict[str, Array]:
         columns = places_in(glosses_of(knowledge).counts.keys, words.known.keys)
         terms = columns[terms]
         phrases = np.append(columns, -1)[phrases]  # -1, for no phrase, stays -1.
-        is_slot &= terms >= 0
+        is_slot &= terms >= 0  # A word that the list lacks has -1.
         # `banking` and `Banks` are read as `bank` too. They count as mere synonyms, so `bank` wins.
         is_label = is_label & ~((token_counts == 1) & _start_inflected(tokens))
         tables = {}
@@ -210,7 +217,7 @@ def _start_inflected(tokens: Tokens) -> Array:
 def _term_tables(words: TextWords, name_count: int, concept_count: int) -> dict[str, Array]:
     """The list of terms, and the terms of each concept's definition. The texts of `words` are the
     names and then the definitions."""
-    known = words.known
+    known = words.known  # The distinct terms, in which `words.terms` are positions.
     # Each word comes twice: as its term, and as its phrase or -1. A name's words get a concept
     # below 0, and are dropped.
     concepts = np.tile(words.texts - name_count, 2)

@@ -34,22 +34,25 @@ word, have two names that differ only in them. HPO so equates `anomaly` with `ab
 
 @collector_paused()
 def name_table_arrays(knowledge: KnowledgeBase) -> dict[str, Array]:
+    """The names, their tokens and their keys, as the arrays that `NameTable` describes."""
     names = _read_names(knowledge)
     swaps = _swaps(names)
     names += _with_compounds_opened(names, Reader(knowledge))
+    # `words` are the distinct tokens of any role, and `tokens` all names' tokens as places in it.
     tokens, token_counts, words = numbered(name.tokens for name in names)
     code_of = _codes(words, swaps)
 
     keys = []
-    keyed_names = []
-    pair_keys: set[int] = set()  # Of each two words of a name, so that a search can stop early.
+    keyed_names = []  # The number of each key's name. A name may have two keys.
+    # The sum of the codes of each two words of a name. A search gives up on any other two words.
+    pair_keys: set[int] = set()
     for number, codes in _bags(names, code_of):
         keys.append(sum(codes))
         keyed_names.append(number)
         pair_keys.update(map(sum, combinations(codes, 2)))
     order = np.argsort(keys, kind="stable")
 
-    # The words that a typo may stand for.
+    # The words that a typo may stand for, one for each norm, the commonest norm first.
     commonest_first = np.argsort(-np.bincount(tokens, minlength=len(words)), kind="stable").tolist()
     word_of_norm = {words[word].norm: word for word in commonest_first if words[word].role >= NOUN}
     arrays = {
@@ -73,7 +76,10 @@ def name_table_arrays(knowledge: KnowledgeBase) -> dict[str, Array]:
 
 
 def _codes(words: list[Word], swaps: dict[str, str]) -> dict[str, int]:
-    """A random code for each family, and for `no`. Families that stand for each other share one."""
+    """A random code for each family. One in `swaps` takes the code of the family that it maps to.
+
+    `no` always gets a code, since `_bags` needs it even if no name has that word.
+    """
     families = sorted({word.family for word in words if word.role >= NOUN})
     random_bits = random.Random(0).getrandbits
     codes = {family: 1 + random_bits(CODE_BITS) for family in families}
@@ -96,7 +102,7 @@ def _bags(names: list[Name], code_of: dict[str, int]) -> Iterator[tuple[int, lis
 
 
 def _read(texts: list[str], reader: Reader) -> list[list[Word]]:
-    """The tokens of each text."""
+    """The tokens of each text, less the one that marks its end. A `Word` may be any token."""
     tokens = reader.read(texts)
     words = words_of(tokens.vocabulary, slice(0, len(tokens.vocabulary)))
     all_tokens = picked(words, tokens.types)
@@ -122,7 +128,7 @@ def _with_compounds_opened(names: list[Name], reader: Reader) -> list[Name]:
     # A seam is where a compound may be parted. It is 0 for any other word.
     seams = dictionary.seams[dictionary.find([word.norm for word in words])].tolist()
     compounds = {word: seam for word, seam in zip(words, seams, strict=True) if seam}
-    # The comma keeps the reader from closing them again.
+    # A comma between the parts keeps the reader from joining them again. It is dropped afterwards.
     opened = [f"{word.norm[:seam]}, {word.norm[seam:]}" for word, seam in compounds.items()]
     parts = {
         word: [part for part in tokens if part.norm != ","]
@@ -138,7 +144,7 @@ def _with_compounds_opened(names: list[Name], reader: Reader) -> list[Name]:
 
 
 def _swaps(names: list[Name]) -> dict[str, str]:
-    """For some families, a commoner one that the taxonomy uses in their place."""
+    """For some families, a commoner one that names use in their place: see `LEAST_SWAPS`."""
     bags_of_concept = defaultdict(set)
     for name in names:
         bags_of_concept[name.concept].add(frozenset(word.family for word in name.words))

@@ -9,6 +9,9 @@ The likeliest chain to each concept is found by Dijkstra's algorithm, over produ
 The graph's first *nodes* are the concepts. Any others stand for the terms of the glosses, and join
 a concept to a term's senses or to other glosses that use it. A *way* is a list of nodes. A cosine
 with `partners` measures opposition: its walks meet at a pair of antonyms, and not at one concept.
+
+A way's *chance* is the share of the walk that starts at its sense, times the share that each of its
+links passes on. A word is given as `Groups` with one group, whose members are its senses' concepts.
 """
 
 import heapq
@@ -58,6 +61,7 @@ class _Trails:
         self.commonest_sense: int = waiting[0][1]
         self._previous: dict[int, int] = {}
         self.chances: dict[int, float] = {}
+        """The chance of the likeliest way to each node that was reached."""
         best_chances = {sense: -negated for negated, sense, _ in waiting}
         faintest = walker.floor * _FAINTEST
         while waiting:
@@ -71,6 +75,7 @@ class _Trails:
                 chance = -negated * shares[link]
                 if chance < faintest:
                     break  # A node's links come heaviest first.
+                # `values` has only concepts, so a way may pass through any term's node.
                 is_on_walk = target in self.values or target >= walker.concept_count
                 if is_on_walk and chance > best_chances.get(target, 0):
                     best_chances[target] = chance
@@ -112,6 +117,7 @@ class _Wording:
         return " ".join(parts)
 
     def _relation(self, source: int, target: int) -> str:
+        """The name of a direct link. One of no relation joins two senses of the same word."""
         for links in self._links:
             if target in links.targets[links.sources == source]:
                 return links.name
@@ -137,6 +143,8 @@ class _Wording:
         lexicon = self._knowledge.lexicon()
         word = table["words"][term]
         senses = lexicon.concepts[lexicon.sense_starts[word] : lexicon.sense_starts[word + 1]]
+        # Either the source's text uses a word of the target, or the target's text uses the term.
+        # In the chain, the target follows the second wording's `of`.
         if target in senses and (kind := next(kinds_using(source), None)):
             return f"its {kind} says {lexicon.spellings[word]!r}"
         return f"{lexicon.spellings[word]!r} is in the {next(kinds_using(target))} of"
@@ -145,7 +153,11 @@ class _Wording:
 def strongest_links(
     knowledge: KnowledgeBase, cosines: Sequence[Cosine], a: Groups, b: Groups
 ) -> tuple[tuple[Match, ...], tuple[int, int]]:
-    """Pairs of senses with their part of each cosine, and the pair that counts most."""
+    """The pairs of senses that add most to each cosine, each with its part and its chain.
+
+    Also returns the best pair of the first cosine or, if its walks never meet, the words' commonest
+    senses.
+    """
     wording = _Wording(knowledge)
     matches = []
     leaders = []
@@ -166,7 +178,7 @@ def strongest_links(
                     f"opposition: {wording.chain(from_first)} [antonym] {wording.chain(to_second)}"
                 )
             elif from_first + to_second == [left, left]:
-                note = "the same concept"
+                note = "the same concept"  # Neither way has a link, so both words have this sense.
             else:
                 note = wording.chain(from_first + to_second[1:])
             start, end = (str(Concept._of(knowledge, sense)) for sense in senses)

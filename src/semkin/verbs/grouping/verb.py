@@ -2,7 +2,8 @@
 
 Each distinct item that has a score is one *point*. The points are grouped by hierarchical
 clustering of their distances (see `linkage.py`). Each group then gets a representative, which is
-its most central item, and a name from its items' ancestors (see `ancestors.py`).
+its item of highest priority or else its most central, and a name from its items' ancestors (see
+`ancestors.py`). A group's number is its *label*. An item's *name* is what the result calls it.
 """
 
 import dataclasses
@@ -62,7 +63,8 @@ def cluster_items(
     if threshold is None:
         groups = groups_by_count(distances, k)
     else:
-        # A distance is a negated similarity, so the threshold is negated too.
+        # A distance is a negated similarity, so the threshold is negated too. A measure that gives
+        # distances itself has the `sign` -1, which leaves the threshold as it is.
         groups = groups_within(distances, -comparison.scorer.sign * threshold)
     groups = _largest_first(groups, points[usable])
     # `groups` has a number for each point, and `labels` one for each item, or -1 for no score.
@@ -105,6 +107,7 @@ def _points(
     distinct, place_of_item = _distinct(items)
     check_size(len(distinct))
     job, run = job_for(distinct)
+    # An item has a score if it has one with itself.
     scores_with_self = jobs.paired(job, Run(run.workers))
     scored = np.flatnonzero(~np.isnan(scores_with_self))
     job = dataclasses.replace(job, rows=job.rows[scored], columns=job.columns[scored])
@@ -167,7 +170,10 @@ def _distinct(items: list[Any]) -> tuple[list[Any], Array]:
 
 
 def _largest_first(groups: Array, points: Array) -> Array:
-    """Number the groups by how many items they have, and then by their first item."""
+    """Each point's group, numbered anew: the most items first, and then by their first item.
+
+    `points` has the point of each item that has one.
+    """
     _, firsts, sizes = np.unique(groups[points], return_index=True, return_counts=True)
     ranks: Array = np.argsort(np.lexsort((firsts, -sizes)))
     return ranks[groups]
@@ -181,10 +187,14 @@ def _members(labels: Array) -> list[Array]:
 
 
 def _typical(members: Array, points: Array, remoteness: Array, priorities: Array) -> list[int]:
-    """A group's representative, and then its most central other items, without repeats."""
+    """A group's representative, and then its most central other items, one for each point.
+
+    `members` and the result are positions of items.
+    """
     own_points = points[members]
     # Rounding keeps the order of a sum from deciding a tie.
     central_first = members[np.lexsort((own_points, remoteness[own_points].round(9)))]
+    # `argmax` takes the first of equal priorities, which is the most central.
     representative = int(central_first[priorities[central_first].argmax()])
     member_at = {points[representative]: representative}
     for member in central_first.tolist():
@@ -196,7 +206,8 @@ def _typical(members: Array, points: Array, remoteness: Array, priorities: Array
 
 def _name_of(knowledge: KnowledgeBase, node: int) -> str:
     concept = Concept._of(knowledge, node)
-    if knowledge.is_wordnet and concept.words:  # A synset's label lists all of its words.
+    # A synset's label lists all of its words, so take only the first.
+    if knowledge.is_wordnet and concept.words:
         return concept.words[0]
     return concept.label or concept.name
 
@@ -209,7 +220,10 @@ def _own_name(comparison: Comparison, item: Any) -> str:
 
 
 def _coordinates(distances: Distances, points: Array) -> Array:
-    """Each item's distances to a few others, which are alike for items that are alike."""
+    """What the map is drawn from: each item's distances to a few points, or zeros if it has none.
+
+    Items that are alike get rows that are alike.
+    """
     landmarks = spread(distances.count, _LANDMARKS)
     profiles = distances.between(np.arange(distances.count), landmarks).astype(np.float32)
     coordinates: Array = profiles[points]

@@ -4,6 +4,9 @@ Each word takes as its *partner* the word of the other text to which it has the 
 A link is one integer that holds a strength and a `Kind`. The words are `ALIKE` or `OPPOSITE`; if
 just one of them is negated, those become `DENIED` and `REVERSED` (`not open` and `closed`). A
 `Tally` sums up the links of one text's words.
+
+The strength is in a link's high bits, so the largest link is the strongest, and 0 is no link. The
+arrays of a `Tally` and of `ScoreParts` have a value for each pair of texts, and here there is one.
 """
 
 from collections import Counter
@@ -38,16 +41,19 @@ class _Side:
     """One text's words in the order of reading, and the partner that each takes in the other."""
 
     names: list[str]
+    """Each distinct word, as the text first spells it."""
     spans: list[Span]
     words: WordBatch
     weights: Array
     links: Array
     """How strong each word's tie to its partner is, and of which kind: see `links.py`."""
     partners: Array
+    """The position of each word's partner among the other text's words."""
 
     @classmethod
     def of(cls, text: str, encoded: WordTexts, reader: Reader) -> Self:
-        spans: dict[int, Span] = {}
+        """The words of `text`, with no partners yet. `encoded` is a batch of that text alone."""
+        spans: dict[int, Span] = {}  # Where each word first stands, by its key, which is a hash.
         for start, end, key in located_words(reader, text):
             spans.setdefault(key, (start, end))
         # `encoded` has an entry for each distinct word. Put those in the order of reading.
@@ -69,16 +75,17 @@ class _Side:
 
     @property
     def has_opposite(self) -> Array:
-        """Whether each word's partner is its opposite."""
+        """Whether each word's partner is its opposite. Link 0 has that kind too, but is no link."""
         return np.asarray((self.kinds == Kind.OPPOSITE) & (self.links > 0))
 
     def tally(self) -> Tally:
+        """Sum up the links, with the text as a matrix of one row of its words' weights."""
         count = len(self.names)
         text = sparse(self.weights, np.arange(count), np.array([0, count]), count)
         return tally(text, self.words, self.links)
 
     def listed(self, chosen: Array) -> list[int]:
-        """The positions of the chosen words in order or, if they are too many, of the heaviest."""
+        """The positions, in order, of the words in the mask `chosen`. Of too many, the heaviest."""
         (places,) = chosen.nonzero()
         heaviest = places[np.argsort(-self.weights[places], kind="stable")][:MOST_WORDS_LISTED]
         return sorted(heaviest.tolist())
@@ -111,6 +118,7 @@ def account(
         values[rows.index(first), columns.index(second)] = part
 
     def note(row: int, column: int) -> str:
+        """Say how the two words of a cell of `values` are linked."""
         left, right, link = first_links[rows[row], columns[column]]
         return aligner.links.note(a.words[left : left + 1], b.words[right : right + 1], link)
 
@@ -134,9 +142,10 @@ def _arithmetic(
 def _carried(
     a: _Side, b: _Side, tallies: tuple[Tally, Tally], score: float
 ) -> tuple[Counter[_Names], dict[_Names, tuple[int, int, int]]]:
-    """How much of the score each pair of spellings carries, and its words' positions and link.
+    """Share out the score among the pairs of a spelling in `a` and a spelling in `b`.
 
-    Each text carries half of the score, shared among its words by weight and credit.
+    Each text carries half of the score, shared among its words by weight and credit. Returns each
+    pair's share, and for each pair the first link found, as (position in `a`, in `b`, link).
     """
     carried: Counter[_Names] = Counter()
     first_links: dict[_Names, tuple[int, int, int]] = {}
@@ -167,7 +176,7 @@ def _penalties(a: _Side, b: _Side, parts: ScoreParts) -> Iterator[Penalty]:
     """Each penalty that lowered the score, with the words of both texts that caused it."""
     negated = []
     opposed = []
-    lone = []
+    lone = []  # The numbers that the other text lacks. Each list gets a mask for each text.
     both_negate = all(side.tally().negations[0] > 0 for side in (a, b))
     for side, other in ((a, b), (b, a)):
         # Where both texts negate something, a negated word counts only if the other text affirms
@@ -191,5 +200,5 @@ def _penalties(a: _Side, b: _Side, parts: ScoreParts) -> Iterator[Penalty]:
 
 
 def _once(names: Iterable[str]) -> tuple[str, ...]:
-    """Without repeats. One spelling may stand for two words, as `don't` does."""
+    """Without repeats. One spelling may stand for two words, as `don't` for `do` and `not`."""
     return tuple(dict.fromkeys(names))
