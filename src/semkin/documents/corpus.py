@@ -6,6 +6,9 @@ first asked for. A corpus never changes: adding or removing texts gives a new on
 To *fit* a method is to learn the weights of terms, such as IDF, from texts. The fitted method then
 encodes texts as a *batch* of vectors. Settings are *quick* if they have no `dims` and no encoder:
 their vectors are cheap to make again, and so are never stored.
+
+The attribute `index` is the inverted index for search, and an *index file* is the saved space. A
+`Run` says how to do the work: on which workers, and whether to show progress.
 """
 
 import re
@@ -70,13 +73,17 @@ class Corpus:
         corpus = replace(self, texts=(*self.texts, *texts), ids=ids, stored={})
         if _can_wait(self.settings, run) and not self.has_vectors:
             return corpus, _usable_before_fitting(self.settings.unfitted, texts)
+        # The new texts are encoded with the old weights. An empty corpus has learned none.
         method = self.method if self.texts else self.settings.unfitted
         batch = encoded(method, texts, run)
         corpus._vectors = method, method.joined([self.batch, batch]) if self.texts else batch
         return corpus, method.usable(batch)
 
     def rearranged(self, order: Array, ids: Sequence[Id], fitted_count: int) -> "Corpus":
-        """The texts at these positions. No vector that is slow to make is made again."""
+        """A corpus of the texts at the positions `order`, with the `ids` and `fitted_count` given.
+
+        No vector that is slow to make is made again.
+        """
         texts = tuple(at_positions(self.texts, order))
         stored = {} if self.settings.is_quick else self.method.arrays(self.batch[order])
         index = None if self.known_index is None else self.index.rearranged(order)
@@ -97,6 +104,7 @@ class Corpus:
 
     @property
     def has_vectors(self) -> bool:
+        """Whether `_vectors` has been made, or set by `fitted` or `extended`."""
         return "_vectors" in vars(self)
 
     @property
@@ -126,6 +134,8 @@ class Corpus:
         """The vectors for `cluster`. A large corpus under the `gloss` method gets cheaper ones than
         the other verbs need, unless it has those already."""
         method = self.settings.unfitted
+        # The cheaper vectors do not *expand* terms by their glosses. They are fitted on all the
+        # texts, so they are not used where some texts were added after fitting.
         is_large = self.fitted_count == len(self.texts) > MOST_TEXTS_EXPANDED
         if is_large and isinstance(method, TermSpace) and method.expands and not self.has_vectors:
             return method.fitted_to_cluster(self._fitting().texts, Run(self.workers))
@@ -202,6 +212,7 @@ def _usable_before_fitting(method: Method, texts: Sequence[str]) -> Array:
 
 
 def _is_whole(name: Any) -> bool:
+    """Whether this is Python's or NumPy's integer, and no bool. The first test is a shortcut."""
     return type(name) is int or (isinstance(name, Integral) and not isinstance(name, bool))
 
 
@@ -230,7 +241,7 @@ def named_texts(
     count = len(listed)
     if ids is None and isinstance(old, range):
         return listed, range(len(old) + count)
-    # After `remove`, the last number may lie beyond the last position.
+    # After `remove`, an old number may lie beyond the last position, so count on from the highest.
     is_numbered = ids is None and all(isinstance(name, int) for name in old)
     first = max(len(old), int(max(old, default=-1)) + 1) if is_numbered else len(old)
     new = range(first, first + count) if ids is None else as_list(ids, "ids")

@@ -58,6 +58,7 @@ class _Settings:
             raise InputError(f"resamples must be {allowed}, not {count!r}")
 
     def estimate(self, value: Any, resampled: Array) -> Estimate:
+        """A figure, with the interval that its values in the bootstrap's resamples give."""
         return Estimate(float(value), *interval(resampled, self.confidence))
 
 
@@ -168,11 +169,12 @@ def evaluate(
 
     tunings = []
     if tune:
-        tuning_set = sets.pop()
+        tuning_set = sets.pop()  # `tune_on` was read last, and gets no report.
         grids = grids_for(systems, tune)
         for rated in sets:
             warn_of_shared(tuning_set, rated)
         for (label, system), grid in zip(labelled.items(), grids, strict=True):
+            # A system's grid has the values to try, and is empty if it has no parameter to tune.
             if grid:
                 tuning = search(system, grid, tuning_set, tune_by, settings.drop_unscored, progress)
                 labelled[label] = system.changed(tuning.best.parameters)
@@ -225,21 +227,25 @@ def _as_ratings(source: Source, taxonomy: Taxonomy, kind: str | None, name: str)
             rated = read_ratings(source, kind=kind, taxonomy=taxonomy)
         except FileError as error:
             # A message may advise an option, in backticks, which `evaluate` itself does not take.
+            # Say which function does.
             if "`" not in str(error):
                 raise
             raise FileError(f"{error} (an option of read_ratings)") from error
         return replace(rated, name=name) if is_frame(source) else rated
     rated = from_rows(name, source)
+    # The first few pairs are enough to tell words, concepts and texts apart.
     return rated._of_kind(kind or kind_of([*rated.left[:15], *rated.right[:15]], taxonomy))
 
 
 def _listed(choice: Any) -> list[Any]:
+    """An argument that takes None, one value or several, as a list."""
     if isinstance(choice, Iterable) and not isinstance(choice, str):
         return list(choice)
     return [] if choice is None else [choice]
 
 
 def _are_texts(sets: list[Ratings]) -> bool:
+    """Whether the sets hold texts. It is an error if only some do."""
     texts = [rated for rated in sets if rated.kind == "texts"]
     others = [rated for rated in sets if rated.kind != "texts"]
     if texts and others:
@@ -249,7 +255,7 @@ def _are_texts(sets: list[Ratings]) -> bool:
 
 
 def _parts_of_speech(rated: Ratings) -> list[tuple[Ratings, Any]]:
-    """The ratings of each part of speech, with their rows in the whole, if there are several."""
+    """Each part of speech's ratings, and their rows in `rated`. Empty if there is only one."""
     if not rated.pos:
         raise InputError(f"{rated.name} gives no parts of speech to report by")
     parts: dict[str, list[int]] = {}
@@ -280,15 +286,18 @@ def _report(
 ) -> Report:
     """Correlate the ratings with `scores`, which has a row for each system."""
     scored = np.isfinite(scores)
+    # `likeness` turns distances round, and gives an unscored pair the system's worst score.
     by_system = zip(systems.values(), scores, strict=True)
     likeness = np.array([system.likeness(row) for system, row in by_system])
-    # Resamples are drawn from a fixed order, so the order of a file's rows changes no figure.
+    # `used` lists the pairs to correlate. They are sorted, so that the order of a file's rows
+    # changes no resample, and so no figure.
     keys = list(zip(rated.values.tolist(), rated.left, rated.right, strict=True))
     used = np.array(sorted(range(len(rated)), key=keys.__getitem__))
     if settings.drop_unscored:
         used = used[scored[:, used].all(axis=0)]
     human = rated.values[used]
     compared = likeness[:, used]
+    # Both are indexed by [statistic, system], with Spearman's first and then Pearson's.
     observed = correlations(human, compared)
     resampled = bootstrap(
         human, compared, settings.resamples, settings.seed, settings.workers, settings.progress
@@ -297,6 +306,7 @@ def _report(
     results = []
     for i, (label, system) in enumerate(systems.items()):
         spearman, pearson = map(settings.estimate, observed[:, i], resampled[:, i])
+        # The same two correlations, over only the pairs that this system scores.
         when_scored = correlations(rated.values[scored[i]], likeness[None, i, scored[i]])
         spearman_scored, pearson_scored = when_scored[:, 0].tolist()
         result = Result(

@@ -19,7 +19,7 @@ EMBEDDED_SETS = ("rg65", "mc30", "mc28", "rg37")
 DEFAULT_SETS = ("rg65", "mc30")
 FEWEST_PAIRS = 4
 
-# Terms of a taxonomy are seldom longer, and sentences seldom shorter.
+# In words. Names such as `heart attack` are seldom longer, and sentences seldom this short.
 _LONGEST_TERM = 3
 
 
@@ -109,6 +109,7 @@ class Ratings:
         return dict(sorted(rows.items()))
 
     def _of_kind(self, kind: str | None) -> "Ratings":
+        """The same pairs as items of `kind`, if one is given. A change of kind drops `pos`."""
         return self if kind in (None, self.kind) else replace(self, kind=kind, pos=None)
 
     def _check(self) -> None:
@@ -134,10 +135,10 @@ def from_rows(name: str, rows: Iterable[Any]) -> Ratings:
     left = []
     right = []
     values = []
-    lacking = []
+    lacking = []  # The numbers of the rows with a *gap*, a missing value
     for number, row in enumerate(listed, 1):
         try:
-            # A string of three letters must fail to unpack, as any other string does.
+            # A string of three letters would unpack, so a string is wrapped to make that fail.
             a, b, value = [row] if isinstance(row, str) else row
             if any(map(is_gap, (a, b, value))):
                 lacking.append(number)
@@ -189,6 +190,7 @@ def embedded_ratings(name: str) -> Ratings:
         # The set of 28, as is usual, lacks the two pairs with "woodland".
         rows = [row for row in rows if "woodland" not in row]
     elif name == "rg37":
-        tested = set(embedded_ratings("mc28").pair_keys())
-        rows = [row for row in rows if frozenset(row[:2]) not in tested]
+        # These are the 65 pairs less the 28.
+        in_mc28 = set(embedded_ratings("mc28").pair_keys())
+        rows = [row for row in rows if frozenset(row[:2]) not in in_mc28]
     return replace(from_rows(name, rows), pos=[("n", "n")] * len(rows))

@@ -1,6 +1,9 @@
 """Turning the bytes of a user's file into text.
 
 A file that is not Unicode is read in the code page that chardetng, Firefox's detector, finds.
+
+A file's bytes come in *blocks*, and a *piece* here is the text of one block. `source` is the file's
+name, for messages.
 """
 
 import codecs
@@ -19,6 +22,7 @@ _Blocks = Callable[[], Iterable[bytes]]
 """Starts a pass over a file's bytes."""
 
 _named: ContextVar[str | None] = ContextVar("encoding", default=None)
+"""The encoding that the user has named, through `assume_encoding`."""
 # The mark of UTF-32 starts with that of UTF-16, so it comes first.
 _BYTE_ORDER_MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",
@@ -27,7 +31,8 @@ _BYTE_ORDER_MARKS = {
     codecs.BOM_UTF16_BE: "utf-16",
     codecs.BOM_UTF8: "utf-8-sig",
 }
-# The detector uses the web's names, which stand for wider code pages than Python's do.
+# The detector uses the web's names, which stand for wider code pages than Python's do. These are
+# Python's names for the wider ones.
 _WIDER_CODE_PAGES = {"gbk": "gb18030", "shift_jis": "cp932", "euc_kr": "cp949", "big5": "cp950"}
 
 
@@ -82,6 +87,7 @@ def assume_encoding(encoding: str | None) -> Iterator[None]:
 
 
 def named_encoding() -> str | None:
+    """The encoding that `assume_encoding` has put in force, if any."""
     return _named.get()
 
 
@@ -122,6 +128,7 @@ def read_in_its_encoding(
         pieces = decoded_pieces(blocks, encoding, source)
         return read(_refusing_binary(pieces, source)), encoding, None
     except _WrongEncodingError:
+        # A file with a NUL is binary, or UTF-16 with no mark. No code page would read it rightly.
         if any(b"\0" in block for block in blocks()):
             raise _not_text(source) from None
     code_page = _named.get() or _detected_code_page(blocks, source)
@@ -135,21 +142,22 @@ def decoded_pieces(
     characters = codecs.getincrementaldecoder(encoding)(errors)
     line_ends = io.IncrementalNewlineDecoder(None, translate=True)
     for number, (block, next_block) in enumerate(pairwise(chain(blocks(), [b""]))):
-        is_last = not next_block
+        is_last = not next_block  # Only the empty block that was added follows the last.
         try:
             piece = characters.decode(block, is_last)
         except UnicodeDecodeError as error:
+            # Read the earlier blocks again, to tell the line of the fault.
             line = 1 + sum(earlier.count(b"\n") for earlier in islice(blocks(), number))
             line += error.object.count(b"\n", 0, error.start)
             problem = f"is not text in {encoding}; `encoding=` names another"
             raise _WrongEncodingError.at(source, problem, line) from None
         if is_last:
-            piece = piece.removesuffix("\x1a")
+            piece = piece.removesuffix("\x1a")  # Ctrl-Z, with which DOS ends a file
         yield line_ends.decode(piece, is_last)
 
 
 def whole_lines(pieces: Iterable[str], least_length: int = 1) -> Iterator[str]:
-    """The same text in blocks that end at line ends. Pieces are joined up to `least_length`."""
+    """The same text, cut only at line ends. Each part but the last has `least_length` or more."""
     waiting: list[str] = []
     waiting_length = 0
     for piece in pieces:
@@ -208,7 +216,8 @@ def _refuse_mixed(blocks: _Blocks, code_page: str, source: str) -> None:
             broken_count += 1
         elif not line.isascii():
             utf8_count += 1
-    # In other scripts than the Western one, a short row can be valid UTF-8 by chance.
+    # In other scripts than the Western one, a short row can be valid UTF-8 by chance. So there the
+    # UTF-8 rows must be over half as many as the broken ones, whereas in cp1252 one is enough.
     if utf8_count > (0 if code_page == "cp1252" else broken_count // 2):
         problem = (
             "is not UTF-8, though other lines are; type its accented letters again, "

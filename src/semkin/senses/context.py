@@ -8,6 +8,10 @@ overlap with the topic, which is the cosine of their vectors (see `overlaps.py`)
 The text is read in *passages* of a few thousand characters. A *lexeme* is a word in one part of
 speech, and the topic counts the likeliest lexeme of each content word. A sense's *clues* are the
 words of the text that speak most for it.
+
+An *option* is one way to read a word at one place, as one lexeme. A passage's `lexeme_of` and
+`word_of` have a value for each option, and its `informative` options are those that the topic
+counts. `Evidence` disambiguates some options, and has a row for each of their senses.
 """
 
 import warnings
@@ -65,6 +69,7 @@ class Context:
             )
 
     def _add_passage(self, passage: str, words: PassageWords) -> None:
+        """Note the senses that a passage's words may have, and add its lexemes to the topic."""
         possible_senses = words.lexemes.senses[words.lexeme_of].flat().members
         self._is_occurring[possible_senses] = True
         lexemes = _as_tuples(words.senses_of(words.informative))
@@ -87,6 +92,7 @@ class Context:
         if not len(senses):
             return np.zeros(0)
         sizes = sizes[sizes > 0]
+        # These three arrays have a value for each sense. A word with one sense needs no model.
         word = owners(sizes)
         word_occurs = np.bincount(word, self._is_occurring[senses])[word] > 0
         needs_topic = ~word_occurs & (sizes > 1)[word]
@@ -96,6 +102,8 @@ class Context:
         if priors is not None:
             logits += np.log(priors)
         if word_occurs.any():
+            # Sum each sense's probabilities over the places. The softmax of the sums' logarithms
+            # scales them to add up to 1 for each word.
             totals = np.zeros(len(self._is_occurring))
             for _, evidence in self._evidence(senses[word_occurs]):
                 np.add.at(totals, evidence.senses, evidence.probabilities)
@@ -109,7 +117,7 @@ class Context:
         for passage, words in zip(self._passages, self._words, strict=True):
             lexemes = words.lexemes.senses
             has_wanted_sense = np.bincount(owners(lexemes.sizes), is_wanted[lexemes.members]) > 0
-            targets = places_of(has_wanted_sense[words.lexeme_of])
+            targets = places_of(has_wanted_sense[words.lexeme_of])  # Options
             if len(targets):
                 yield passage, Evidence(self._model, words, targets)
 
@@ -165,6 +173,7 @@ class Context:
         parts = self._parts_of_overlap(lexicon.concepts[senses])
         overlaps = parts.sum(axis=1, keepdims=True)
         # What the overlap adds to a sense's log odds is shared among the words by their parts.
+        # `gains` has a row for each sense and a column for each lexeme. The 1e-12 avoids 0 / 0.
         gains = TOPIC_WEIGHTS["overlap"] * np.log1p(overlaps / FAINT) * parts / (overlaps + 1e-12)
         # Take from each sense's gains the mean gains of the others, weighted by their commonness.
         others = (1 - np.eye(len(senses))) * lexicon.weights(senses)
@@ -174,6 +183,7 @@ class Context:
 
 
 def _as_tuples(lexemes: Groups) -> list[_Lexeme]:
+    """Each group of weighted senses in a form that can be counted. `_as_groups` undoes this."""
     runs = lexemes.flat()
     senses = runs.members.tolist()
     weights = runs.weights.tolist()

@@ -1,4 +1,9 @@
-"""`Concept` and `Sense`: the records that users get back, read out of a taxonomy's arrays."""
+"""`Concept` and `Sense`: the records that users get back, read out of a taxonomy's arrays.
+
+Two things are called `keys`. A lexicon's are its words as `word_key` spells them for looking up. A
+`KnowledgeBase`'s are all the strings that identify concepts: first each one's id, in their order,
+and last their other ids, the *aliases*.
+"""
 
 import re
 from dataclasses import dataclass, field
@@ -8,6 +13,7 @@ from semkin.taxonomy.lexicon.lexicon import Lexicon
 from semkin.taxonomy.lexicon.spelling import word_key
 
 _QUOTED = re.compile(r'"([^"]*)"')
+"""One example. A concept's examples are stored as one string, each in quotes."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +53,7 @@ class Concept:
 
     @classmethod
     def _of(cls, knowledge: KnowledgeBase, node: int) -> "Concept":
+        """The record of a node of the graph. The nodes after the concepts are virtual roots."""
         graph = knowledge.graph
         if node >= graph.concept_count:
             return cls(VIRTUAL_ROOT, VIRTUAL_ROOT, "", "a virtual root", "", 0, [], [], "")
@@ -97,6 +104,7 @@ class Sense(Concept):
 
     @classmethod
     def _in(cls, knowledge: KnowledgeBase, lexicon: Lexicon, sense: int) -> "Sense":
+        """The record of the sense that has this number in a lexicon."""
         concept = int(lexicon.concepts[sense])
         word = lexicon.word_of(sense)
         return cls(
@@ -117,11 +125,13 @@ def written_words(
     """
     senses = lexicon.senses_of(concept)
     written = []
+    # Labels are in the default language, so they say nothing of another lexicon's words.
     if (labels := knowledge.labels) is not None and lexicon is knowledge.lexicon():
         sense_of = {lexicon.keys[lexicon.word_of(sense)]: sense for sense in senses}
         texts = labels[concept].split(", ") if knowledge.is_wordnet else [labels[concept]]
         written = [(sense_of[key], text) for text in texts if (key := word_key(text)) in sense_of]
-    if rest := set(senses).difference(dict(written)):
+    if rest := set(senses).difference(sense for sense, _ in written):
+        # A sense has rank 1 if it is its word's first, so words that mainly mean this come first.
         ordered = sorted(rest, key=lambda sense: (lexicon.ranks[sense], sense))
         written += [(sense, lexicon.spellings[lexicon.word_of(sense)]) for sense in ordered]
     return written

@@ -8,7 +8,8 @@
 | KX-TS108W, USB-C, Wal-Mart | KXTS108W, USBC, WalMart | Its parts are no words: see `codes.py` |
 
 To *close* a compound is to write it as one word, and to *open* it is to write it as two. Its *seam*
-is where the two meet.
+is where the two meet. The dictionary lists it as the length of the first part, or as 0 where no
+space may stand. A *place* is a token's position.
 """
 
 import numpy as np
@@ -39,6 +40,7 @@ LONGEST_COMPOUND = 30
 _SHORTEST_COMPOUND = 4
 _GRAMMATICAL = english.STOP_WORDS | english.PARTICLES | english.PREFIXES
 _NO_LAST_PART = english.PARTICLES | (english.STOP_WORDS - {"a", "i"})
+"""These words cannot end a compound that the dictionary lacks."""
 _NEVER_OPENED = KNOWN | STOP_WORD | NEGATION | NUMBER | ACRONYM | NO_WORD
 
 
@@ -52,6 +54,7 @@ def close_compounds(tokens: Tokens) -> None:
     """Give each compound its one spelling."""
     close_codes(tokens)
     _join_to_previous(tokens, _listed_seams(tokens, AFTER_HYPHEN | CLOSES_COMPOUND))
+    # An unknown word that joins known ones is opened instead, as `smartwatch` is.
     places = places_of(tokens.vocabulary.column(_have_parts).take(tokens.types)).tolist()
     tokens.respell(zip(places, places, strict=True), _words_of_parts)
 
@@ -69,8 +72,11 @@ def close_affixes(tokens: Tokens) -> None:
 
 
 def is_same_when_closed(first: str, last: str, dictionary: Dictionary) -> bool:
-    """Whether two words mean what they do when written as one. `work out` and `car pet` do not."""
-    form = dictionary.forms.find(first + last)
+    """Whether two words mean what they do when written as one. `work out` and `car pet` do not.
+
+    If the dictionary has the closed word, it must list a seam just there.
+    """
+    form = dictionary.forms.find(first + last)  # -1 if it is missing, which has no flags
     if dictionary.flags.item(form) & (KNOWN | STOP_WORD):
         return bool(dictionary.seams.item(form) == len(first))
     return last not in _NO_LAST_PART
@@ -118,9 +124,11 @@ def _keep_listed_seams(
             continue
         head = bytes_of(norms, types[place - 1])
         form = find_joined(forms, head, bytes_of(norms, types[place]))
+        # It must be a known word that is usually closed, and no stop word. A missing form is -1,
+        # which has no flags.
         if flags_of_form[form] & (KNOWN | SEVERAL_WORDS | STOP_WORD) != KNOWN:
             continue
-        length = 0
+        length = 0  # Of the first part, in characters
         for byte in head:
             length += byte >> 6 != 0b10  # The others carry on a character of UTF-8.
         if has_hyphen or seam_of_form[form] == length:
@@ -139,7 +147,11 @@ def _join_to_previous(tokens: Tokens, places: list[int]) -> None:
     tokens.respell(((place - 1, place) for place in places if place + 1 not in seams), _closed)
 
 
-# The next three are rules for `Tokens.respell`, and the last two are columns of the vocabulary.
+# The next three are rules for `Tokens.respell`, which is given stretches of tokens as (first place,
+# last place). A rule gets the types and marks of one stretch. It returns edits, each as the first
+# and the last token to replace, counted from 0 in the stretch, and the words to put in.
+#
+# The last two compute columns of the vocabulary, for a slice of its rows.
 
 
 def _closed(vocabulary: Vocabulary, rows: list[int], marks: list[int]) -> list[Respelling]:

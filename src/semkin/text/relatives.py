@@ -3,7 +3,8 @@
 A word is a vector of its senses, weighted by how common they are. A relative's strength is the
 cosine of two such vectors through the taxonomy's links, and the strongest are kept in a table.
 
-An *entry* is a word's position in the lexicon, or -1 for a word that it lacks.
+An *entry* is a word's position in the lexicon, or -1 for a word that it lacks. A relative's *link*
+says how it is related, and is one of `LINKS`.
 """
 
 from collections.abc import Callable, Mapping
@@ -36,6 +37,7 @@ _STRENGTHS = {SYNONYM: 1.0, FAMILY: 0.8, RELATED: 0.4}
 """
 LINKS = tuple(_STRENGTHS)
 _FAMILY_RELATIONS = ("derivation", "pertainym")
+"""The taxonomy's relations within a word family: `teach` and `teacher`, `dental` and `tooth`."""
 _LEVELS = 255
 """A strength is stored as a whole number up to this, its *level*."""
 
@@ -80,6 +82,7 @@ def relatives_of(
 
 
 def relative_tables(knowledge: KnowledgeBase) -> Mapping[str, Array]:
+    """The arrays that `_strongest` describes: those that the taxonomy keeps, or else new ones."""
     return derived_by_reading(knowledge, "relatives", lambda: _tables(knowledge))
 
 
@@ -97,18 +100,19 @@ def restatements(knowledge: KnowledgeBase) -> Sparse:
     if knowledge.is_wordnet and knowledge.labels and knowledge.lexnames:
         names = [label.split(", ") for label in knowledge.labels]
         children, parents = knowledge.graph.links()
-        siblings = np.bincount(parents, minlength=count).tolist()
+        child_counts = np.bincount(parents, minlength=count).tolist()
         # The child has two names, of which the shorter is one word, and at most one sibling. One of
         # its names is a word followed by a name of its parent.
         restates = [
             len(names[child]) == 2
-            and siblings[parent] <= 2
+            and child_counts[parent] <= 2
             and " " not in min(names[child], key=len)
             and any(name.partition(" ")[2] in names[parent] for name in names[child])
             for child, parent in zip(children.tolist(), parents.tolist(), strict=True)
         ]
         # WordNet files conditions under `noun.state`. The part must belong to no other whole.
-        is_state = np.equal(knowledge.lexnames[0], "noun.state")[knowledge.lexnames[1]]
+        file_names, file_of_concept = knowledge.lexnames
+        is_state = np.equal(file_names, "noun.state")[file_of_concept]
         wholes, parts = knowledge.links_of_kind("part_meronym")
         is_condition = is_state[wholes] & is_state[parts]
         is_condition &= np.bincount(parts, minlength=count)[parts] == 1
@@ -116,6 +120,7 @@ def restatements(knowledge: KnowledgeBase) -> Sparse:
         parts = parts[is_condition]
         sources = np.concatenate([children[restates], wholes, parts])
         targets = np.concatenate([parents[restates], parts, wholes])
+    # Repeated pairs add up, and `sign` makes them 1 again.
     return coo_array((np.ones(len(sources)), (sources, targets)), (count, count)).tocsr().sign()
 
 
@@ -137,7 +142,8 @@ def _tables(knowledge: KnowledgeBase) -> dict[str, Array]:
         return coo_array((shares, (words, senses)), (len(lexicon), sense_count)).tocsr()
 
     as_listed = unit_rows(lexicon.sense_starts, np.arange(sense_count))
-    # In a query, `stopping` is a form of `stop` more often than it is WordNet's `stopping`.
+    # In a query, `stopping` is a form of `stop` more often than it is WordNet's `stopping`. So each
+    # word is tried a second time with its `readings`, which add the senses of its base forms.
     with_base_forms = unit_rows(*lexicon.readings)
     # From senses to the words that may be offered as relatives, which leaves out offensive senses.
     offered = as_listed.multiply(~offensive_senses(knowledge)).T.tocsr()
@@ -162,7 +168,10 @@ def _links_between_senses(knowledge: KnowledgeBase) -> dict[str, Sparse]:
     sense_count = len(lexicon.concepts)
 
     def derivations(links: Callable[[str], tuple[Array, Array]], size: int) -> Sparse:
-        """A 1 both ways between the two ends of each link of a word family."""
+        """A square matrix with a 1 both ways between the two ends of each link of a word family.
+
+        `links` gives a relation's sources and targets: senses from the lexicon, or else concepts.
+        """
         sources, targets = map(np.concatenate, zip(*map(links, _FAMILY_RELATIONS), strict=True))
         one_way = coo_array((np.ones(len(sources)), (sources, targets)), (size, size))
         return (one_way + one_way.T).sign()
@@ -172,6 +181,7 @@ def _links_between_senses(knowledge: KnowledgeBase) -> dict[str, Sparse]:
         (sense_count, concept_count),
     )
     to_senses = to_concepts.T
+    # A restatement's words count as synonyms, but only as strongly as a word family's.
     to_restated_senses = _STRENGTHS[FAMILY] * restatements(knowledge) @ to_senses
     return {
         SYNONYM: to_concepts @ (to_senses + to_restated_senses),
@@ -182,10 +192,15 @@ def _links_between_senses(knowledge: KnowledgeBase) -> dict[str, Sparse]:
 
 def _strongest(table: Sparse) -> dict[str, Array]:
     """Keep each word's strongest relatives, but not the word itself, from a table of words by
-    words."""
+    words.
+
+    In the result, word `i` has the run from `starts[i]` on in `relatives` (as entries), `strengths`
+    (as levels) and `links` (as positions in `LINKS`).
+    """
     cells = table.tocoo()
     levels, links = divmod(cells.data, len(LINKS))
     kept = np.flatnonzero((levels >= _LEVELS * LEAST_STRENGTH) & (cells.row != cells.col))
+    # Sort by word, and then the strongest first. A cell's rank counts from its word's first cell.
     kept = kept[np.lexsort((cells.col[kept], -levels[kept], cells.row[kept]))]
     words = cells.row[kept]
     ranks = np.arange(len(words)) - words.searchsorted(words)

@@ -3,7 +3,12 @@ a Dask worker, and gathers the results.
 
 A *batch* is a list of items as numbers. A scorer's `size` of a batch counts the concepts in it, so
 a word counts once for each sense. `expect` tells the kernels roughly how many steps lie ahead, so
-that they are compiled only if that pays.
+that they are compiled only if that pays. A single `step` is something else: the rows in a slice.
+
+A `Run` here says how to do the work: on which workers, and with what type of result. `run.map`
+takes a function that makes a *task*, once in each process. The task scores one slice, and the last
+argument stores the result. A comparison's `ranker` is the scorer to rank by, and a function from
+its values to scores. It differs from `scorer` where distinct scores would round to one number.
 """
 
 import os
@@ -45,7 +50,10 @@ _TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".json", ".parquet", ".xlsx")
 
 @dataclass(eq=False, repr=False)
 class Job:
-    """Two batches to compare. It pickles with the recipe for its comparison, `remake`."""
+    """Two batches to compare.
+
+    For a Dask worker it is pickled without its `comparison`, which `remake` builds again there.
+    """
 
     comparison: Comparison
     remake: Callable[[], Comparison]
@@ -74,6 +82,7 @@ class Job:
         width = len(self.columns)
         cells = scorer.size(self.rows) * scorer.size(self.columns)
         wanted = _CELLS_IN_A_SLICE * (_REMOTE_SLICE_FACTOR if run.is_remote else 1)
+        # `cells` counts pairs of concepts. Divide those wanted in a slice by the cost of one row.
         step = wanted * height // (cells + _CELLS_FOR_A_ROW * height + 1)
         step = max(step, scorer.fewest_rows(self.rows, self.columns))
         if cells > _CELLS_IN_A_SLICE // 2:  # Enough work to give every thread some.
@@ -86,6 +95,7 @@ def _remade(remake: Callable[[], Comparison], rows: Batch, columns: Batch) -> Jo
 
 
 def paired(job: Job, run: Run) -> Array:
+    """The score of each row with the column at the same position."""
     scores = np.empty(len(job.rows), run.dtype_or(np.float64))
     cost = job.pair_cost()
     # A pair of words or sets is `cost` pairs of concepts. A slice may hold up to 8 times
@@ -204,12 +214,14 @@ def top_k(job: Job, run: Run, k: int, skip_own: bool) -> tuple[Array, Array]:
 
 
 def _selection_task(job: Job, k: int, skip_own: bool) -> Callable[[slice], tuple[Array, Array]]:
+    """A function from a slice of the rows to the positions and scores of their best columns."""
     score = block_task(job, np.dtype(np.float64), ranking=True)
     ranker, to_scores = job.comparison.ranker
 
     def select(part: slice) -> tuple[Array, Array]:
         block = score(part)
         if skip_own:
+            # The rows are the columns, so the rows of `part` meet themselves in its columns.
             np.fill_diagonal(block[:, part], np.nan)
         columns, best = best_columns(block, k, ranker.sign)
         return columns, to_scores(best)

@@ -36,7 +36,8 @@ from semkin.verbs.options import DUPLICATE_THRESHOLD
 from semkin.verbs.run import Run
 from semkin.verbs.tables import neighbors_table
 
-# A *source* holds many texts, as a table or a folder does.
+# A *source* holds many texts, as a table or a folder does. A *space* is a `DocumentSpace`, which
+# scores texts. A source's `other_columns`, those besides id and text, are shown beside its ids.
 
 # What looks like a path: it has a slash and no space, or it ends as a file's name does.
 _PATH = re.compile(r"\S*[/\\]\S*|.*\w\.(txt|md|csv|tsv|xlsx?|jsonl?|gz|zip)|\S+\.[a-z]{2,5}")
@@ -128,6 +129,7 @@ def _two_texts(args: argparse.Namespace) -> None:
 
 
 def _duplicates(args: argparse.Namespace) -> None:
+    """List the near-duplicates within A, as pairs or in groups."""
     if args.b is not None or args.corpus or args.explain or args.top_k is not None:
         flag = "--groups" if args.groups else "--threshold, with no B,"
         raise InputError(f"{flag} finds the near-duplicates within one source or index")
@@ -141,6 +143,7 @@ def _duplicates(args: argparse.Namespace) -> None:
         return
     groups = tables.groups_table(space, threshold, run)
     write_result(args, as_shown(args, groups, {"id": others}))
+    # The table has a row for each grouped text, and each group has one text to keep.
     count = sum(keep for (keep,) in groups.rows("keep"))
     total = counted(len(space.ids), "text")
     say(f"{counted(count, 'group')}; {len(groups) - count:,} of {total} can be dropped")
@@ -152,6 +155,7 @@ class _Side(NamedTuple):
     texts: Sequence[str]
     ids: Sequence[Id]
     source: SourceTexts | None = None
+    """The source as it was read. A typed text or an index has none."""
     saved: DocumentSpace | None = None
     """The index that holds the texts, if there is one."""
 
@@ -161,6 +165,7 @@ class _Side(NamedTuple):
 
 
 def _side(args: argparse.Namespace, given: str) -> _Side:
+    """Read A or B. A typed text is its own id, and is allowed only if there are two sides."""
     if args.b is not None and _is_literal(args, given):
         return _Side([given], [given])
     if not text_flags.is_index(given):
@@ -175,7 +180,7 @@ def _sources(args: argparse.Namespace) -> None:
     given = [args.a] if args.b is None else [args.a, args.b]
     sides = [_side(args, source) for source in given]
     rows = sides[0]
-    cols = sides[-1]
+    cols = sides[-1]  # With no B, this is A again.
     options = text_flags.running(args)
     left: Any = rows.texts
     right: Any = cols.texts
@@ -184,6 +189,7 @@ def _sources(args: argparse.Namespace) -> None:
     elif saved := cols.saved or rows.saved:
         space = saved
     else:
+        # Fit on A's texts and then B's. Ids must be distinct, so with two sides each gets a letter.
         everything = [text for side in sides for text in side.texts]
         names = [
             f"{letter}: {name}"
@@ -198,7 +204,8 @@ def _sources(args: argparse.Namespace) -> None:
         options["on_unknown"] = "nan"  # Fitting has named the texts with no usable word.
 
     def score_rows(part: slice) -> Array:
-        # Rows that the space holds are given by position, and any others as texts.
+        # Rows that the space holds are given by position, and any others as texts. If it holds
+        # them they are its first texts, so `part` needs no offset.
         is_stored = isinstance(left, Stored) or left is space.texts
         block_rows: Any = Stored(part) if is_stored else left[part]
         scores: Array = space.matrix(block_rows, right, **options)

@@ -42,7 +42,10 @@ _CELLS_IN_A_SLAB = 1 << 23
 
 @dataclass(frozen=True)
 class _WordSenses:
-    """A batch of words: the key of each, and its senses."""
+    """A batch of words: the key of each, and its senses.
+
+    A *key* is a hash of the word or, in what `_by_meaning` returns, of its senses.
+    """
 
     keys: Array
     senses: Batch
@@ -56,10 +59,13 @@ class _WordSenses:
 
 @dataclass(frozen=True, kw_only=True)
 class WordTexts(Groups):
-    """Texts as groups of words, whose weights add up to 1."""
+    """Texts as groups of words, whose weights add up to 1.
+
+    A member is a column of `bag`, and a position in the `pool`, which is a `_WordSenses`.
+    """
 
     bag: Bag
-    """The texts as they were encoded. Slicing leaves it whole."""
+    """Each text's count of each word, from which the groups were made. Slicing leaves it whole."""
 
 
 class _WordScores(Scorer):
@@ -74,6 +80,7 @@ class _WordScores(Scorer):
         return self._inner.size(batch.senses)
 
     def _finish(self, scores: Array) -> Array:
+        """Put the worst score in place of each NaN."""
         np.copyto(scores, self.worst, where=np.isnan(scores))
         return scores
 
@@ -106,7 +113,7 @@ def _by_meaning(texts: Groups) -> tuple[Sparse, _WordSenses]:
     # Put the columns in the order of their first words, the `leaders`. Hashes differ between
     # processes, so in their order the sums would round differently.
     order = np.argsort(leaders)
-    column_of_word = np.argsort(order)[places]
+    column_of_word = np.argsort(order)[places]  # Sorting again inverts `order`.
     columns = column_of_word[runs.members]
     leaders = leaders[order]
     merged = _WordSenses(np.array(meanings, np.int64)[leaders], words.senses[leaders])
@@ -123,6 +130,7 @@ class _MeanOfPairs(Combined):
         super().__init__(inner, "mean")
 
     def fewest_rows(self, rows: Groups, columns: Groups) -> int:
+        # A block scores each of its distinct words once, so it pays to have many texts in it.
         return 4096
 
     def against(self, columns: Groups) -> BlockScorer:
@@ -154,8 +162,10 @@ class _MeanOfPairs(Combined):
             by_word = weights.tocsc()
             out[...] = 0
             for slab in slices(len(row_words) if len(words) else 0, slab_size):
+                # The means of a lone text, such as a query, are not kept.
                 word_means = np.array(list(means(row_words[slab], keeps=len(rows) > 1)))
                 out += by_word[:, slab].tocsr() @ word_means
+            # A text with no known word has no score.
             out[rows.sizes == 0] = out[:, columns.sizes == 0] = np.nan
 
         return fill
@@ -163,6 +173,8 @@ class _MeanOfPairs(Combined):
 
 @dataclass(frozen=True)
 class WordPairs(Method):
+    """The method itself. It learns nothing from a corpus, so fitting only encodes the texts."""
+
     reader: Reader
 
     def fitted(self, texts: Sequence[str], run: Run) -> tuple[Self, WordTexts]:
@@ -177,7 +189,8 @@ class WordPairs(Method):
         chooser = SenseChooser(self.reader.knowledge, None, None, None, first_only=False)
         terms = list(bag.terms)
         counts = bag.matrix
-        places, senses = chooser.number(terms)  # A term with no senses has the place -1.
+        # A term with no senses has the place -1, at which `senses` has an empty group.
+        places, senses = chooser.number(terms)
         weights = kept_entries(counts, places[counts.indices] >= 0).astype(np.float64)
         shares = weights.data / by_row(weights, row_sums(weights, weights.data))
         pool = _WordSenses(bag.keys, senses[places])
@@ -209,6 +222,7 @@ class WordPairs(Method):
         return names, encoded.weights[kept], encoded.items(members)
 
     def shares(self, a: str, b: str, measure: Measure | None) -> list[Shares]:
+        """For `explain`: how much of the score each word of `a` carries with each word of `b`."""
         rows, row_weights, left = self._heaviest(a)
         columns, column_weights, right = self._heaviest(b)
         scores = np.empty((len(rows), len(columns)))
@@ -216,13 +230,15 @@ class WordPairs(Method):
         weights = np.outer(row_weights, column_weights)
 
         def note(row: int, column: int) -> str:
+            """What links two of the words: they are the same, or have this score and subsumer."""
             if left.keys[row] == right.keys[column]:
                 return relatives.SAME
-            words = self._comparison(measure)
+            comparison = self._comparison(measure)
+            # The names are spelt as in the texts, so read them again to get their terms.
             bags = (self.reader.read([w]).bag(inflected=True) for w in (rows[row], columns[column]))
             first, second = (bag.terms[0] for bag in bags)
-            why = words.explain(first, second, strict=False)
+            why = comparison.explain(first, second, strict=False)
             under = f", under {why.ancestor}" if why.ancestor else ""
-            return f"{words.measure.name} {number(why.score)}{under}"
+            return f"{comparison.measure.name} {number(why.score)}{under}"
 
         return [Shares(rows, columns, weights * scores, note)]

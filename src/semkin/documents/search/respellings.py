@@ -5,8 +5,10 @@ every spelling that the corpus has. A word is cut at each place where both halve
 corpus, and neighbours are joined where the whole is one. `text/compounds.py` says whether the two
 spellings mean the same. A *code* has digits, as `KX-TS108W` does, and may be cut anywhere.
 
-Words and terms are numbered as in the corpus, with -1 for one that it lacks. `Runs` makes one new
-term of several in a row, such as `smart watch`. An `Entry` is a term to look for, with its weight.
+A *word* of the corpus is a string that it has as a norm or as a stem, and a *term* is what is
+scored: a stem, or a stop word. Each has its own numbers, with -1 for one that the corpus lacks.
+`Runs` makes one new term of several in a row, such as `smart watch`. An `Entry` is a term to look
+for, with its weight. The *vocabulary* is that of the queries.
 """
 
 import numpy as np
@@ -39,9 +41,11 @@ class Respellings:
     def __init__(self, runs: Runs, vocabulary: Vocabulary) -> None:
         self._runs = runs
         self._words = runs.index.words
+        """The corpus's words and terms. Its own `words` is the table of the words' strings."""
         self._vocabulary = vocabulary
         self._dictionary = vocabulary.dictionary
         self._stems = GrowingStrings()
+        """The stem of each row of the vocabulary, packed for the kernel."""
 
     def compounds_in(self, tokens: Tokens, are_content: Array) -> list[tuple[int, int]]:
         """The first and the last token of each stretch that the corpus may spell otherwise.
@@ -64,10 +68,12 @@ class Respellings:
             steps=40 * len(firsts),
         )
         marks = tokens.marks.data
-        spans = {}
+        spans = {}  # The last token of each stretch, by its first
         for first in firsts[:count].tolist():
             spans[first] = last = first + 1
-            # A code may have more parts, so also try all the tokens that no space parts from these.
+            # A code may have more parts. So if no space parts these two, widen the stretch both
+            # ways up to a space, and keep that too unless it is all letters. A token is `ATTACHED`
+            # if no space stands before it.
             while marks[first + 1] & marks[first] & flags.ATTACHED:
                 first -= 1
             while marks[last] & marks[last + 1] & flags.ATTACHED:
@@ -90,10 +96,12 @@ class Respellings:
             return []
         words = self._words.words
         ways = []
+        # `halves` has a row for each cut into two words: which string was cut, and those words.
         for position, first_word, last_word in words.halves([norms[at] for at in places]).tolist():
             place = places[position]
             first = words[first_word]
             last = words[last_word]
+            # A letter or two after a long part is taken for a mere ending, except in a code.
             is_ending = len(last) < _SHORTEST_PART and len(first) > _LONGEST_BEFORE_A_SHORT_PART
             if is_ending and norms[place].isalpha():
                 continue
@@ -119,6 +127,7 @@ class Respellings:
         if len(code) < _SHORTEST_CODE_IN_THREE_PARTS:
             return []
         words = self._words.words
+        # Find each start of the code that is a word, and then cut what follows it in two.
         seams = range(2, len(code) - 1)
         firsts = words.find_each([code[:seam] for seam in seams])
         openings = [(seam, first) for seam, first in zip(seams, firsts, strict=True) if first >= 0]
@@ -137,9 +146,11 @@ class Respellings:
 
         If only the last word has none, the stem of its spelling `last` is tried.
         """
+        # The table ends in a spare -1, so the word -1 gets the term -1.
         terms = list(map(self._words.term_of_norm.item, words))
         if terms[-1] < 0 and -1 not in terms[:-1]:
-            terms[-1:] = self._words.terms_of(stems([last], self._dictionary.language), [False])
+            last_stem = stems([last], self._dictionary.language)
+            terms[-1:] = self._words.terms_of(last_stem, are_stopped=[False])
         return terms
 
     def entries(self, terms: list[int], typed: list[int]) -> list[Entry]:
@@ -149,7 +160,8 @@ class Respellings:
         the other spelling's own weight is added.
         """
         kinds = self._words.kind_of_term
-        # `if i` is no spelling of `IFI`, and every text would have to be searched for it.
+        # Refuse stop words alone: `if i` is no spelling of `IFI`, and every text would have to be
+        # searched for it.
         if terms == typed or all(kinds.item(term) == STOP_WORD for term in terms if term >= 0):
             return []
         term = self._runs.term(terms)
@@ -158,4 +170,4 @@ class Respellings:
         weight = sum(self._runs.weight(typed_term) for typed_term in typed if typed_term >= 0)
         if min(typed) < 0:
             weight += self._runs.weight(term)
-        return [Entry(term, SPELLING_WEIGHT * weight, RESPELT, SPELLING)]
+        return [Entry(term, SPELLING_WEIGHT * weight, role=RESPELT, link=SPELLING)]

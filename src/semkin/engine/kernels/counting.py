@@ -1,9 +1,11 @@
 """The loops that count the terms and the word pairs of texts, and turn counts into TF-IDF weights.
 
-They serve `text/bags.py` and `text/term_weights.py`. A matrix has a row for each text.
+They serve `text/bags.py` and `text/term_weights.py`. A matrix has a row for each text, and its
+*entries* are the values that it stores, row after row. A *key* is a hash of a term or a pair.
 
 The last loops *sketch* a text: they sum the hashes of a few of its terms, so that near copies get
-the same number (MinHash). A form letter's filled-in names are left out, so that its copies agree.
+the same number (MinHash). A text's terms are in the order of their hashes, so its first few are
+those with the lowest. A form letter's filled-in names are left out, so that its copies agree.
 """
 
 from math import log, sqrt
@@ -27,7 +29,7 @@ class KeyTable(NamedTuple):
     keys: Array
     """The key of each column."""
     last_entries: Array
-    """For each column, the last entry of the matrix that lies in it."""
+    """For each column, the latest entry that was written in it."""
 
 
 class Pairs(NamedTuple):
@@ -42,7 +44,8 @@ class Pairs(NamedTuple):
 def count_cells(cells: In, column_bits: int, out: Written[Csr]) -> int:
     """Count the repeats among sorted cells, each `row << column_bits | column`.
 
-    It returns the number of entries. The rows' sizes go to `out.indptr[1:]`, which starts as zeros.
+    Each distinct cell becomes an entry of `out`, and their number is returned. The rows' sizes go
+    to `out.indptr[1:]`, which starts as zeros, and which the caller must sum up into starts.
     """
     sizes, columns, counts = out
     filled = 0
@@ -63,8 +66,9 @@ def count_cells(cells: In, column_bits: int, out: Written[Csr]) -> int:
 def list_pairs(word_starts: In, words: In, types: In, is_skipped: In, out: Written[Pairs]) -> None:
     """List each text's pairs of adjacent words.
 
-    `words` holds places of tokens. A pair passes over a word whose type `is_skipped`. In a text
-    with no pair, each word is listed alone, with -1 for its second token.
+    `words` holds the places of the tokens that are words, and text `i` has those from
+    `word_starts[i]` on. A pair passes over a word whose type `is_skipped`. In a text with no pair,
+    each word is listed alone, with -1 for its second token.
     """
     starts, firsts, lasts = out
     count = 0
@@ -92,7 +96,8 @@ def list_pairs(word_starts: In, words: In, types: In, is_skipped: In, out: Writt
 def count_keys(starts: In, keys: In, table: Written[KeyTable], out: Written[Csr]) -> int:
     """Count each row's keys into a matrix with a column for each distinct key; return its width.
 
-    The keys are hashes already, so some of their bits pick a slot. Collisions take the next slot.
+    Row `i` has the keys from `starts[i]` on, and `table` starts with every slot free. The keys are
+    hashes already, so some of their bits pick a slot. Collisions take the next slot.
     """
     slots, column_keys, last_entries = table
     out_starts, columns, counts = out
@@ -174,7 +179,11 @@ def _sketch(terms: In, log_frequencies: In, least: float, hashes: In) -> int:
 
 @Kernel
 def sketch_rows(texts: Csr, log_frequencies: In, hashes: In, heads: Out, tails: Out) -> None:
-    """Sketch each text by its first few terms, and by its last. A text with none gets 0."""
+    """Sketch each text by its first few terms into `heads`, and by its last few into `tails`.
+
+    For each term, `log_frequencies` has the log of how many texts have it, and `hashes` has its
+    hash, or 0 to leave it out. A text with no term left gets 0.
+    """
     starts, columns, _ = texts
     for row in range(len(heads)):
         terms = columns[starts[row] : starts[row + 1]]

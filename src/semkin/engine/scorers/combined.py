@@ -40,13 +40,15 @@ class Combined(Scorer):
         self.worst = inner.worst
 
     def size(self, batch: Groups) -> int:
+        """How many concepts the groups stand for. A pool's items count at their mean size."""
         members = int(batch.sizes.sum())
         if batch.pool is None:
             return members
         return members * max(self.inner.size(batch.pool) // max(len(batch.pool), 1), 1)
 
     def fewest_rows(self, rows: Groups, columns: Groups) -> int:
-        # Sets share many members, and a block scores each distinct one once.
+        # A block scores each distinct member once. Sets, which the other rules are for, share many
+        # members, so they gain from tall blocks.
         return 32 if self.rule == "max" else 512
 
     def pairs(self, left: Groups, right: Groups) -> Array:
@@ -57,6 +59,7 @@ class Combined(Scorer):
             this_pair = slice(pair, pair + 1)
             self.against(right[this_pair])(left[this_pair], out[this_pair, None])
         small = np.flatnonzero(~is_large)
+        # The 1 gives a pair with an empty group a cost too.
         for part in split_by_cost(starts_of(cells[small] + 1), _PAIRS_AT_ONCE):
             chosen = small[part]
             out[chosen] = self._small_pairs(left[chosen], right[chosen])
@@ -88,9 +91,11 @@ class Combined(Scorer):
             dtype = out.dtype if self.rule == "max" else np.float64
             budget = _CELLS_IN_CACHE if self.rule == "max" else _CELLS_IN_MEMORY
             row_runs, row_items = rows.over_distinct()
+            # A row's member gets a score with each column's member, and then with each column.
             breadth = max(width, len(columns), 1)
 
             def score(chosen: slice | Array) -> Array:
+                """The scores of some of the rows' members with all of the columns' members."""
                 items = row_items[chosen]
                 scores = np.empty((len(items), width), dtype)
                 fill_members(items, scores)
@@ -110,7 +115,8 @@ class Combined(Scorer):
 
     def _combine(self, members: MemberScores) -> Array:
         """Apply the rule. `members.reduce` takes two steps: it gives each member of one side a
-        score from those with its partners on the other, and then makes one score of these."""
+        score from those with its partners on the other, and then makes one score of these. That
+        side is the left if `of_left`. Under `max`, either side gives the same."""
         best = partial(Runs.best, sign=self.sign)
         mean = partial(Runs.mean, worst=self.worst)
         if self.rule == "max":
@@ -128,7 +134,7 @@ class Combined(Scorer):
         elif self.rule == "best-match-pooled":
             left_weights = members.left.totals()
             right_weights = members.right.totals()
-            if forward.ndim == 2:
+            if forward.ndim == 2:  # A matrix, whose rows are the left groups.
                 left_weights = left_weights[:, None]
             weighted_sum = left_weights * forward + right_weights * backward
             combined = weighted_sum / (left_weights + right_weights)
@@ -140,7 +146,8 @@ class Combined(Scorer):
 class BestAmongDeepest(Combined):
     """Scores words by their best pair of senses, among the pairs with the deepest subsumer.
 
-    `depths` is a scorer that gives the depth of a pair's subsumer.
+    `depths` is a scorer that gives the depth of a pair's subsumer. Both overrides set the scores
+    of the shallower pairs to NaN, which `Runs.best` passes over, and then take the best.
     """
 
     def __init__(self, inner: Scorer, depths: Scorer) -> None:

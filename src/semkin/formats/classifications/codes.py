@@ -5,6 +5,7 @@ in MeSH, only names a place in the tree, and one concept may have several.
 
 A *stray* is a code with no parent among the codes, though it looks like those that have one. An
 *implied* parent has no row, and is a start that several codes share: `A01` for `A01.1` and `A01.2`.
+A *stem* here is a code without what only pads it: `1` for `1.0`.
 """
 
 import re
@@ -36,12 +37,14 @@ def evident_column(table: Table) -> int | None:
     if (named := headings.named_column(table, TREE_NUMBER_NAMES, ())) is not None:
         return named
     for column in _code_columns(table):
+        # Take off a closing point, and the marks of a cell such as `="01"`.
         cells = {code.strip('=".') for code in table.column(column)}
         # A code that heads a group counts as its stem, as `1` for `1.0`. A column of prices has its
         # 1.0 and 1.5 too, so the column must be named as ids, unless there is no header.
         may_have_stems = table.header is None or headings.is_id_heading(table.names[column])
         stems = code_schemes.heading_stems(cells) if may_have_stems else {}
         codes = {stems.get(code, code) for code in cells}
+        # Count the codes of which a start, up to a separator, is a code too.
         nested = sum(not codes.isdisjoint(code_schemes.by_separators(code)) for code in codes)
         is_tree = _CODES_FOR_A_NESTED_ONE * nested >= len(codes)
         if is_tree and headings.label_column(table, [column]) is not None:
@@ -57,6 +60,7 @@ def possible_column(table: Table) -> int | None:
     for column in _code_columns(table):
         codes = list(dict.fromkeys(filter(None, table.column(column))))
         is_called_code = "code" in name_key(table.names[column])
+        # `[7, 12]` for `t7` and `t12`. It is empty unless all are one prefix and a plain number.
         numbers = code_schemes.serial_numbers(codes)
         # Codes list each branch in turn, as in 1, 11, 2. Ids count up, or have no order.
         are_ids = numbers and not is_called_code and (codes != sorted(codes) or _rises(numbers))
@@ -94,6 +98,7 @@ def read_codes(table: Table, column: int) -> Source:
     is_named_so = name_key(table.names[column]) in map(name_key, TREE_NUMBER_NAMES)
     dotted = (cell for cell in cells if "." in cell)
     are_tree_numbers = is_named_so or (label is not None and mostly(_is_tree_number, dotted))
+    # The id of each row's concept.
     if are_tree_numbers:
         ids = _ids_beside_tree_numbers(table, column, labels)
     else:
@@ -107,18 +112,20 @@ def read_codes(table: Table, column: int) -> Source:
         if len(cell) > MAX_CODE_CHARACTERS:
             problem = f"a code has more than {MAX_CODE_CHARACTERS:,} characters, the limit"
             raise LimitError(f"{table.source}, line {line}: {problem}")
-        # Notes and repeated headers stand among the rows.
+        # Skip the notes and repeated headers that stand among the rows. A note starts as a comment
+        # does, or has a space where its code should be, and no label.
         is_note = cell.startswith(ASIDES) or (" " in cell and not text and label is not None)
         if not cell.strip(".") or is_note or cell == table.names[column]:
             skipped.append(cell or text)
             continue
-        concept = concept or cell
-        if concept != previous:
+        concept = concept or cell  # A tree number with no id or label beside it is its own id.
+        if concept != previous:  # A code on consecutive rows is not taken for two merged ones.
             _refuse_merged_numbers(classification, concept, text, line)
         previous = concept
         classification.add(concept, text, line)
         classification.definitions[concept] = classification.definitions.get(concept) or definition
         if are_tree_numbers:
+            # A cell may list several. Each also serves as another id of the concept.
             for code in _CODE_IN_A_LIST.findall(cell):
                 concept_of_code[code] = concept
                 classification.alias(code, concept, line)
@@ -132,7 +139,8 @@ def read_codes(table: Table, column: int) -> Source:
     classification.notes += map(warned, tally(what, list(filter(None, skipped))))
     source = classification.source()
     if are_tree_numbers:
-        # One concept may stand above another in one place, and below it in a second.
+        # One concept may stand above another in one place, and below it in a second. So a cycle is
+        # no error, and is to be broken.
         source.cycles = "break"
     return source
 
@@ -171,7 +179,8 @@ def _link_codes(
         )
         raise FileError.at(file, problem)
     nesting = code_schemes.nesting(codes)
-    # A list of leaves has few parents' rows, and a whole classification has nearly all.
+    # A list of leaves has few parents' rows, and a whole classification has nearly all. In the
+    # first, any code with no parent may get an implied one, and in the second only a stray may.
     is_leaf_list = 4 * len(nesting.parents) < len(codes)
     roots = [code for code in codes if code not in nesting.parents]
     implied = nesting.implied_parents(roots if is_leaf_list else nesting.strays)
@@ -180,6 +189,7 @@ def _link_codes(
     rowless = set(implied.values()) - concept_of_code.keys()
     for code in sorted(rowless):
         classification.add(code, "")
+    # A parent with no row is not in `concept_of_code`, and its code is its id.
     for code, parent in (implied | nesting.parents).items():
         classification.link(concept_of_code.get(code, code), concept_of_code.get(parent, parent))
 

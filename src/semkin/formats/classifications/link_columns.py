@@ -4,7 +4,8 @@ The header names the column of parents. The children's column is the one that th
 to: if the parents are ids, it is `id`, and if they are names, it is `name`.
 
 A cell may list several parents between `|`. A *level* is a column that holds one rank of the
-hierarchy, such as `Tier 1` or `Genus`. A table's `sample` is its first rows.
+hierarchy, such as `Tier 1` or `Genus`. A table's `sample` is its first rows. A column is given by
+its position, and a *detail* is any other fact about a child, such as its label.
 """
 
 import re
@@ -34,6 +35,8 @@ _LIST_MARKS = re.compile(r"""[;,\[\]'"]""")
 
 def link_columns(table: Table, parent: str | None, child: str | None) -> tuple[int, int]:
     """The columns of the parents and of the children. The user may have named either."""
+    # `choose_columns` takes what is `given`, or else a column with one of the headings, or else
+    # the only one not `taken`. If several remain, `settle` must pick one, or it is an error.
     children = [table.index(child)] if child else next(named_columns(table, CHILD_NAMES), [])
     (parent_column,) = choose_columns(
         table,
@@ -64,7 +67,10 @@ def link_columns(table: Table, parent: str | None, child: str | None) -> tuple[i
 
 
 def _advice_on_levels(table: Table) -> str:
-    """Levels are advised only where two columns hold names, and the names of one repeat."""
+    """The end of an error message, which suggests `level_columns=`; or nothing.
+
+    Levels are advised only where two columns hold names, and the names of one repeat.
+    """
     columns = [list(filter(None, cells)) for cells in table.sample.columns]
     names = [cells for cells in columns if cells and not mostly(headings.is_code, cells)]
     if len(names) > 1 and any(len(set(cells)) < len(cells) for cells in names):
@@ -86,17 +92,19 @@ def _referred_to(table: Table, parent_column: int) -> list[int]:
     candidates = named_as_child or columns_named(OWN_NAMES)
     if len(candidates) > 1:
         candidates = _holding_most_parents(table, parent_column, candidates)
+    # The cells overrule the headings.
     if better := _better_columns(table, parent_column, candidates[:1]):
         return better
     if len(candidates) > 1:  # `parent_category` goes with `category`.
         kind = name_key(table.names[parent_column]).removeprefix("parent")
         of_same_kind = columns_named([kind, f"child_{kind}"])
         candidates = [column for column in candidates if column in of_same_kind] or candidates
+    # Of columns headed as children, the first will do. A tie between others is left open.
     return candidates[:1] if named_as_child else candidates
 
 
 def _holding_most_parents(table: Table, parent_column: int, columns: list[int]) -> list[int]:
-    """Those of the columns in which the most parents are found."""
+    """Those of the columns in which the most parents are found. `_LIST_MARKS` break a tie."""
     cells = set(table.column(parent_column))
     parents = _parents(cells)
     parts_of_lists = _parents(_LIST_MARKS.sub("|", cell) for cell in cells)
@@ -119,7 +127,11 @@ def _matches(parents: set[str], cells: Iterable[str]) -> int:
 
 
 def _better_columns(table: Table, parent_column: int, chosen: list[int]) -> list[int]:
-    """The other columns that hold over half of the parents; or none, if a `chosen` one does."""
+    """The columns that would do better as the children's than a `chosen` one, if there are any.
+
+    None does if a chosen one holds over half of the parents. Otherwise they are those that hold
+    the most, if that is over half. In a tie, a column that is headed as ids wins.
+    """
     if table.width == 2:
         return []
     sample = table.sample.columns
@@ -135,6 +147,7 @@ def _better_columns(table: Table, parent_column: int, chosen: list[int]) -> list
             continue
         cells = table.column(column)
         # A copy of the parents' column holds them too, and so does a level, whose cells repeat.
+        # Pass over those, and any column with an empty cell in the sample, unless it is chosen.
         is_copy = 2 * sum(map(str.__eq__, cells, parent_cells)) >= len(cells)
         repeats_much = 4 * len(set(cells)) <= len(cells)
         could_be_ids = all(sample[column]) and not is_copy and not repeats_much
@@ -155,6 +168,7 @@ def detail_columns(table: Table, parent: int, child: int) -> dict[str, int]:
             columns[role] = column
     if "label" not in columns:
         columns.pop("parent label", None)
+        # Codes need labels, so guess a column. That of the definitions may serve as both.
         taken = [parent, child]
         taken += [column for role, column in columns.items() if role != "definition"]
         if table.header and mostly(headings.is_code, table.sample.columns[child]):
@@ -169,6 +183,7 @@ def _guessed_labels(table: Table, taken: list[int]) -> dict[str, int]:
     tells it apart. Otherwise, or if a heading suggests a name, it is one column of text: `title`.
     """
     levels = level_columns.named_levels(table).values()
+    # A level's `key` is the column of its codes, or else of its names.
     tiers = [level.key for level in levels if level.key not in taken]
     texts = headings.text_columns(table, [*taken, *tiers])
     if len(tiers) > 1 and not (texts and headings.is_label_heading(table.names[texts[0]])):

@@ -5,6 +5,9 @@ equivalence, intersections and "some values from" are read. `rdf_parser.py` pars
 
 Here a *term* is a class or a thesaurus's entry, known by its id. The functions fill an `Ontology`
 with terms and with *edges*, each a (child, relation, parent), which then makes the taxonomy.
+
+`triples[predicate]` lists (subject, object) pairs of rdflib's *nodes*. A node is an IRI (a long id
+like a URL), a literal (a text), or *blank*: an unnamed one, which OWL uses to build expressions.
 """
 
 from collections import Counter, defaultdict
@@ -37,11 +40,13 @@ _RDFS = "http://www.w3.org/2000/01/rdf-schema#"
 _OWL = "http://www.w3.org/2002/07/owl#"
 _SKOS = "http://www.w3.org/2004/02/skos/core#"
 _SKOS_XL = "http://www.w3.org/2008/05/skos-xl#"
-_TERMS = "http://purl.org/dc/terms/"
+_TERMS = "http://purl.org/dc/terms/"  # Dublin Core
 
 _CONCEPT_TYPES = (_SKOS + "Concept", _OWL + "Class", _RDFS + "Class")
 _COLLECTION_TYPES = (_SKOS + "Collection", _SKOS + "OrderedCollection")
 _BOUNDS = TOP_CLASSES | {_OWL + "Nothing"}
+"""The classes of everything, such as `owl:Thing`, and that of nothing."""
+# The predicates that give a term a word, each with the word's rank: a label ranks first.
 _WORDS = {
     **{skos + "prefLabel": LABEL for skos in (_SKOS, _SKOS_XL)},
     **{skos + "altLabel": EXACT_SYNONYM for skos in (_SKOS, _SKOS_XL)},
@@ -51,6 +56,7 @@ _WORDS = {
     **{f"{OBO_IN_OWL}has{scope}Synonym": OTHER_SYNONYM for scope in ("Broad", "Narrow", "Related")},
 }
 _DEFINITIONS = (OBO + "IAO_0000115", _SKOS + "definition", _RDFS + "comment")
+"""The predicates that give a definition, the best first."""
 
 _Pairs = list[tuple[str, str]]
 
@@ -69,7 +75,10 @@ class _Graph:
         return isinstance(node, self.rdflib.Literal)
 
     def named(self, predicate: str) -> _Pairs:
-        """The subjects and objects of a predicate, where neither is a blank node."""
+        """The subjects and objects of a predicate as strings, where neither is a blank node.
+
+        An IRI gives a term's id, and a literal its text. Empty objects are left out.
+        """
         blank = self.rdflib.BNode
         return [
             (_name(subject), _name(value))
@@ -78,7 +87,7 @@ class _Graph:
         ]
 
     def upward(self, up: str, down: str) -> _Pairs:
-        """The links of a predicate, and those of its inverse turned round."""
+        """(child, parent) pairs, from the predicate `up` and from its inverse `down`."""
         return self.named(up) + [(child, parent) for parent, child in self.named(down)]
 
     def restrictions(self) -> dict[Any, tuple[str, str]]:
@@ -140,7 +149,10 @@ def _add_other_links(ontology: Ontology, graph: _Graph) -> None:
 
 
 def _add_intersections(ontology: Ontology, graph: _Graph) -> set[str]:
-    """Add the parts of each intersection, and return the terms that are defined by one."""
+    """Add a link for each part of each intersection, such as "an X that is part of some Y".
+
+    Returns the terms that are stated to be equivalent to an intersection, or a subclass of one.
+    """
     restrictions = graph.restrictions()
     firsts = dict(graph.triples[_RDF + "first"])
     rests = dict(graph.triples[_RDF + "rest"])
@@ -152,7 +164,8 @@ def _add_intersections(ontology: Ontology, graph: _Graph) -> set[str]:
         # Skip an unnamed class, and a link to another named class, which keeps its own parts.
         if not graph.is_iri(term) or (term != node and graph.is_iri(node)):
             continue
-        # An RDF list is a chain of cells, which a faulty file may close into a circle.
+        # An RDF list is a chain of cells, each with a member (`first`) and the next cell (`rest`).
+        # A faulty file may close it into a circle, so stop at a cell that was seen.
         cell = lists.get(node)
         seen = set()
         while cell in firsts and cell not in seen:
@@ -184,13 +197,15 @@ def _add_other_ids(ontology: Ontology, graph: _Graph) -> None:
 
 def _add_texts(ontology: Ontology, graph: _Graph) -> None:
     """The words of each language, and for each term its best kind of definition."""
+    # In SKOS-XL a label is a node of its own, whose `literalForm` is the text.
     forms = dict(graph.triples[_SKOS_XL + "literalForm"])
     for predicate, rank in _WORDS.items():
         for subject, value in graph.triples[predicate]:
             if graph.is_literal(word := forms.get(value, value)):
                 ontology.words[_language(word)].append((_name(subject), _text(word), rank))
     described: set[str] = set()
-    # A text with no language tag counts as English, and serves where the file's own has none.
+    # Definitions come from the file's main language, and for a term with none there from English.
+    # A text with no language tag counts as English.
     languages = dict.fromkeys([*ontology.languages()[:1], ENGLISH])
     for language, predicate in product(languages, _DEFINITIONS):
         found = [
@@ -213,7 +228,8 @@ def _warn_of_unplaced(ontology: Ontology, composed: set[str]) -> None:
 def _add_collections(
     ontology: Ontology, types: _Pairs, members: _Pairs, relations: list[str]
 ) -> None:
-    """Collections group concepts without being broader, so they count only if chosen."""
+    """Link the members of SKOS collections to them. A collection groups concepts without being
+    broader, so it becomes a term only if `member` is among the chosen `relations`."""
     collections = {term for term, kind in types if kind in _COLLECTION_TYPES}
     collections.update(collection for collection, _ in members)
     ontology.edges += [(member, "member", collection) for collection, member in members]
@@ -241,7 +257,8 @@ def _concept_classes(subclasses: _Pairs) -> set[str]:
 def _leave_out_schema(
     ontology: Ontology, types: _Pairs, subclasses: _Pairs, broader: _Pairs
 ) -> None:
-    """Leave out the classes, such as `Occupation`, of which a thesaurus's entries are instances."""
+    """Leave out a thesaurus's *schema*: the classes, such as `Occupation`, that describe its
+    entries and are no entries themselves."""
     concept_classes = _concept_classes(subclasses)
     # An *entry* is an instance of one of those classes, or an end of a `broader` link.
     typed_entries = {term for term, kind in types if kind in concept_classes}
@@ -262,7 +279,10 @@ def _leave_out_schema(
 
 
 def _name(node: Any) -> str:
-    """The id that one of rdflib's nodes has as a term."""
+    """The id that one of rdflib's nodes has as a term, such as `GO:0005634` for an OBO IRI.
+
+    `BASE` is what the parser puts before a relative IRI. Other IRIs and texts stay as they are.
+    """
     return short_id(_text(node).removeprefix(BASE))
 
 
@@ -276,7 +296,10 @@ def _language(literal: Any) -> str:
 
 
 def _short_names(ids: list[str], prefixes: dict[str, str]) -> dict[str, int]:
-    """`ex:milk` and `milk` for `http://example.org/milk`, where no other concept has them."""
+    """`ex:milk` and `milk` for `http://example.org/milk`, where no other concept has them.
+
+    Each maps to a position in `ids`. `prefixes` has `ex` under `http://example.org/`.
+    """
     names = []
     for position, iri in enumerate(ids):
         if (local := local_name(iri)) not in ("", iri):

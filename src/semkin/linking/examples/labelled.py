@@ -3,6 +3,9 @@ taxonomy beside the model that is learned from them.
 
 `Examples` reads both back, for `match`. It also finds the examples most like a text, for
 `explain_match`.
+
+An *encoder* is an optional neural model that turns texts into vectors, and its *weight* is its part
+of a score. A `Ranker` scores concepts by their names, and the model takes those scores as an input.
 """
 
 from collections.abc import Iterable, Mapping
@@ -55,7 +58,7 @@ def checked_examples(knowledge: KnowledgeBase, texts: Any, concepts: Iterable[An
     if not len(rows):
         raise InputError("no example has both a text and a concept")
     numbers = find_concepts(knowledge, picked(names, rows))
-    unknown = rows[numbers < 0].tolist()
+    unknown = rows[numbers < 0].tolist()  # An unknown concept has the number -1.
     if unknown:
         first = unknown[0]
         others = f" ({len(unknown):,} examples have such a concept)" if len(unknown) > 1 else ""
@@ -77,7 +80,7 @@ def with_examples(
     pairs = dict.fromkeys(zip(examples.texts, examples.concepts.tolist(), strict=True))
     texts = [text for text, _ in pairs]
     concepts = np.array([concept for _, concept in pairs], np.int32)
-    vectors = concept_vectors(knowledge, encoder, weight)
+    vectors = concept_vectors(knowledge, encoder, weight)  # None without an encoder
     arrays = {
         **section("texts", pack_strings(texts)),
         "concepts": concepts,
@@ -93,6 +96,7 @@ def with_examples(
 
 
 def _version() -> str:
+    """What a stored model depends on: its inputs, and the way in which texts are read."""
     return f"{MODEL_VERSION}-{reading_version()}"
 
 
@@ -110,6 +114,7 @@ class Examples:
 
     @classmethod
     def of(cls, knowledge: KnowledgeBase) -> "Examples":
+        """The taxonomy's examples, which are read only once."""
         return knowledge.remembered(Examples, lambda: cls(knowledge))
 
     def ranker(self, encoder: Any, weight: float | None) -> Ranker:
@@ -134,6 +139,7 @@ class Examples:
         if not is_other_encoder:
             chosen = facts["encoder"] if encoder is None else encoder
             vectors = concept_vectors(self._knowledge, chosen, learned_weight)
+            # Code has no name to compare, but vectors of another width give a wrong one away.
             is_other_encoder = bool(
                 vectors and vectors.of_labels.shape[1] != facts["encoder_width"]
             )
@@ -163,11 +169,12 @@ class Examples:
         return cosines(self._features, self._by_words([text]))
 
     def _by_words(self, texts: list[str]) -> Features:
+        """A vector for each text, from its words alone, with no encoder."""
         tokens = matcher_of(self._knowledge).index.reader.read(spaced_paths(texts))
         return joined(of_words(tokens, words_of(tokens)))
 
     def nearest(self, likenesses: Array, branch: Array, k: int) -> Array:
         """The positions of the `k` examples with the highest `likenesses`, among those whose
-        concept is in `branch`."""
+        concept is in `branch`, an array of concepts. A likeness of 0 is left out."""
         eligible = places_of(np.isin(self.concepts, branch) & (likenesses > 0))
         return eligible[np.argsort(-likenesses[eligible], kind="stable")[:k]]

@@ -6,7 +6,8 @@ index that the `Matcher` scored by.
 
 A *link* leads from a word to a term that it is like. The index has two *rows* for each term: one
 for the term itself and, after all of those, one for its negation. A concept's *profile* says how
-strongly it has each row in its names, in its ancestors' labels and in its definition.
+strongly it has each row in its names, in its ancestors' labels and in its definition. Its *names*
+are its label and its synonyms, which the index numbers.
 """
 
 from collections.abc import Iterator
@@ -121,15 +122,22 @@ class Explainer:
         if ranker.encoder and batch.vectors is not None:
             self._cosines = ranker.encoder.cosines(batch.vectors)[0]
         self._name_scores = matcher.name_scores(batch)
+        # `words.known` lists the text's distinct words and phrases. `words.terms` has the position
+        # there of the word at each place, and `words.phrases` that of its phrase. So these are the
+        # text's own, and not the taxonomy's terms.
         self._words = words = batch.words
         self._links = {}
+        """For each kind of link, a matrix of likenesses from `words.known` to the terms."""
         if words.known.lemmas:
             self._links = index.links.by_kind(words.known, matcher.parameters)
+        # The rows of the index that the text has links to. Only those are fetched: `_in_names` has
+        # them by names, and each of the three `_profiles` has them by concepts.
         self._linked = linked = np.unique(batch.links.indices)
         self._in_names = index.in_names[linked]
         self._profiles = index.profiles(linked, matcher.parameters)
 
     def explain(self, concept: int) -> MatchExplanation:
+        """The explanation for one concept. A word that was read as a brand counts as unmatched."""
         names = places_of(self._index.concept_of_name == concept)
         fits = self._name_scores[names]
         name = int(names[fits.argmax()]) if fits.any() else -1
@@ -137,12 +145,12 @@ class Explainer:
         words = self._words
         matched = []
         unmatched = []
-        for place, term in enumerate(words.terms.tolist()):
+        for place, word in enumerate(words.terms.tolist()):
             match = None if words.roles[place] == BRAND else self._best_link(place, sources)
             if match:
                 matched.append(match)
             else:
-                unmatched.append(_shown(words.known.lemmas[term], words.roles[place] == NEGATED))
+                unmatched.append(_shown(words.known.lemmas[word], words.roles[place] == NEGATED))
         return MatchExplanation(
             self._matcher.knowledge.name(concept),
             float(self._scores[concept].round(6)),
@@ -185,7 +193,11 @@ class Explainer:
     def _matches(
         self, word: int, is_negated: bool, sources: Array
     ) -> Iterator[tuple[WordMatch, float]]:
-        """Yield each link from a word to a term that the concept has, with its strength."""
+        """Yield each link from a word to a term that the concept has, with its strength.
+
+        `word` is a position in `words.known`, and `sources` is what `_sources` returns. A link's
+        strength is its likeness, times how strongly the concept has the term.
+        """
         terms = self._index.terms
         shown_word = _shown(self._words.known.lemmas[word], is_negated)
         for kind, links in self._links.items():
@@ -193,6 +205,7 @@ class Explainer:
             is_strong = links.data[entries] >= LEAST_LIKENESS
             linked_terms = links.indices[entries][is_strong]
             for is_term_negated in False, True:
+                # A link is weaker if only one of its ends is negated.
                 factor = 1 if is_term_negated == is_negated else OTHER_POLARITY
                 likenesses = links.data[entries][is_strong] * factor
                 strengths = sources[:, linked_terms + is_term_negated * len(terms)]

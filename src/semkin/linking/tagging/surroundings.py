@@ -11,6 +11,9 @@ token but punctuation and links. A *family* is one key for related words: `renal
 
 Throughout, `places` are the tokens that matched the name's words, and `first` and `last` are the
 outermost. One more word may come from a heading: `EYES: small` has the name `Small eyes`.
+
+Every text ends in a token of punctuation with an empty norm. The rules stop at it, so they need no
+check of bounds: even the place -1, before the first token, finds such a token.
 """
 
 from itertools import pairwise
@@ -55,7 +58,9 @@ class Surroundings:
             return True
         if first < last and self.splits_compound(places):
             return False
-        if not differences:  # `retardation, profound speech delay` is no profound retardation.
+        if not differences:
+            # A word after a comma may open the next phrase: `retardation, profound speech delay`
+            # does not have the name `Retardation, profound`.
             return words[last - 1].norm != "," or self._ends_phrase(last)
         # The lines of a list are not to be shuffled together.
         if (ORDER in differences or GAP in differences) and self.line_starts(first, last):
@@ -64,7 +69,7 @@ class Surroundings:
             # `No speech` stands for `Absent speech` only in just that form.
             is_plain = words[first].norm == "no" and first < last and GAP not in differences
             return is_plain and self._ends_list(last)
-        # A `small sacral dimple` is no small sacrum.
+        # The last word must not modify a further one: a `small sacral dimple` is no small sacrum.
         is_scattered = ORDER in differences and GAP in differences
         may_modify_next_word = words[last].role == MODIFIER or is_scattered
         if may_modify_next_word and not self._ends_phrase(last):
@@ -123,19 +128,23 @@ class Surroundings:
         if not any(role >= NOUN for role in roles):
             return True
         if CONJUNCTION not in roles and PUNCTUATION not in roles:
-            # `small nose with a broad tip` has no small tip.
+            # Within one phrase, no noun may be skipped. Nor may `with`, if the first word is a
+            # modifier: `small nose with a broad tip` has no small tip.
             has_with = any(word.norm == "with" for word in between)
             if NOUN in roles or (has_with and words[places[0]].role == MODIFIER):
                 return False
-            # In `malformations restricted to the limbs`, the word between is a verb.
+            # Nor may a modifier before a link, which is a verb: `malformations restricted to the
+            # limbs`.
             return not any(
                 word.role == MODIFIER and following.role == LINK
                 for word, following in pairwise(between)
             )
         if roles[-1] == CONJUNCTION:
-            # `hypoplasia of the nails and teeth`, but not `short stature and neck pain`
+            # The gap is an earlier item of a list. `hypoplasia of the nails and teeth` has
+            # hypoplasia of the teeth, but `short stature and neck pain` has no short neck.
             return len(roles) > 1 and self._ends_phrase(places[-1])
-        # `palmar and plantar pits`, but not `the neck is short, broad thumbs`
+        # The gap must be the rest of a list of modifiers, whose last may be a noun. `palmar and
+        # plantar pits` has palmar pits, but `the neck is short, broad thumbs` has no broad neck.
         has_link = len(roles) < len(between)
         if has_link or (NOUN in roles and roles[-2:] != [CONJUNCTION, NOUN]):
             return False
@@ -173,6 +182,7 @@ class Surroundings:
         first = places[0]
         last = places[-1]
         following = words[last + 1]
+        # Each example below shows words that are about something other than the heading.
         if following.role == LINK and following.norm not in _COPULAS:  # swelling of the lids
             return False
         roles = {words[place].role for place in places}
@@ -203,6 +213,7 @@ class Surroundings:
         """
         if not self._ends_phrase(last):
             return False
+        # After `and`, two nouns may end in one that is shared: `no hand and foot anomalies`.
         if self.words[last + 1].norm == "and":
             return not (self._is_noun(last + 2) and self._is_noun(last + 3))
         for word in self.words[last + 1 : last + _REACH]:

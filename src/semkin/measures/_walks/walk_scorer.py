@@ -2,7 +2,8 @@
 
 A word's *walk* is a sparse vector of whole numbers: how much a short random walk from its senses
 visits each concept. Words come as `Groups` of their senses. A `Walker` turns them into `Walks`, in
-which word `i` has the vector `places[i]`, whose squared length is `squares[i]`.
+which word `i` has the vector `places[i]`, whose squared length is `squares[i]`. That is NaN for an
+unknown word, whose cosines are therefore NaN too.
 """
 
 from collections.abc import Callable, Sequence
@@ -23,6 +24,7 @@ from semkin.measures._walks.walker import Walker, Walks, sense_shares
 # A walk has a thousand entries or so, which bounds how many are handled at once.
 _WALKS_AT_ONCE = 4096
 _CELLS_IN_CACHE = 1 << 16
+# A search for the `k` best scores this many candidates exactly, and so many more for each of `k`.
 _FEWEST_SHORTLISTED = 200
 _SHORTLISTED_FOR_EACH = 10
 
@@ -31,15 +33,17 @@ _SHORTLISTED_FOR_EACH = 10
 class Cosine:
     """The cosine of two walks.
 
-    `partners` are mutual links, such as antonyms, as starts and targets. With them, the cosine
-    says how much one walk visits the partners of what the other visits.
+    `partners` are mutual links, such as antonyms, as runs: `(starts, concepts)`, with a run of
+    partners for each concept. With them, the cosine says how much one walk visits the partners of
+    what the other visits.
     """
 
     walker: Walker
     partners: tuple[Array, Array] | None = None
 
     def partner_walks(self, words: Groups) -> Walks:
-        """The words' walks, with each concept replaced by its partners if there are any."""
+        """The words' walks, in which each concept is replaced by its partners, or dropped if it has
+        none. The `squares` stay those of the plain walks. Without `partners`, nothing changes."""
         walks = self.walker(words)
         if self.partners is None:
             return walks
@@ -59,7 +63,7 @@ class Cosine:
         first = self.walker(left)
         second = self.partner_walks(right)
         sums = np.empty(len(left))
-        marks = np.zeros(self.walker.concept_count, np.uint32)
+        marks = np.zeros(self.walker.concept_count, np.uint32)  # The kernel's working space
         sides = first.vectors.csr, first.places, second.vectors.csr, second.places
         steps = 2 * first.vectors.steps(first.places) + 3 * second.vectors.steps(second.places)
         shared_features.sums_of_pairs(shared_features.PRODUCT, *sides, marks, sums, steps=steps)
@@ -73,7 +77,8 @@ class Cosine:
         walks = self.walker(columns)
         count = self.walker.concept_count
         squares = walks.squares
-        postings = invert(walks.vectors.csr, walks.places, count, 0)
+        # For each concept, the columns whose walks visit it.
+        postings = invert(walks.vectors.csr, walks.places, count, absent=0)
         # A walk's vector is 2^14 long, so a product is at most 2^28 unless partners repeat values.
         dtype = np.int32 if self.partners is None else np.int64
 
@@ -89,9 +94,10 @@ class Cosine:
 
 
 def _cosines(sums: Array, squares: Array) -> Array:
-    """Cosines from dot products and the products of squared lengths. A NaN in `sums` counts as 0.
+    """Cosines from dot products and the products of squared lengths.
 
-    The sums are whole numbers, so a walk with itself gives exactly 1.
+    A NaN in `sums`, for two walks that share no concept, counts as 0. The sums are whole numbers,
+    so a walk with itself gives exactly 1.
     """
     cosines: Array = np.minimum(np.fmax(sums, 0) / np.sqrt(squares), 1)
     return cosines
@@ -108,7 +114,8 @@ def as_words(items: Batch) -> Groups:
 class WalkScorer(CostlyScorer):
     """Scores words or concepts by a formula whose arguments are `cosines` and then `others`.
 
-    The first cosine counts most, and so shortlists the candidates of a search.
+    `others` are any further scorers. A NaN or a negative score of theirs counts as 0. The first
+    cosine counts most, and so shortlists the candidates of a search.
     """
 
     def __init__(
@@ -161,10 +168,16 @@ class WalkScorer(CostlyScorer):
         return fill
 
     def fewest_rows(self, rows: Batch, columns: Batch) -> int:
+        # The least height of a block, over which its fixed costs are spread.
         return 64
 
     def shortlister(self, candidates: Batch) -> Callable[[Batch, int, Array | None], Array]:
-        """Favour the candidates whose senses the query's own walk visits most."""
+        """Return a function that picks the candidates likely to be among a query's `k` best.
+
+        It favours those whose senses the query's own walk visits most. It takes a batch of one
+        query and any `barred` positions, and returns positions in `candidates`, in rising order.
+        """
+        # For each sense of a candidate: its concept, its share of the word, and the candidate.
         starts, concepts, shares = sense_shares(as_words(candidates))
         candidate = owners(np.diff(starts))
         walker = self.cosines[0].walker
@@ -173,7 +186,8 @@ class WalkScorer(CostlyScorer):
             walk = walker(as_words(query)).vectors
             visits = np.bincount(walk.features, walk.values, walker.concept_count)
             promise = np.bincount(candidate, shares * visits[concepts], len(candidates))
-            promise[starts[1:] == starts[:-1]] = -1  # An unknown candidate has no senses.
+            # -1 rules a candidate out: an unknown one, which has no senses, or a barred one.
+            promise[starts[1:] == starts[:-1]] = -1
             if barred is not None:
                 promise[barred] = -1
             order = np.argsort(-promise, kind="stable")[: np.count_nonzero(promise >= 0)]

@@ -52,10 +52,12 @@ class Tally(NamedTuple):
 def tally(texts: Sparse, words: WordBatch, best: Array) -> Tally:
     """Sum up the links of some texts, which are rows of weights with a column for each of `words`.
 
-    `best` has each word's strongest link into the other text, or a row of them for several texts.
+    `best[word]` is that word's strongest link into the other text. With several other texts it is
+    `best[word, other]`, and each field of the result has a column for each of those.
     """
     strengths, kinds = unpacked(best)
     opposed = strengths * (kinds == Kind.OPPOSITE)
+    # `uses` has a 1 for each word of each text, so a product with it counts and does not weigh.
     uses = with_values(texts, np.ones(texts.nnz))
     (numbers,) = words.are_numbers.nonzero()
     (negated,) = words.are_negated.nonzero()
@@ -91,9 +93,11 @@ class Aligner(Scorer):
         self._parameters = parameters
 
     def size(self, batch: Groups) -> int:
+        """The number of words, by which callers judge the cost of a block."""
         return int(batch.sizes.sum())
 
     def fewest_rows(self, rows: Groups, columns: Groups) -> int:
+        # A block links each of its distinct words once, so it pays to have many texts in it.
         return 512
 
     def score_parts(self, a: Tally, b: Tally, sizes_a: Array, sizes_b: Array) -> ScoreParts:
@@ -105,6 +109,7 @@ class Aligner(Scorer):
             parameters.power
             * (USUAL_WORDS / np.minimum(length, MOST_WORDS)) ** parameters.length_power
         )
+        # Each penalty is a factor from `parameters`, to a power from 0 (no penalty) to 1 (all).
         penalty_power = np.minimum(WORDS_IN_A_SENTENCE / length, 1)
         just_one_negates = (a.negations > 0) != (b.negations > 0)
         negation_differs = just_one_negates | (a.denials + b.denials > 0)
@@ -128,6 +133,7 @@ class Aligner(Scorer):
             one = slice(pair, pair + 1)
             self.against(right[one])(left[one], scores[one, None])
         (short,) = (costs <= _MOST_LINKS_ONE_BY_ONE).nonzero()
+        # The 1 gives a pair with no words a cost too.
         for part in split_by_cost(starts_of(costs[short] + 1), _LINKS_IN_CACHE):
             scores[short[part]] = self._short_pairs(left[short[part]], right[short[part]])
         return scores
@@ -138,6 +144,7 @@ class Aligner(Scorer):
         second = right.flat()
         left_words = left.items(first.members)
         right_words = right.items(second.members)
+        # Link `i` joins `left_words[rows[i]]` and `right_words[columns[i]]`.
         rows, columns = cross(Runs.in_order(left.sizes), Runs.in_order(right.sizes))
         links = self.links.pairs(left_words[rows], right_words[columns])
         tallies = []
@@ -149,13 +156,16 @@ class Aligner(Scorer):
         return self.score_parts(tallies[0], tallies[1], left.sizes, right.sizes).score()
 
     def against(self, columns: Groups) -> BlockScorer:
+        """Prepare to score a matrix. `forward` tallies the rows' words in the columns' texts, and
+        `backward` the columns' words in the rows' texts."""
         runs, words = columns.over_distinct()
         texts = sparse(runs.weights, runs.members, runs.starts, len(words))
         links_of = self.links.against(words)
+        # So many of the rows' texts are taken at once, and so many of their words.
         step = _CELLS_AT_ONCE // (max(len(words), len(columns)) + 1) + 1
 
         def fill(rows: Groups, out: Array) -> None:
-            out[...] = np.nan
+            out[...] = np.nan  # This stays if no column has a word.
             for part in slices(len(rows) if len(words) else 0, step):
                 forward, best = _tallies_by_slab(rows[part], runs, len(words), links_of, step)
                 backward = Tally(*(values.T for values in tally(texts, words, best.T)))
@@ -171,7 +181,8 @@ def _tallies_by_slab(
     """Tally each text of `rows` in each text of `columns`, which have `width` distinct words.
 
     The second result has the strongest link from each text of `rows` to each of those words. One
-    block cannot hold all the links, so the rows' words are taken in *slabs* of `step`.
+    block cannot hold all the links, so the rows' words are taken in *slabs* of `step`. `links_of`
+    gives a row for each word of a slab, with its link to each of the columns' words.
     """
     runs, words = rows.over_distinct()
     by_word = sparse(runs.weights, runs.members, runs.starts, len(words)).tocsc()
@@ -181,12 +192,15 @@ def _tallies_by_slab(
         links = links_of(words[slab])
         uses = by_word[:, slab].tocsr()
         totals += tally(uses, words[slab], _strongest(columns, links.T).T)
+        # The rows' texts, with only their words in this slab.
         texts = Runs(uses.indptr.astype(np.int64), uses.indices, uses.data)
         np.maximum(best, _strongest(texts, links), out=best)
     return Tally(*totals), best
 
 
 def _strongest(runs: Runs, links: Array) -> Array:
-    """For each text of `runs`, the strongest of its words' rows of links."""
-    # Links are whole numbers that float32 holds exactly. An empty run gives NaN.
+    """`links` has a row for each word. Return one for each text of `runs`, which has in each
+    column the strongest link of the text's words."""
+    # Links are whole numbers that float32 holds exactly. A text with no word gives NaN, which
+    # `fmax` turns into 0, no link.
     return np.asarray(np.fmax(runs.best(links.astype(np.float32), 1.0), 0).astype(np.int32))
