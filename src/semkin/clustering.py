@@ -49,7 +49,9 @@ class ShownItems(NamedTuple):
     """Clustered words, concepts or sets, as a table shows them."""
 
     listing: Listing
+    """Each item's id in the table, and any more cells `about` it, such as its label."""
     pandas_index: Any
+    """The index for a data frame of the items, if they came with one."""
     representatives: Array
     """The position among the items of each cluster's representative."""
 
@@ -114,7 +116,7 @@ class Clustering:
 def cluster_table(
     clustering: Clustering, summary: bool, listing: Listing | None = None
 ) -> ResultTable:
-    """A row for each item or, in a summary, for each cluster."""
+    """A row for each item or, in a summary, each cluster. `listing` goes to `cluster_columns`."""
     shown = clustering._shown
     if summary:
         sizes = np.array([cluster.size for cluster in clustering.clusters])
@@ -126,11 +128,15 @@ def cluster_table(
         {"item": shown.listing.ids, "cluster": clustering.labels}, shown.pandas_index
     )
     columns = cluster_columns(clustering, listing)
+    # Each item gets the cells of its cluster, or empty ones if its label is -1.
     return table.add({name: pick(cells, clustering.labels) for name, cells in columns.items()})
 
 
 def cluster_columns(clustering: Clustering, listing: Listing | None = None) -> dict[str, Cells]:
-    """What a table says of each cluster. `listing` has the items as a file writes them."""
+    """The columns that describe the clusters, with a cell for each cluster.
+
+    The command gives a `listing`, so that representatives are shown as its input file wrote them.
+    """
     names = [cluster.name for cluster in clustering.clusters]
     if clustering._shown is None:
         typical = [", ".join(map(str, cluster.typical)) for cluster in clustering.clusters]

@@ -33,20 +33,25 @@ from semkin.taxonomy.lexicon.spelling import word_key
 __all__ = ["Counts", "Texts"]
 
 Frequencies: TypeAlias = tuple[Array, Array]
-"""The count of each node with all below it, and the total of each part of speech or namespace."""
+"""The count of each node with all below it, and the total of each part of speech or namespace.
+
+The nodes are the concepts and any virtual roots. `graph.group` says which total each belongs to.
+"""
 
 
 class Corpus(ABC):
     """An immutable source of counts, to give as a measure's `ic`."""
 
     def __init__(self, title: str, data: Any) -> None:
-        # Measures are hashed on every call, so the data is hashed once.
+        # `data` is the counts or the texts, as a tuple. A measure is hashed on every call, and its
+        # `ic` with it, so that hash is worked out once and kept.
         self._title = title
         self._data = data
         self._hash = hash(data)
 
     @abstractmethod
-    def _frequencies(self, knowledge: KnowledgeBase) -> Frequencies: ...
+    def _frequencies(self, knowledge: KnowledgeBase) -> Frequencies:
+        """These counts, matched to the concepts of one taxonomy."""
 
     def __eq__(self, other: Any) -> bool:
         if type(other) is not type(self):
@@ -60,12 +65,13 @@ class Corpus(ABC):
         return self._title
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        # Strings hash differently in each process.
+        # Strings hash differently in each process, so unpickling works the hash out again.
         Corpus.__init__(self, state["_title"], state["_data"])
 
     def _mismatch(
         self, knowledge: KnowledgeBase, ids: Iterable[str], concepts: Array
     ) -> InputError:
+        """The error for unknown ids. `concepts` has each id's concept, or -1."""
         unknown = [key for key, concept in zip(ids, concepts.tolist(), strict=True) if concept < 0]
         return InputError(
             f"{self} was made for another taxonomy or version: {knowledge.title} lacks "
@@ -73,13 +79,17 @@ class Corpus(ABC):
         )
 
     def _of_words(self, knowledge: KnowledgeBase, senses: list[Any], counts: Array) -> Frequencies:
-        """Each word's count is shared equally among its senses."""
+        """The frequencies, from a list of senses and a count for each word.
+
+        Each word's count is shared equally among its senses.
+        """
         sizes = np.fromiter(map(len, senses), np.int64, len(senses))
         all_senses = np.fromiter(chain.from_iterable(senses), np.int64)
         shares = (counts / np.maximum(sizes, 1)).repeat(sizes)
         return self._of_concepts(knowledge, knowledge.lexicon().concepts[all_senses], shares)
 
     def _of_concepts(self, knowledge: KnowledgeBase, concepts: Array, counts: Array) -> Frequencies:
+        """The frequencies, from a count for each of `concepts`, which may have repeats."""
         if not counts.any():
             raise InputError(f"nothing in {self} counts for a word or concept of {knowledge.title}")
         graph = knowledge.graph
@@ -171,28 +181,29 @@ def _terms(texts: Iterable[str], lexicon: Lexicon) -> Iterator[str]:
     """Each term of the texts: from the left, the longest phrase in the lexicon, or one token."""
     from semkin.text.cutting import cut
 
-    # The first words of each listed phrase: `new` and `new york` for `new york city`.
-    phrase_starts = {
-        key[:phrase_end] for key in lexicon.keys if " " in key for phrase_end in _spaces(key)
-    }
+    # The lexicon's *keys* are its words and phrases, as `word_key` normalises them. These are the
+    # first words of each phrase: `new` and `new york` for `new york city`.
+    phrase_starts = {key[:space] for key in lexicon.keys if " " in key for space in _spaces(key)}
     keys = set(lexicon.keys)
-    is_term = cache(lexicon.inflected_senses)
+    senses_of = cache(lexicon.inflected_senses)
 
     @cache
-    def keys_of(chunk: str) -> list[str]:
+    def keys_of(piece: str) -> list[str]:
         """The tokens, normalised, of what stands between two spaces."""
-        return list(map(word_key, cut(chunk)[0]))
+        return list(map(word_key, cut(piece)[0]))
 
     @cache
     def endings(token: str) -> list[str]:
         """The forms in which this token may end a listed phrase: itself, then its base forms."""
+        # `detached` takes off a noun's regular endings. Only a token that is not listed itself also
+        # gets the base forms that the lexicon finds, such as `mouse` for `mice`.
         if token in keys:
             return [token, *detached(token, "n")]
         bases = (lexicon.keys[lexicon.word_of(sense)] for sense in lexicon.senses(token))
         return [token, *detached(token, "n"), *dict.fromkeys(bases)]
 
     for text in texts:
-        tokens = [key for chunk in text.split() for key in keys_of(chunk)]
+        tokens = [key for piece in text.split() for key in keys_of(piece)]
         phrase_end = 0
         for start, term in enumerate(tokens):
             if start < phrase_end:  # The token is part of the last phrase.
@@ -208,13 +219,13 @@ def _terms(texts: Iterable[str], lexicon: Lexicon) -> Iterator[str]:
                         break
                 phrase = f"{phrase} {tokens[stop]}"
                 stop += 1
-            if term.endswith("'s") and not is_term(term):
+            if term.endswith("'s") and not senses_of(term):  # A possessive, unless listed so
                 term = term[:-2]
             yield term
 
 
 def _senses(lexicon: Lexicon, words: list[str]) -> list[Sequence[int]]:
-    """`lexicon.senses` of each. Those of the lexicon's own words are worked out already."""
+    """`lexicon.senses` of each word. For a listed word, `lexicon.readings` has that as a run."""
     starts, readings = (array.data for array in lexicon.readings)
     numbers = lexicon.keys.find_all(words).tolist()
     return [

@@ -1,7 +1,8 @@
 """What a scoring command works with: the taxonomy, the kind of item and the measures of its flags.
 
 `ChosenVerbs` also turns what the user wrote into items: `car,bus` is a set of two *members* under
---sets, and an annotated item's name stands for its concepts.
+--sets. An *annotated item*, such as a disease, is written as its id or its label, and stands for
+the set of its concepts. `annotations` knows it by either, and `annotations.names` has only the ids.
 """
 
 import argparse
@@ -49,13 +50,13 @@ class ChosenVerbs:
         )
 
     def options(self, measure: int = 0, **changes: Any) -> dict[str, Any]:
-        """A verb's keywords for the measure at this position."""
+        """A verb's keywords, with `changes`. `measure` is a position in `self.measures`."""
         return self._options | {"measure": self.measures[measure]} | changes
 
     def item(self, text: str) -> Any:
         """The list of members that a text spells under --sets, or else the text itself.
 
-        An annotated item's name stays a text, which the verbs look up.
+        An annotated item's id or label stays a text, which the verbs look up.
         """
         if not self.of_sets or text in self._annotated:
             return text
@@ -64,6 +65,7 @@ class ChosenVerbs:
         return written_words(text, self.is_known)
 
     def is_member(self, text: str) -> bool:
+        """Whether a text is a known word or concept, or else an annotated item."""
         return self.is_known(text) or text in self._annotated
 
     def items(self, texts: Sequence[str]) -> Sequence[Any]:
@@ -73,7 +75,11 @@ class ChosenVerbs:
         return list(map(items.__getitem__, texts))
 
     def typed(self, text: str, side: int) -> Any:
-        """As `item`, for an argument on the `LEFT` or `RIGHT`. An unknown one is an error."""
+        """As `item`, for an argument typed on the command line, as the `LEFT` or `RIGHT` item.
+
+        A set of concepts may also be the path of a phenopacket, a patient's findings in JSON. An
+        unknown member is an error, unless --on-unknown says otherwise.
+        """
         text = text.strip()
         if self.of_concepts and self.of_sets and text.lower().endswith(".json"):
             from semkin.formats.annotations.phenopackets import read_phenopacket
@@ -92,12 +98,13 @@ class ChosenVerbs:
         return item
 
     def members(self, item: Any) -> list[str]:
-        """The texts of an item that the taxonomy has to know."""
+        """The words or concepts of an `item` that must be known. An annotated item has none."""
         if isinstance(item, list):
             return item
         return [] if self.of_sets else [item]
 
     def is_known(self, text: str) -> bool:
+        """Whether a text is a known concept or, without --concepts, a word on either side."""
         if self.of_concepts:
             return text in self.taxonomy.concepts
         if self._lang is None:
@@ -106,7 +113,8 @@ class ChosenVerbs:
 
     def is_item(self, cell: str) -> bool:
         """Whether a table's cell looks like something to score: most of its members are known."""
-        # WordNet knows numbers and letters, but columns of them are ids, ratings and codes.
+        # WordNet knows numbers and letters, but columns of them are ids, ratings and codes. So they
+        # do not count as its words here.
         is_code = (len(cell) < 2 and cell.isascii()) or not any(map(str.isalpha, cell))
         if is_code and not self.of_concepts and self._knowledge.is_wordnet:
             return False
@@ -114,7 +122,10 @@ class ChosenVerbs:
         return cell in self._annotated or 2 * sum(map(self.is_member, members)) > len(members)
 
     def is_id(self, cell: str) -> bool:
-        """As `is_item`, but not for labels, which often stand in a column beside their ids."""
+        """As `is_item`, but concepts and annotated items count only if written as ids.
+
+        This tells a column of ids from the column of their labels beside it.
+        """
         if not self.of_concepts:
             return self.is_item(cell)
         item = self.item(cell)

@@ -3,6 +3,9 @@
 The file has a description in JSON, and sections of arrays: the texts, their ids, the search index,
 any vectors that are slow to make, and the taxonomy if it is the user's own. The description also
 keeps the *readings*, which are the command's notes on how it read its input files.
+
+Three things have versions. `FORMAT_VERSION` is that of the file's layout, and `reading_version`
+that of the rules that cut and stem texts. In `Versions`, it is the checksum of one saved file.
 """
 
 import json
@@ -48,7 +51,10 @@ Versions = Mapping[str, int | None]
 
 
 class _Stored(Sequence[Any]):
-    """Strings that stay on disk, unchecked, until one is asked for."""
+    """An index's texts or ids, which act as a tuple.
+
+    They stay on disk, and are neither read nor checked for damage until one is asked for.
+    """
 
     def __init__(self, arrays: Section, count: int, are_ids: bool) -> None:
         self._arrays = arrays
@@ -82,6 +88,7 @@ class _Stored(Sequence[Any]):
         return reprlib.repr(tuple(self[: reprlib.aRepr.maxtuple + 1]))
 
     def __reduce__(self) -> tuple[Any, ...]:
+        """It pickles as a plain tuple, which does not need the file."""
         return tuple, (tuple(self),)
 
     def _decoded(self, text: str) -> Id:
@@ -92,6 +99,7 @@ class _Stored(Sequence[Any]):
 
 
 def _strings_in(arrays: Section) -> Sequence[str]:
+    """The strings of a section. Only a compressed one has an array `blocks`."""
     return CompressedStrings(arrays) if "blocks" in arrays else Strings(arrays)
 
 
@@ -147,10 +155,12 @@ def protect_folder_of_texts(folder: Folder) -> None:
 def _protect_earlier_index(folder: Folder, texts: Sequence[str], known: Versions) -> None:
     """Refuse to overwrite the index in `folder` if that would undo changes or lose texts.
 
-    A space may always overwrite the very file that it loaded or saved, whose checksum is `known`.
+    `texts` are those about to be saved. A space may always overwrite the very file that it loaded
+    or saved, whose checksum is in `known`.
     """
     try:
         file = ArrayFile(Path(folder, FILE_NAME), FILE_KIND, sys.maxsize)  # Of any format version
+        # A folder that this space has never used passes the first test.
         if known.get(os.path.realpath(folder), file.checksum) != file.checksum:
             problem = (
                 "has changed since this space loaded or saved it, and saving would undo that; "
@@ -177,7 +187,10 @@ def stored_readings(folder: Folder) -> list[Any]:
 def save(
     folder: Folder, corpus: Corpus, readings: list[Any], known: Versions, replaces: bool
 ) -> Versions:
-    """Write the corpus to `folder`, and return `known` with the new file's version."""
+    """Write the corpus to `folder`, and return `known` with the new file's checksum.
+
+    `replaces` skips the checks that protect what the folder already holds.
+    """
     if not replaces:
         protect_folder_of_texts(folder)
     settings = corpus.settings
@@ -200,6 +213,7 @@ def save(
     arrays = section("method", corpus.arrays())
     arrays |= section("texts", _packed_texts(corpus.texts))
     arrays |= section("search", corpus.index.arrays_to_save())
+    # A range means that the ids are the texts' positions, which need not be stored.
     if not isinstance(corpus.ids, range):
         tagged = [f"s{name}" if isinstance(name, str) else f"i{name}" for name in corpus.ids]
         arrays |= section("ids", pack_strings(tagged))
@@ -218,7 +232,10 @@ def save(
 def load(
     folder: Folder, encoder: Any, encoder_weight: float | None, measure: str | Measure | None
 ) -> tuple[Corpus, list[Any], Versions]:
-    """The corpus in `folder`, the command's readings, and the version of the file."""
+    """The corpus in `folder`, the command's readings, and the `Versions` of just this file.
+
+    An `encoder`, an `encoder_weight` or a `measure` that is given takes the place of the saved one.
+    """
     path = Path(folder, FILE_NAME)
     if not is_stored(path):
         raise FileError.at(folder, f"is not a folder with a saved index ({FILE_NAME})")
@@ -236,8 +253,11 @@ def load(
         corpus = Corpus(settings, texts, ids, about["fitted_count"], Section(file, "method"), index)
     else:
         corpus = migration.to_read_again(folder, file, settings, texts, ids)
-    if encoder is not None:  # A model that only the file names is not loaded until it is used.
-        corpus.encoder_vectors[0].check()
+    # Check that a given encoder is the one that made the stored vectors. One that only the file
+    # names is not checked here, so that its model is not loaded until it is used.
+    if encoder is not None:
+        encoder_method, _ = corpus.encoder_vectors
+        encoder_method.check()
     return corpus, about.get("readings", []), {os.path.realpath(folder): file.checksum}
 
 
@@ -245,7 +265,8 @@ def _saved_taxonomy(folder: Folder, file: ArrayFile) -> KnowledgeBase:
     """The taxonomy that the index holds, or else the embedded one."""
     description = file.description.get("taxonomy")
     if description:
-        # A section would pickle as the file's path, and the next save would spoil that copy.
+        # A section would pickle as the file's path, and the next save would spoil that pickle. A
+        # dict of its arrays is given instead.
         knowledge = KnowledgeBase(description, dict(Section(file, "taxonomy")))
     else:
         knowledge = embedded()
@@ -269,8 +290,9 @@ def _saved_settings(
     if encoder_weight is None:
         encoder_weight = about.get("encoder_weight")
     stop_words = frozenset(about["stop_words"])
+    # Outside English, formats 1 and 2 saved an empty list to mean the default stop words.
     if file.version < 3 and not stop_words and not is_english(knowledge.languages[0]):
-        stop_words = default_stop_words(knowledge)  # Those formats list none for the default.
+        stop_words = default_stop_words(knowledge)
     return Settings(
         about["method"],
         about["dims"],

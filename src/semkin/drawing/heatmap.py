@@ -20,7 +20,9 @@ __all__ = ["heat_map"]
 
 MOST_ITEMS = 3000
 _MOST_LABELLED = 150
+"""A side with more items gets neither labels nor a dendrogram."""
 _MOST_NUMBERED = 20
+"""With more items on a side, the scores are not written in the cells."""
 _LONGEST_LABEL = 40
 
 
@@ -80,6 +82,7 @@ def heat_map(
     if np.shape(scores) != shape:
         raise InputError(f"{shape[0]} × {shape[1]} labels do not fit {np.shape(scores)}")
     chosen = measures.get(measure)
+    # The order of the rows, and that of the columns.
     down, across = cluster(scores, same_items=cols is None, is_distance=chosen.is_distance)
     ordered = np.asarray(scores)[np.ix_(down.positions, across.positions)]
 
@@ -98,6 +101,8 @@ def heat_map(
     _label_axis(axes.xaxis, column_labels, across, rotation=90)
     if max(shape) <= _MOST_NUMBERED:
         _write_scores(axes, ordered, image.get_clim(), chosen.is_distance)
+    # An inset is (left, bottom, width, height) as shares of the figure, so inches are divided by
+    # its size. The dendrograms stand to the left and above, and the colour key above all.
     _tree(axes.inset_axes((-0.75 / width, 0, 0.7 / width, 1)), down, upright=False)
     _tree(axes.inset_axes((0, 1 + 0.05 / height, 1, 0.7 / height)), across, upright=True)
     key = axes.inset_axes((0, 1 + 1.1 / height, min(1, 3 / width), 0.12 / height))
@@ -109,7 +114,7 @@ def heat_map(
 
 
 def _side_length(labels: Sequence[str], cell: float) -> float:
-    """A side whose labels are shown may grow longer, to make room for them."""
+    """The length of one side in inches. It may be longer if its labels are shown."""
     longest = 20 if len(labels) <= _MOST_LABELLED else 9
     return float(np.clip(cell * len(labels), 0.9, longest))
 
@@ -130,6 +135,7 @@ def _write_scores(axes: Any, scores: Array, limits: tuple[float, float], is_dist
 
 
 def _label(text: str) -> str:
+    """A label on one line, cut short, with a replacement mark for each unprintable character."""
     line = " ".join(text.split())
     line = line if len(line) <= _LONGEST_LABEL else line[: _LONGEST_LABEL - 1] + "…"
     return "".join(letter if letter.isprintable() else "\ufffd" for letter in line)
@@ -144,10 +150,11 @@ def _tree(axes: Any, order: "Ordering", upright: bool) -> None:
     if order.merges is None or count > _MOST_LABELLED:
         return
     branches = dendrogram(order.merges, no_plot=True)
-    # SciPy sets the leaves 10 apart.
+    # `places` run along the side, in cells. SciPy sets the leaves 10 apart.
     places = np.transpose(branches["icoord"]) / 10
     heights = np.transpose(branches["dcoord"])
     points = (places, heights) if upright else (heights, places)
     axes.plot(*points, color="dimgrey", linewidth=0.8, clip_on=False)
-    top = heights.max() * 1.03 or 1
+    top = heights.max() * 1.03 or 1  # The axis needs a length even if all heights are 0.
+    # A lying tree's axes run backwards, to put its root on the left and its first leaf on top.
     axes.set(xlim=(0, count) if upright else (top, 0), ylim=(0, top) if upright else (count, 0))

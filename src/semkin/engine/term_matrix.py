@@ -2,6 +2,9 @@
 
 A term's key is a 64-bit hash of its spelling. Texts that are read apart, in other processes or
 years, therefore agree on their columns without sharing a vocabulary.
+
+An *entry* is a stored cell. SciPy keeps the entries row by row: `data` has their values, `indices`
+their columns, and `indptr` where each row starts.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -44,10 +47,11 @@ def places_in(ordered: Array, keys: Array) -> Array:
         return np.full(len(keys), -1)
     if len(keys) < _FEWEST_KEYS_TO_SORT or (keys[:-1] <= keys[1:]).all():
         places = ordered.searchsorted(keys)
-    else:  # In order, they are found several times sooner.
+    else:  # Sort the keys first, since in order they are found several times faster.
         order = keys.argsort()
         places = np.empty(len(keys), np.int64)
         places[order] = ordered.searchsorted(keys[order])
+    # An absent key got the place where it would be inserted, which may be past the end.
     places[ordered.take(places, mode="clip") != keys] = -1
     return places
 
@@ -64,7 +68,7 @@ def sparse(values: Array, columns: Array, starts: Array, width: int) -> Sparse:
     """The matrix of these compressed rows."""
     from scipy.sparse import csr_array  # Late, since it takes longer than all that a search needs.
 
-    # SciPy would widen every column number to match 64-bit starts.
+    # SciPy would widen every column number to match 64-bit starts, so both get 32 bits if they fit.
     index = np.int32 if len(values) < 2**31 else np.int64
     parts = values, columns.astype(index, copy=False), starts.astype(index, copy=False)
     return csr_array(parts, shape=(len(starts) - 1, width))
@@ -84,7 +88,7 @@ def as_csr(matrix: Sparse) -> Csr:
 
 def with_values(matrix: Sparse, values: Array) -> Sparse:
     """A matrix with the same entries and other values."""
-    changed = copy(matrix)  # SciPy's constructor would check the same structure again.
+    changed = copy(matrix)  # Not SciPy's constructor, which would check the structure again.
     changed.data = values
     return changed
 
@@ -101,6 +105,7 @@ def by_row(matrix: Sparse, values: Array) -> Array:
 
 def row_sums(matrix: Sparse, values: Array) -> Array:
     """Each row's sum, given a value for each entry of the matrix."""
+    # `reduceat` gives no 0 for an empty row, so it gets only the other rows' starts.
     filled = row_sizes(matrix) > 0
     sums = np.zeros(len(filled))
     sums[filled] = np.add.reduceat(values, matrix.indptr[:-1][filled])
@@ -115,6 +120,7 @@ def unit_rows(matrix: Sparse, values: Array) -> Sparse:
 def kept_entries(matrix: Sparse, kept: Array) -> Sparse:
     """The matrix with only the entries that a mask marks."""
     entries = kept.nonzero()[0]
+    # A row now starts at the number of kept entries before its old start.
     starts = entries.searchsorted(matrix.indptr)
     return sparse(matrix.data.take(entries), matrix.indices.take(entries), starts, matrix.shape[1])
 
@@ -164,7 +170,8 @@ class TermMatrix:
             starts = self.matrix.indptr[part.start : part.stop + 1]
             entries = slice(starts[0], starts[-1])
             value_bits = self.matrix.data[entries].astype(np.float64, copy=False).view(np.int64)
-            # A small count has only high bits, which the product would lose.
+            # As a float, a small count has only high bits, which the product would lose. So they
+            # are folded into the low half, and the factor is made odd to keep all of the key.
             factors = (value_bits >> 32 ^ value_bits) | 1
             # Running sums, whose differences at the rows' starts are the rows' sums.
             running = starts_of(factors * self.keys.take(self.matrix.indices[entries]))
@@ -180,6 +187,7 @@ class TermMatrix:
             columns = places_in(keys, self.keys[matrix.indices])
         else:
             columns = places_in(keys, self.keys).astype(np.int32).take(matrix.indices)
+        # An entry whose key is not in `keys` has the column -1 until it is dropped.
         moved = sparse(matrix.data, columns, matrix.indptr, len(keys))
         return moved if columns.min(initial=0) >= 0 else kept_entries(moved, columns >= 0)
 
@@ -202,6 +210,7 @@ class TermMatrix:
         return cls(sparse(values, columns, starts, len(keys)), keys)
 
     def arrays(self) -> dict[str, Array]:
+        """The arrays to save, from which `restored` makes the matrix again."""
         matrix = self.matrix
         parts = {"values": matrix.data, "columns": matrix.indices, "starts": matrix.indptr}
         return {**parts, "keys": self.keys}
@@ -229,7 +238,7 @@ def first_places(hashes: Array) -> Array:
 
 
 def representatives(hashes: Array) -> tuple[Array, Array]:
-    """The first position of each distinct hash, and for each hash which of those stands for it.
+    """The first position of each distinct hash, and for each hash its place in that first list.
 
     The hashes `[7, 9, 7, 4]` give `[0, 1, 3]` and `[0, 1, 0, 2]`.
     """

@@ -56,7 +56,10 @@ class Curve:
 
 
 def scatter(sets: list[list[Panel]], path: str | os.PathLike[str] | None) -> "Figure":
-    """A panel for each set and measure. Each set starts a row, unless there is one measure."""
+    """A panel for each set of ratings and each measure. `sets[i][j]` is set `i` under measure `j`.
+
+    Each set starts a row, unless there is one measure.
+    """
     measure_count = len(sets[0])
     if len(sets) * measure_count > MOST_PANELS:
         raise LimitError(f"a plot has at most {MOST_PANELS} panels, one a set and measure")
@@ -65,13 +68,15 @@ def scatter(sets: list[list[Panel]], path: str | os.PathLike[str] | None) -> "Fi
     places_of_a_set = math.ceil(measure_count / columns) * columns if measure_count > 1 else 1
     rows = math.ceil(len(sets) * places_of_a_set / columns)
     figure = _figure(4.5 * columns, 4.1 * rows)
-    for measure, panels in enumerate(zip(*sets, strict=True)):
-        # One measure has one scale in all of its panels.
+    for measure_number, panels in enumerate(zip(*sets, strict=True)):
+        # One measure has one scale in all of its panels: each y-axis is stretched to take in the
+        # two points of `extent`, whose x is ignored.
         scores = np.concatenate([panel.scores for panel in panels])
         scores = scores[np.isfinite(scores)]
         extent = [(0, scores.min()), (0, scores.max())] if len(scores) else []
-        for number, panel in enumerate(panels):
-            axes = figure.add_subplot(rows, columns, number * places_of_a_set + measure + 1)
+        for set_number, panel in enumerate(panels):
+            place = set_number * places_of_a_set + measure_number
+            axes = figure.add_subplot(rows, columns, place + 1)
             axes.update_datalim(extent, updatex=False)
             _draw_panel(axes, panel)
     if path is not None:
@@ -83,7 +88,8 @@ def _draw_panel(axes: Any, panel: Panel) -> None:
     _style(axes)
     pair_count = len(panel.ratings)
     scored = np.isfinite(panel.scores)
-    # The more dots there are, the smaller and fainter each is.
+    # The more dots there are, the smaller and fainter each is. `s` is a dot's area, and `alpha`
+    # here is its opacity.
     crowding = math.sqrt(max(pair_count, 60) / 60)
     dots = {"s": max(30 / crowding**0.7, 3), "alpha": max(0.8 / crowding**0.5, 0.08)}
     dots["rasterized"] = pair_count > 5000
@@ -102,7 +108,10 @@ def _draw_panel(axes: Any, panel: Panel) -> None:
 
 
 def _draw_unscored(axes: Any, ratings: Array, dots: dict[str, float], has_scores: bool) -> None:
-    """Unscored pairs have a rating but no height, so they stand in a strip below the rest."""
+    """Draw the pairs that have a rating but no score, as marks in a strip below the rest.
+
+    `dots` is the style of the other pairs. The strip's y is a share of the panel's height.
+    """
     axes.scatter(
         ratings,
         np.full(len(ratings), 0.035),
@@ -112,6 +121,7 @@ def _draw_unscored(axes: Any, ratings: Array, dots: dict[str, float], has_scores
         transform=axes.get_xaxis_transform(),
         **(dots | {"s": 60, "alpha": max(dots["alpha"], 0.5)}),
     )
+    # Lengthen the axis downwards to clear the strip, and let no new tick appear there.
     bottom, top = axes.get_ylim()
     ticks = [tick for tick in axes.get_yticks() if min(bottom, top) <= tick <= max(bottom, top)]
     axes.set_yticks(ticks if has_scores else [])
@@ -131,6 +141,7 @@ def sweep(alphas: Array, curves: list[Curve], path: str | os.PathLike[str] | Non
     for number, (curve, colour, marker) in enumerate(styles, 1):
         correlations = np.array(curve.correlations)
         peak = correlations.max()
+        # S stands for *strategy*, of which there is one for each transfer function.
         label = f"S{number}, {curve.transfer}: {peak:.4f} at α = {curve.best_alpha:.2f}"
         whole.plot(alphas, correlations, color=colour, marker=marker, ms=4, label=label)
         peaks.plot(alphas[near], correlations[near], color=colour, marker=marker, ms=5)
@@ -173,7 +184,9 @@ def match_panels(
     """Plot precision against the share accepted, the calibration, and the commonest mistakes.
 
     `scores` has the score of each text's first answer, or NaN, and `is_right` whether that is
-    right.
+    right. An answer is *accepted* if its score reaches a threshold. `precision` is the one that the
+    user asked for, and is drawn as a line. Each of `confusions` is the right concept, the one that
+    was found, and a count of texts.
     """
     text_count = len(scores)
     figure = _figure(10, 8)
@@ -185,6 +198,7 @@ def match_panels(
     scores = scores[is_scored][order]
     is_right = is_right[is_scored][order]
 
+    # The answers are now in falling order of score, so a threshold accepts the first so many.
     counts = np.arange(1, len(scores) + 1)
     axes = panels["accepted"]
     axes.plot(counts / text_count, is_right.cumsum() / counts, color=_BLUE)

@@ -25,8 +25,8 @@ _STEPS = 5
 _BLEND_STEPS = 6
 _FLOOR = 1e-4
 """A walk drops any share of itself that is smaller."""
-# The short walks that look for opposites. A second step would lead from an adjective, through its
-# attribute, to its own opposite.
+# The short walks that look for opposites take one step. A second would lead from an adjective,
+# through its attribute, to its own opposite: `hot`, `temperature`, `cold`.
 _CLOSE_STEPS = 1
 _CLOSE_FLOOR = 1e-3
 
@@ -45,7 +45,8 @@ class WalkMeasure(Measure, ABC):
         check_number("power", self.power, lambda power: power > 0, "above 0")
 
     @abstractmethod
-    def _cosines(self, knowledge: KnowledgeBase) -> list[Cosine]: ...
+    def _cosines(self, knowledge: KnowledgeBase) -> list[Cosine]:
+        """The cosines of walks that the measure uses. They are its first terms."""
 
     def _others(self, knowledge: KnowledgeBase) -> list[Scorer]:
         """Scorers of concepts that count beside the walks.
@@ -61,6 +62,8 @@ class WalkMeasure(Measure, ABC):
     @abstractmethod
     def _working(self, *terms: str) -> list[str]:
         """The arithmetic of `_combined` for one pair, as text. The last line lacks its result."""
+
+    # Hooks of `Measure`: two that score concepts and whole words, and two that explain them.
 
     def _scorer(self, knowledge: KnowledgeBase) -> WalkScorer:
         return WalkScorer(self._cosines(knowledge), self._others(knowledge), self._combined)
@@ -84,6 +87,11 @@ class WalkMeasure(Measure, ABC):
     def _explain_with(
         self, scorer: WalkScorer, knowledge: KnowledgeBase, a: Any, b: Any
     ) -> Explanation:
+        """Explain one pair. `a` and `b` are batches of one concept, or of one word.
+
+        The two items' names are left empty, to be filled in later. The concepts shown are the pair
+        of senses that adds most to the overlap.
+        """
         from semkin.measures._walks.trails import strongest_links
 
         terms = scorer.terms(a, b)
@@ -147,19 +155,21 @@ class Blend(WalkMeasure):
         overlap, opposition, by_hierarchy = terms
         scores: Array = overlap**self.power
         scores += self.hierarchy * (by_hierarchy - scores)
-        # Some words are their own opposites, and `1 - overlap` keeps them at 1 with themselves.
+        # Opposites lose a part of their score. Some words are their own opposites, and the factor
+        # `1 - overlap` keeps them at 1 with themselves.
         is_opposed = opposition > 0
         loss = self.antonymy * np.sqrt(opposition[is_opposed]) * (1 - overlap[is_opposed])
         scores[is_opposed] *= np.exp(-loss)
         return scores
 
     def _working(self, *terms: str) -> list[str]:
-        overlap, opposition, edges = terms
+        overlap, opposition, by_hierarchy = terms
         return [
             f"overlap of the walks = {overlap}",
-            f"{WeightedEdgePlus.name} = {edges}",
+            f"{WeightedEdgePlus.name} = {by_hierarchy}",
             f"opposition = {opposition}",
-            f"({1 - self.hierarchy:g} · {overlap}^{self.power:g} + {self.hierarchy:g} · {edges})"
+            f"({1 - self.hierarchy:g} · {overlap}^{self.power:g}"
+            f" + {self.hierarchy:g} · {by_hierarchy})"
             f" · exp(−{self.antonymy:g} · √{opposition} · (1 − {overlap}))",
         ]
 

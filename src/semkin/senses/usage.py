@@ -41,6 +41,7 @@ _CUE_KEYS = np.dtype([("next word", np.uint32), ("next class", np.uint32), ("pre
 def cues_around(tokens: Tokens, firsts: Array, lasts: Array) -> Array:
     """Take the first and last token of some words, and give each a row with its three cues."""
     keys = tokens.vocabulary.column(_cue_keys)
+    # An end mark follows each text, so index -1 finds one before the very first token too.
     before = tokens.types[firsts - 1]
     after = tokens.types.take(lasts + 1, mode="clip")
     columns = keys["next word"][after], keys["next class"][after], keys["previous"][before]
@@ -53,8 +54,8 @@ def _cue_keys(vocabulary: Vocabulary, rows: slice) -> Array:
     for norm, token_flags in zip(
         vocabulary.norms[rows], vocabulary.flags[rows].tolist(), strict=True
     ):
-        word_class = closed_class(norm, token_flags) or ""
-        if word_class in ("stop", "comma"):  # All punctuation is one cue.
+        word_class = closed_class(norm, token_flags) or ""  # Empty for a content word
+        if word_class in ("stop", "comma"):  # The classes of punctuation, which is all one cue.
             word_class = norm = "."
         word = norm.encode("utf-8", "surrogatepass")
         function_word = word if word_class else b""
@@ -75,9 +76,10 @@ def usage_tables(knowledge: KnowledgeBase) -> Mapping[str, Array]:
 def cue_lifts(knowledge: KnowledgeBase, concepts: Array, cues: Array) -> Array:
     """Take concepts with a row of cues for each, and give the logarithm of each cue's lift."""
     tables = usage_tables(knowledge)
-    lifts = cells(Csr(tables["starts"], tables["cues"], tables["lifts"]), concepts, cues)
+    # A cell over the concept's count of uses is the lift. Smoothing draws that towards 1.
+    scaled_counts = cells(Csr(tables["starts"], tables["cues"], tables["lifts"]), concepts, cues)
     counts = tables["counts"][concepts, None].astype(float)
-    return np.asarray(np.log((lifts + _SMOOTHING) / (counts + _SMOOTHING)))
+    return np.asarray(np.log((scaled_counts + _SMOOTHING) / (counts + _SMOOTHING)))
 
 
 def _cue_tables(knowledge: KnowledgeBase) -> dict[str, Array]:
@@ -98,6 +100,8 @@ def _cue_tables(knowledge: KnowledgeBase) -> dict[str, Array]:
     uses_of_pos = np.bincount(pos.ravel())[pos]
     shares = (uses_with_cue + 1) / (uses_of_pos + 1)
 
+    # A cell is packed as its concept above its cue, so the cells sort by concept, and a cast to 32
+    # bits leaves the cue. Each use adds one over its cue's share to the cell.
     packed_cells, cell_numbers = np.unique(concepts[:, None] << 32 | cues, return_inverse=True)
     concept_of_cell = packed_cells >> 32
     counts = np.bincount(concepts, minlength=graph.concept_count)
@@ -116,11 +120,12 @@ def _uses_in_examples(knowledge: KnowledgeBase) -> tuple[Array, Array]:
     examples = [" . ".join(text.split('"')[1::2]) for text in knowledge.examples or ()]
     tokens = Reader(knowledge).read(examples or [""])
 
-    # Pair each token with each sense that it may have.
-    rows, types = distinct(tokens.types)
+    # Pair each token with each sense that it may have. An *entry* is one such pair, and `entries`
+    # has the position of its sense in `senses`.
+    rows, place_in_rows = distinct(tokens.types)
     norms = picked(tokens.vocabulary.norms, rows)
     senses, sense_counts = flattened(list(map(lexicon.senses, norms)))
-    entries, sizes = run_positions(starts_of(sense_counts), types)
+    entries, sizes = run_positions(starts_of(sense_counts), place_in_rows)
     token_of_entry = owners(sizes)
 
     is_of_own_concept = lexicon.concepts[senses[entries]] == tokens.texts[token_of_entry]
@@ -139,7 +144,7 @@ def _capital_tables(knowledge: KnowledgeBase) -> dict[str, Array]:
     for concept, label in enumerate(knowledge.labels or ()):
         if label.islower():
             continue
-        words = label.split(", ")
+        words = label.split(", ")  # A label lists the concept's words, with their capitals.
         with_capital = {word_key(word) for word in words if word[:1].isupper()}
         without = {word_key(word) for word in words if not word[:1].isupper()}
         for sense in lexicon.senses_of(concept):

@@ -7,6 +7,9 @@ for each kind of doubt.
 
 Two more facts come from capitals: `telling_capitals` says which of them mean something, and
 `personal_names` finds people's names.
+
+An empty token of type 0, which counts as punctuation, follows each text. Index -1 finds the last of
+them, so every word has a neighbour on both sides.
 """
 
 from typing import TYPE_CHECKING
@@ -63,14 +66,17 @@ _REACH = 6
 _CAPITALS_IN_A_TITLE = 0.9
 """A sentence is a title if this share of its dictionary words have a capital."""
 _OPEN_A_SENTENCE = frozenset(['"', "“", "(", ".", "!", "?", ":", "|", "。", ""])
+"""The tokens after which a sentence starts. The empty one is the end of the text before."""
 _PERIOD = frozenset(".")
 
 
 def second_reading(norm: str, word_flags: int, traits: int) -> tuple[int, str, int]:
     """The doubt of a word that has these flags and traits, and its other reading's norm and flags.
 
-    The doubt is `NO_DOUBT` if the word has no other reading.
+    The doubt is `NO_DOUBT` if the word has no other reading. *Traits* are bits for what the
+    dictionary knows of a spelling, such as that it is also a given name.
     """
+    # The other reading keeps the word's case, and whether it is one of the user's own stop words.
     kept = word_flags & (CASE | IGNORED)
     if norm in DOUBTFUL_ROMAN:
         return _NUMERAL | _PRONOUN * (norm == "i"), ROMAN[norm], kept | NUMBER
@@ -92,8 +98,9 @@ def second_reading(norm: str, word_flags: int, traits: int) -> tuple[int, str, i
 def _is_shouted(types: In, marks: In, flags: In, place: int) -> bool:
     """Whether the word at `place` is in capitals only because the words around it are too.
 
-    With lower case within reach, that takes an unbroken run of words in capitals. With none, one
-    such neighbour is enough, unless it is attached as in `US-EU`.
+    With lower case within reach, that takes `_SHOUTED_RUN` words in capitals in a row. With none,
+    one neighbour in capitals is enough, unless it is attached as in `US-EU`. So are `_SHOUTED_RUN`
+    other words in capitals anywhere within reach.
     """
     run_length = 1
     has_neighbour = False
@@ -120,7 +127,10 @@ def _is_shouted(types: In, marks: In, flags: In, place: int) -> bool:
 
 @inlined
 def _is_noun(doubt: int, before: int, word: int, after: int, follows_a: bool) -> bool:
-    """Whether a stop word is a noun here. `before`, `word` and `after` are three tokens' flags."""
+    """Whether a stop word is a noun here. `before`, `word` and `after` are three tokens' flags.
+
+    `follows_a` says that the token before is the word `a`.
+    """
     if before & DETERMINER and not (follows_a and doubt & _LETTER):  # Not `a a`
         return True
     if doubt & _TIME and before & NUMBER:
@@ -130,6 +140,7 @@ def _is_noun(doubt: int, before: int, word: int, after: int, follows_a: bool) ->
     # A capital inside a sentence, unless the words on both sides have one too, as in a title.
     if not word & CAPITALISED or before & PUNCTUATION or before & after & CAPITALISED:
         return False
+    # A neighbour must have lower case, and neither may be all in capitals.
     return (before | after) & (HAS_LOWER_CASE | ALL_CAPITALS) == HAS_LOWER_CASE
 
 
@@ -205,13 +216,15 @@ def telling_capitals(tokens: "Tokens") -> Array:
     cases = np.zeros(len(tokens), np.int8)
     cases[token_flags & HAS_LOWER_CASE > 0] = -1
     is_capitalised = token_flags & (CAPITALISED | NUMBER) == CAPITALISED  # Not `II`
+    # A capital is 1, or 0 at the start of a sentence.
     cases[is_capitalised] = ~opens_sentence[is_capitalised]
 
-    # A title leaves most stop words in lower case, but no verb: `He has AIDS` is prose.
-    is_telling = (token_flags & (KNOWN | STOP_WORD) == KNOWN) | (token_flags & FINITE_VERB > 0)
+    # Tell prose from titles by the words that a title would capitalise: dictionary words other than
+    # stop words, and finite verbs even if they are stop words. So `He has AIDS` is prose.
+    is_counted = (token_flags & (KNOWN | STOP_WORD) == KNOWN) | (token_flags & FINITE_VERB > 0)
     sentences = opens_sentence.cumsum()
-    capitalised_words = np.bincount(sentences, is_telling & (cases > 0))
-    all_words = np.bincount(sentences, is_telling & (cases != 0))
+    capitalised_words = np.bincount(sentences, is_counted & (cases > 0))
+    all_words = np.bincount(sentences, is_counted & (cases != 0))
     is_prose = capitalised_words < _CAPITALS_IN_A_TITLE * all_words
     # Outside prose, each 1 becomes 0.
     return np.asarray(np.minimum(cases, is_prose[sentences]), np.int8)
@@ -225,7 +238,7 @@ def _open_sentences(tokens: "Tokens") -> Array:
     is_end &= ~_end_honorifics(tokens, punctuation)
     ends_sentence = np.zeros(len(tokens), bool)
     ends_sentence[punctuation[is_end]] = True
-    return np.roll(ends_sentence, 1)
+    return np.roll(ends_sentence, 1)  # The last text's end comes round to mark the first token.
 
 
 def personal_names(tokens: "Tokens") -> Array:
@@ -234,8 +247,9 @@ def personal_names(tokens: "Tokens") -> Array:
     is_name = token_flags & GIVEN_NAME > 0
     capitalised = places_of(token_flags & (CAPITALISED | STOP_WORD) == CAPITALISED)
     before = capitalised - 1
-    is_titled = _are_among(tokens, before, english.HONORIFICS) | _end_honorifics(tokens, before)
-    is_name[capitalised] |= is_titled | is_name[before]
+    follows_honorific = _are_among(tokens, before, english.HONORIFICS)
+    follows_honorific |= _end_honorifics(tokens, before)
+    is_name[capitalised] |= follows_honorific | is_name[before]
     return np.asarray(is_name)
 
 

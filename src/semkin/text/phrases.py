@@ -1,9 +1,11 @@
 """Finding the phrases of a taxonomy's lexicon, such as `heart attack`, among tokens.
 
-The lemmas that occur in phrases are numbered, and are called *parts*. The phrases lie in a trie
-over their parts, which is walked from each token. From the left, the longest phrase wins. An
-*entry* is the position of a word or a phrase in the lexicon. With `is_literal`, names are read
-as in the papers' methods: no word is respelt, and numbers and compounds stay as written.
+A *name* is a word or a phrase of the lexicon, and an *entry* is its position there. The names are
+read as texts, but for a wordnet's plain single words. Their lemmas are numbered, and are called
+*parts*. The phrases lie in a trie over their parts, which is walked from each token. From the left,
+the longest phrase wins.
+
+With `is_literal`, no word is respelt, and numbers and compounds stay as written.
 """
 
 from collections.abc import Mapping, Sequence
@@ -29,7 +31,7 @@ _FILTER_SIZE = 1 << 20
 
 
 class PhraseSpans(NamedTuple):
-    """The first and the last token of each phrase, and its word in the lexicon."""
+    """The first and the last token of each phrase, and its entry in the lexicon."""
 
     firsts: Array
     lasts: Array
@@ -73,24 +75,28 @@ class Phrases:
         The added last value answers a look-up of -1, which stands for a lemma that is no part.
         """
         edges = arrays["edges"]
+        # The edges from the first `len(parts)` nodes sort first, and each is a phrase's first two
+        # parts.
         openings = edges[: edges.searchsorted(len(self._parts) << 32)]
         may_open = np.zeros(_FILTER_SIZE, bool)
         may_open[_slot(openings >> 32, openings & 0xFFFFFFFF)] = True
         self._trie = _Trie(edges, arrays["entries"], may_open, len(self._parts))
 
     def entries_of(self, terms: Sequence[str]) -> Array:
-        """The lexicon's word for each term, or -1. The lemma `sofa` finds the label `Sofas`."""
-        entries = self._keys.find_all(terms, 1)
+        """The entry of each term, or -1. The lemma `sofa` finds the label `Sofas`."""
+        entries = self._keys.find_all(terms, workers=1)
         missing = places_of(entries < 0)
-        entries[missing] = self._singles[self._parts.find_all(picked(terms, missing), 1)]
+        parts = self._parts.find_all(picked(terms, missing), workers=1)
+        entries[missing] = self._singles[parts]
         return entries
 
     def _parts_of_rows(self, vocabulary: Vocabulary, rows: slice) -> Array:
-        """The part of each of these rows, or -1 if its lemma is in no phrase."""
-        return self._parts.find_all(vocabulary.lemmas[rows], 1)
+        """The part of each of these rows, or -1 if its lemma is no part."""
+        return self._parts.find_all(vocabulary.lemmas[rows], workers=1)
 
     def find(self, tokens: "Tokens") -> PhraseSpans:
         parts = tokens.vocabulary.column(self._parts_of_rows)
+        # A phrase takes two tokens or more, so this is room for the most that there can be.
         firsts, lasts = np.empty((2, len(tokens) // 2), np.int64)
         spans = PhraseSpans(firsts, lasts, np.empty(len(firsts), np.int32))
         count = _find_phrases(self._trie, parts, tokens.types, spans, steps=4 * len(tokens))
@@ -107,7 +113,7 @@ def _slot(first: Any, second: Any) -> Any:
 @inlined
 def _edge(edges: In, node: int, part: int) -> int:
     """The position of the edge from a node by a part, or -1: a binary search."""
-    wanted = node << 32 | part
+    wanted = node << 32 | part  # The part -1 makes this -1, which no edge is.
     low = 0
     high = len(edges)
     while low < high:
@@ -123,7 +129,7 @@ def _edge(edges: In, node: int, part: int) -> int:
 def _find_phrases(trie: _Trie, part_of_row: In, types: In, spans: Written[PhraseSpans]) -> int:
     """Write the phrases among some tokens to `spans`, and count them.
 
-    The last token must be no part, so that every walk ends.
+    The last token must be no part, so that every walk ends. The mark at the end of a text is none.
     """
     edges, entries, may_open, part_count = trie
     firsts, lasts, span_entries = spans
@@ -157,7 +163,8 @@ def _trie_arrays(knowledge: KnowledgeBase, is_literal: bool) -> dict[str, Array]
 
     lexicon = knowledge.lexicon()
     keys = list(lexicon.keys)
-    # A wordnet's single words are lemmas as they stand, and need not be read.
+    # A wordnet's single words are lemmas as they stand, and need not be read. Nor need any single
+    # word if the reading is literal. `entries` has the other names.
     is_lemma = knowledge.is_wordnet or is_literal
     entries = np.flatnonzero([not (is_lemma and key.isalnum() and key.isascii()) for key in keys])
     names = picked(keys if is_literal else list(lexicon.spellings), entries)
@@ -183,7 +190,8 @@ def _trie_arrays(knowledge: KnowledgeBase, is_literal: bool) -> dict[str, Array]
     is_stop_word = np.array([norm in stop_words for norm in norms], bool)
     is_punctuation = vocabulary.flags[rows] & flags.PUNCTUATION > 0
     content_counts = count_in_names(~is_punctuation & ~is_stop_word)
-    # WordNet lists `the man` and `in time`, which texts seldom mean as terms.
+    # WordNet lists `the man` and `in time`, which texts seldom mean as terms. So a wordnet's phrase
+    # needs two content words: those that are neither stop words nor punctuation.
     is_term = content_counts >= (2 if knowledge.is_wordnet else 1)
     if not is_literal:
         is_term |= (content_counts > 0) & _have_a_stop_word_as_noun(tokens, sizes)
@@ -217,6 +225,8 @@ def _edge_arrays(
     unfinished = np.arange(len(entries))
     nodes = parts[firsts]  # Where the path of each unfinished phrase has got to
     next_node = part_count
+    # A level has the edges to the `length`th part. Its nodes have higher numbers than those of the
+    # level before, so the levels laid end to end are sorted.
     length = 2
     while len(unfinished):
         next_parts = parts[firsts[unfinished] + length - 1]
@@ -243,7 +253,8 @@ def _have_a_stop_word_as_noun(tokens: "Tokens", sizes: Array) -> Array:
     pairs = places_of(sizes == 2)
     firsts = tokens.norms(tokens.starts[pairs])
     lasts = tokens.norms(tokens.starts[pairs] + 1)
-    # Only some stop words are nouns in each position: not those of `a lot`, `who is` or `make it`.
+    # Only some stop words count as nouns in each position, which keeps out `a lot`, `who is` and
+    # `make it`. `closing` has those that count in the second.
     closing = english.ALSO_NOUNS - {"it", "us"}
     has_one = np.zeros(len(sizes), bool)
     has_one[pairs] = [

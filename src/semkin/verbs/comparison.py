@@ -4,6 +4,9 @@ A comparison *encodes* a list of items as a *batch* of numbers, and has a `Score
 It also explains a score, and lists the candidates of `nearest`, each with the *label* that a result
 shows for it. The functions at the end turn the lists, mappings and frames that callers give into
 plain lists.
+
+A label here is whatever names a candidate: its key in a mapping, or else the item itself. `among`
+is the user's own list or mapping of candidates, or None for the default ones.
 """
 
 from abc import ABC, abstractmethod
@@ -35,7 +38,9 @@ class Screen:
     barred: Array
     """The positions of those that are left out in any case."""
     passes: Callable[[Any], Array] | None = None
-    """A costlier test for the best of the rest: from a batch to whether each may be offered."""
+    """A costlier test, run only on the best of the rest. It takes their batch, and returns a mask
+    of those that may be offered.
+    """
 
 
 @dataclass(eq=False, repr=False)
@@ -50,7 +55,7 @@ class Candidates:
     """The items behind the labels, if the user listed them."""
 
     def for_query(self, query: Batch, k: int) -> "Candidates":
-        """The candidates that are worth scoring for this query."""
+        """The candidates that are worth scoring for this query: here all, unlike `Shortlisted`."""
         return self
 
     def without(self, barred: Array) -> "Candidates":
@@ -95,7 +100,9 @@ class Comparison(ABC):
     sides_differ = False
     """Whether an item may be read differently on the left and on the right."""
     zero_is_unlinked = False
-    """Whether `nearest` leaves out what scores 0, unless the user listed it."""
+    """Whether a score of 0 means no link at all. `nearest` then leaves out such a candidate, unless
+    the user listed it.
+    """
     warns_of_ties = False
     """Whether `nearest` warns of a tie that runs past its last row."""
 
@@ -129,7 +136,7 @@ class Comparison(ABC):
         """Whether a candidate is the query itself."""
 
     def is_query(self, query: Any, label: Any, item: Any) -> bool:
-        """As `is_same`, for a candidate that has both a label and an item, as in a mapping."""
+        """Whether `nearest` skips a candidate as the query itself. By default its label decides."""
         return self.is_same(query, label)
 
     @abstractmethod
@@ -178,10 +185,12 @@ class MeasuredComparison(Comparison):
         self.zero_is_unlinked = knowledge.is_wordnet and self.measure._zero_is_unlinked
 
     @abstractmethod
-    def scorer_for(self, measure: Measure) -> Scorer: ...
+    def scorer_for(self, measure: Measure) -> Scorer:
+        """The scorer of these items under a measure: the chosen one, or the one to rank by."""
 
     def is_query(self, query: Any, label: Any, item: Any) -> bool:
-        # A label, such as a row's number, may spell the query by chance, so the item must match.
+        # The item must be the query, since a label such as a row's number may spell it by chance. A
+        # separate label must match too, so an equal item under another key is still offered.
         return self.is_same(query, item) and (label is item or self.is_same(query, label))
 
     @property
@@ -189,7 +198,7 @@ class MeasuredComparison(Comparison):
         return not (self.measure.directed or self.sides_differ)
 
     def declared(self, scorer: Scorer, measure: Measure) -> Scorer:
-        """Give a measure's scorer the measure's direction and its worst score, and return it."""
+        """Tell a scorer whether lower is better and what its worst score is, and return it."""
         scorer.sign = -1.0 if measure.is_distance else 1.0
         scorer.worst = float(measure._worst(self.knowledge))
         return scorer
@@ -204,11 +213,15 @@ class MeasuredComparison(Comparison):
         return (self.scorer if measure is self.measure else self.scorer_for(measure)), to_scores
 
     def unscored(self, a: Any, b: Any, reason: str) -> Explanation:
+        """The explanation of a pair that has no score."""
         return Explanation(str(a), str(b), str(self.measure), np.nan, reason=reason)
 
 
 def as_list(items: Iterable[Any], name: str) -> list[Any]:
-    """Take a list, an array, a pandas Series or any other iterable, but not one string."""
+    """The items of a list, an array, a Series or any other iterable, as a list.
+
+    A string, a data frame and a scalar are errors, whose message calls the argument `name`.
+    """
     if isinstance(items, list):
         return items
     if (
@@ -239,7 +252,9 @@ def keyed(items: Any) -> Any:
 
 
 class _Keyed(dict[Any, Any]):
-    """A mapping whose values are the items, whatever their type."""
+    """What `keyed` makes of a frame. `labels_and_items` takes its values as the items, even if they
+    are neither texts nor sets.
+    """
 
 
 def labels_and_items(items: Iterable[Any], name: str) -> tuple[list[Any], list[Any]]:
@@ -251,7 +266,8 @@ def labels_and_items(items: Iterable[Any], name: str) -> tuple[list[Any], list[A
     items = keyed(items)
     is_labelled = isinstance(items, _Keyed) or (
         isinstance(items, Mapping)
-        and not isinstance(items, Annotations)  # Its keys name the same sets, and are quicker.
+        # An annotated item's id already stands for its set, and is quicker to encode.
+        and not isinstance(items, Annotations)
         and any(isinstance(value, Iterable) for value in items.values())
     )
     labels = as_list(items, name)

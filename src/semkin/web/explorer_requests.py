@@ -5,6 +5,9 @@ They are look-ups, but their input is too long for the URL of a GET request.
 
 The explorer is the server's web page. Each `ApiRequest` is the body of one route. Its docstring is
 the route's summary, and its `cost` is the work in pairs to score, which decides where it runs.
+
+A `Lookup` says what a text names. Its `kind` is word, concept or unknown, and its `senses` are the
+word's concepts, or the one concept. An *entry* is one text of a pasted list.
 """
 
 from collections.abc import Iterator
@@ -96,7 +99,7 @@ class ReadList(ApiRequest):
     lang: Name | None = None
 
     def cost(self, taxonomy: Taxonomy) -> int:
-        return SMALL_COST
+        return SMALL_COST  # The most that still runs in the server's own process
 
     def answer(self, resources: Resources) -> object:
         taxonomy = resources.taxonomy
@@ -105,8 +108,11 @@ class ReadList(ApiRequest):
         concepts = {text: _only_concept(taxonomy, found[text]) for text in found}
         word_count = sum(lookup.kind == "word" for lookup in found.values())
         concept_count = sum(map(bool, concepts.values()))
+        # The list is of concepts if no fewer entries name one concept than are words. Outside a
+        # wordnet an entry can be both.
         of_concepts = concept_count >= max(word_count, 1)
 
+        # Each item is kept once, under its concept's name or its word's normalised spelling.
         items: dict[str, Listed] = {}
         repeats = []
         left_out = []
@@ -141,7 +147,8 @@ class ReadList(ApiRequest):
             is_short = len(text) <= LIMITS["item_characters"]
             return is_short and identify(taxonomy, text, None, self.lang).kind != "unknown"
 
-        # Almost any two words are a phrase of a wordnet, as `dog house` is.
+        # Where spaces part the items, neighbours that make a name are kept together. Not so in a
+        # wordnet, where almost any two words are a phrase, as `dog house` is.
         texts = split_list(self.text, is_name, joins_words=not taxonomy.is_wordnet)
         for count, text in enumerate(texts, 1):
             check_limit("clustered_items", count, "items in a list")

@@ -2,6 +2,9 @@
 
 A text's gloss vector is the sum of its terms' ones. It is some twenty times as large as the text's
 own, so only the two factors are kept: texts by terms, and terms by the *features* of their glosses.
+
+A *pair* is two adjacent words, except in `TermCosines.pairs` and `_PAIRS_AT_ONCE`, where it is two
+texts to compare.
 """
 
 from dataclasses import dataclass, replace
@@ -63,16 +66,17 @@ class TermVectors:
         squares = np.zeros(len(bag))
         texts = bag.matrix
 
-        def measure(part: slice) -> None:
+        def fill_squares(part: slice) -> None:
+            """Write the squared lengths of these texts' unscaled gloss vectors to `squares`."""
             assert expansion is not None
             starts = texts.indptr[part.start : part.stop + 1]
             rows = Csr(starts, texts.indices, texts.data)
-            sums = np.zeros(len(expansion.keys))
+            sums = np.zeros(len(expansion.keys))  # Room for one text's gloss vector
             steps = _STEPS_FOR_A_TERM * int(starts[-1] - starts[0])
             squared_lengths(rows, as_csr(expansion.matrix), sums, squares[part], steps=steps)
 
         if expansion is not None:
-            run_slices(measure, len(bag), _TEXTS_IN_A_TASK, workers)
+            run_slices(fill_squares, len(bag), _TEXTS_IN_A_TASK, workers)
         return cls(bag, share, expansion, inverse(np.sqrt(squares)))
 
     def __len__(self) -> int:
@@ -84,6 +88,7 @@ class TermVectors:
         return replace(self, bag=self.bag[rows], scales=scales, pairs=pairs, wordings=None)
 
     def without_pairs(self) -> Self:
+        """The vectors less their pairs, with the other two shares scaled to add up to 1."""
         return replace(self, share=self.share / (1 - self.pair_share), pairs=None, pair_share=0.0)
 
     @cached_property
@@ -122,7 +127,9 @@ class TermVectors:
     def combined(self, mixes: Array) -> tuple[Array, Array | None]:
         """Weighted sums of the texts' vectors, as the `by_term` and `by_feature` of `times`.
 
-        `mixes` has a row for each text, and a column of weights for each sum.
+        `mixes` has a row for each text, and a column of weights for each sum. The pairs are left
+        out. The shares are applied in full here, not as square roots, since `times` applies none.
+        So `times(*combined(mixes))` is the matrix of the texts' cosines times `mixes`.
         """
         terms = self.bag.matrix.T
         by_term = terms @ (self.share * mixes)
@@ -152,6 +159,7 @@ class TermCosines(Scorer):
     """The cosines of `TermVectors`. A text with no term scores NaN."""
 
     def fewest_rows(self, rows: TermVectors, columns: TermVectors) -> int:
+        """How many rows a block of a matrix needs, to share its fixed costs well."""
         return _ROWS_AT_ONCE
 
     def pairs(self, left: TermVectors, right: TermVectors) -> Array:
@@ -170,10 +178,11 @@ class TermCosines(Scorer):
     def against(self, columns: TermVectors) -> BlockScorer:
         """A function that scores rows against these columns.
 
-        Only the rows' gloss vectors are made. `times` turns each into a weight for each of the
-        columns' terms, so that the columns' own are never needed.
+        Both are texts. Only the rows' gloss vectors are made. `times` turns each into a weight for
+        each of the columns' terms, so that the columns' gloss vectors are never needed.
         """
         expansion = columns.expansion
+        # A row takes about `width` dense cells, and `step` rows are scored at a time.
         width = len((expansion or columns.bag).keys) + len(columns)
         step = min(_ROWS_AT_ONCE, _CELLS_AT_ONCE // (width + 1) + 1)
 
@@ -186,6 +195,7 @@ class TermCosines(Scorer):
                     features = block.expanded().over(expansion.keys)
                     by_feature = _as_columns(features, columns.gloss_share)
                 out[part] = columns.times(by_term, by_feature).T
+            # Few texts share a pair of words, so this product stays sparse.
             if rows.pairs is not None and columns.pairs is not None:
                 shared = rows.pairs.over(columns.pairs.keys) @ columns.pair_postings
                 cells = by_row(shared, np.arange(len(rows))), shared.indices

@@ -7,6 +7,8 @@ The closer look, or *reranking*, gives the first `depth` hits a bonus for having
 side by side, and one for being like the very best hits. A *run* here is some words in a row that a
 query looks for as one more term, such as `smart watch` for `smartwatch`. A query's *operators* are
 its "phrases" and -exclusions.
+
+The reader *expands* each query word into numbered lists of terms to look for, such as its synonyms.
 """
 
 import threading
@@ -36,6 +38,7 @@ _NO_VECTORS = Vectors(
     values=np.zeros(0, np.uint8),
     shrinking=np.zeros(0, np.float32),
 )
+"""Stands in for the texts' vectors where there is no reranking."""
 _POSITION = np.dtype(np.int64)
 _SCORE = np.dtype(np.float64)
 _TEXTS_IN_A_BLOCK = 1 << 14
@@ -87,7 +90,8 @@ class Ranker:
         starts, texts, _, _ = index.postings
         self.postings = Csr(starts, texts, np.empty(len(texts), np.float32))
         """Each term's texts and impacts. Those are worked out when a query first needs them."""
-        # One more place, which is always False, stands for all runs.
+        # Whether each term's impacts are still to be worked out. One more place, which is always
+        # False, stands for all runs.
         self._lacks_impacts = np.ones(self._term_count + 1, bool)
         self._lacks_impacts[-1] = False
         self._weights = index.term_weights(parameters)
@@ -96,6 +100,7 @@ class Ranker:
         depth = RERANKED if parameters.pair_weight or parameters.feedback_weight else 0
         weights = parameters.pair_weight, parameters.feedback_weight, parameters.most_likeness
         self._reranking = Reranking(depth, *map(float, weights))
+        # Reranking compares hits by their vectors: each text's tokens in order, with weights.
         self._vectors = _NO_VECTORS
         if depth:
             weighted = index.arrays["values"], index.arrays["shrinking"]
@@ -108,7 +113,8 @@ class Ranker:
         # Queries draw their terms much as texts do, so a term's cost is the mean number of
         # postings, weighted by that same number.
         counts = np.diff(starts).astype(np.float64)
-        # A dot product would wake BLAS's threads, which then spin on the cores that we need.
+        # The squares are summed, since a dot product would wake BLAS's threads, which then spin on
+        # the cores that we need.
         self._steps_of_term = int(np.square(counts).sum() / max(counts.sum(), 1)) + 10
         self._steps_of_reranking = 2 * depth * len(self._vectors.tokens) // self._text_count
 
@@ -171,7 +177,8 @@ class Ranker:
         """The mask of the allowed texts that a query's operators let through."""
         if not (query.phrases or query.excluded):
             return allowed
-        mask = texts_allowed(query, self.index, self.reader.reader)
+        text_reader = self.reader.reader
+        mask = texts_allowed(query, self.index, text_reader)
         return mask if allowed is None else mask & allowed
 
     def _fill_rows(
@@ -185,6 +192,7 @@ class Ranker:
             return
         steps_of_query = _TERMS_IN_A_QUERY * self._steps_of_term + self._steps_of_reranking
         queries_in_a_task = _STEPS_IN_A_TASK // steps_of_query + 1
+        # `operators` has the queries that use any, by row. Unless all do, rank the whole batch.
         if len(queries.operators) < count:
             run_slices(
                 lambda part: self._rank(queries, part, allowed, hits),
@@ -228,7 +236,10 @@ class Ranker:
         self._idle.append((scratch, room))
 
     def _workspace(self, width: int, size: int) -> tuple[Scratch, Room]:
-        """The kernel's working arrays, for `width` terms and `size` hits. Idle ones are reused."""
+        """The kernel's working arrays, for `width` terms and `size` hits. Idle ones are reused.
+
+        Those of a `Scratch` must start as zeros, and those of a `Room` may hold anything.
+        """
         try:
             scratch, room = self._idle.pop()
             if len(scratch.weights) >= width:

@@ -1,8 +1,12 @@
 """Cutting the bytes of many texts into pieces, and numbering the distinct pieces.
 
-A piece is what stands between spaces, less the punctuation around it. `number_pieces` looks each
-one up in a hash table of bytes, so only the distinct ones ever become Python strings. The reader
-then lays out the pieces' tokens with `copy_runs`, and edits them with `splice`.
+A piece is what stands between spaces. Here it is also cut at a hyphen or a slash between words, and
+punctuation around a word is a piece of its own. `number_pieces` looks each one up in a hash table
+of bytes, so only the distinct ones ever become Python strings. The reader then lays out the pieces'
+tokens with `copy_runs`, and edits them with `splice`.
+
+The bytes always end in a `SEPARATOR`, of the kind `END_OF_TEXT`. It stops every scan, and is also
+what index -1 finds before the first byte, so a look at a neighbour needs no check of bounds.
 """
 
 from typing import NamedTuple
@@ -12,7 +16,8 @@ from semkin.engine.kernels.dispatch import In, Kernel, Out, Written, inlined, un
 
 # The kinds of byte, which the array `kinds` gives for each of the 256. Their order matters: those
 # up to END_OF_TEXT always end a piece, and a JOINER, `-` or `/`, ends one between two words.
-# An OPENER is such as `(`, and a CLOSER such as `)` or `,`. A WIDE byte is outside ASCII.
+# An OPENER is such as `(`, and a CLOSER such as `)` or `,`. A WIDE byte is outside ASCII. The kinds
+# from ALPHANUMERIC up may end a word.
 SPACE, TAB, NEWLINE, END_OF_TEXT, JOINER = range(5)
 OTHER, OPENER, CLOSER, PERIOD, ALPHANUMERIC, WIDE = range(5, 11)
 SEPARATOR = 0xFF
@@ -55,6 +60,7 @@ def _end_of_piece(text: In, kinds: In, start: int, stop: int) -> int:
     """
     if kinds[text[start]] == OPENER and kinds[text[start + 1]] == ALPHANUMERIC:
         return start + 1
+    # Go on to the next white space or end of text, or else to a joiner between two words.
     while True:
         while kinds[text[unsigned(stop)]] > JOINER:
             stop += 1
@@ -63,6 +69,7 @@ def _end_of_piece(text: In, kinds: In, start: int, stop: int) -> int:
         if _joins(text, kinds, stop):
             return stop
         stop += 1
+    # Step back over closers and periods. They are cut off only if a word stands before them.
     word_end = stop
     while word_end > start + 1 and CLOSER <= kinds[text[unsigned(word_end - 1)]] <= PERIOD:
         word_end -= 1
@@ -118,6 +125,7 @@ def number_pieces(
     start = 0
     while start < len(text):
         kind = kinds[text[unsigned(start)]]
+        # Skip a space, and a tab that follows white space or starts a text.
         if kind == SPACE or (kind == TAB and kinds[text[start - 1]] <= END_OF_TEXT):
             start += 1
             continue
@@ -137,6 +145,7 @@ def number_pieces(
         while kind == ALPHANUMERIC and kinds[text[unsigned(stop)]] == ALPHANUMERIC:
             hashed, tail = _with_byte(hashed, tail, text[unsigned(stop)])
             stop += 1
+        # If the piece may go on, find its end and hash the rest.
         if kind > END_OF_TEXT and kinds[text[unsigned(stop)]] > END_OF_TEXT:
             end = _end_of_piece(text, kinds, start, stop)
             while stop < end:
@@ -144,7 +153,8 @@ def number_pieces(
                 stop += 1
         length = stop - start
 
-        # Find the piece's slot, or the empty one where it belongs.
+        # Find the piece's slot, or the empty one where it belongs. In the key, all lengths above
+        # `_TAIL_BYTES` are one value, and such pieces are told apart by `_is_spelt`.
         key = (tail & _TAIL_MASK) | min(length, _TAIL_BYTES + 1) << 8 * _TAIL_BYTES
         slot = (hashed ^ hashed >> _HIGH_BITS_SHIFT) & slot_mask
         while slots[unsigned(slot)]:
@@ -168,7 +178,7 @@ def number_pieces(
             distinct_count += 1
         numbers[unsigned(piece_count)] = slots[unsigned(slot + 1)]
         piece_count += 1
-        start = stop + (kinds[text[unsigned(stop)]] == SPACE)
+        start = stop + (kinds[text[unsigned(stop)]] == SPACE)  # Skip one space at once.
     return piece_count, distinct_count
 
 
@@ -178,8 +188,9 @@ def copy_runs(
 ) -> int:
     """Copy the chosen `runs` of `types` and of `marks`, end to end, to the two outputs.
 
-    Unless `first_marks` is empty, it has more marks for the first value of each chosen run. Returns
-    how many values were written, or -1 if the outputs are too short.
+    A run holds the tokens of one distinct piece, and is bounded by `starts`. Unless `first_marks`
+    is empty, it has more marks for the first token of each chosen run. Returns how many tokens were
+    written, or -1 if the outputs are too short.
     """
     size = 0
     for place in range(len(runs)):
@@ -206,13 +217,13 @@ def splice(old: In, firsts: In, lasts: In, counts: In, new: In, out: Out) -> Non
     read = 0
     written = 0
     taken = 0
-    for run in range(len(firsts)):
-        kept = firsts[run] - read
+    for stretch in range(len(firsts)):
+        kept = firsts[stretch] - read
         out[written : written + kept] = old[read : read + kept]
         written += kept
-        for _ in range(counts[run]):
+        for _ in range(counts[stretch]):
             out[written] = new[taken]
             written += 1
             taken += 1
-        read = lasts[run] + 1
+        read = lasts[stretch] + 1
     out[written:] = old[read:]

@@ -1,7 +1,8 @@
 """Collecting a classification's concepts, labels and links, as a reader comes upon them.
 
 A classification is a hierarchy in a table, an outline or JSON, such as a shop's categories. The
-readers add to a `Classification`, whose `source` checks the whole and gives it to the builder.
+readers add to a `Classification`, whose `source` checks the whole and returns a `Source`, from
+which a taxonomy is built.
 """
 
 from collections import defaultdict
@@ -15,7 +16,8 @@ from semkin.taxonomy.lexicon.spelling import word_key
 from semkin.taxonomy.source import IS_A, Senses, Source
 
 MAX_PATH_LEVELS = 1000
-# Each level that has no line of its own is spelt out in full, so a small file could grow large.
+# A concept's path repeats the names of all its ancestors, so a small file could grow large. This
+# limits the characters of all paths together.
 MAX_IMPLIED_CHARACTERS = 500_000_000
 ASIDES = ("# ", "```")
 """What starts a line that is no data: a comment or a code fence."""
@@ -35,12 +37,16 @@ class Classification:
         """The line on which a concept came again with another label, by concept and label."""
         self._links: list[tuple[str, str]] = []
         self._aliases: dict[str, str] = {}
+        """The concept that each other id stands for."""
         self._path_lengths: dict[str, int] = {}
         """How many names each path has. Empty where concepts go by ids."""
         self._path_characters = 0
 
     def add(self, concept: str, label: str, line: int | None = None) -> None:
-        """Add a concept by its id. It keeps its first label, and any other is set aside."""
+        """Add a concept by its id. It keeps its first label, and any other is a *second label*.
+
+        A label that differs from the first only in case, hyphens or spacing is ignored.
+        """
         known = self._labels.get(concept)
         if not known:
             self._labels[concept] = label
@@ -69,6 +75,7 @@ class Classification:
                 raise LimitError(f"{place}: the paths pass {MAX_IMPLIED_CHARACTERS:,} characters")
             self._labels[path] = name
             self.link(path, parent)
+        # `B > C` under `A` has the same path as `C` under `A > B`.
         elif self._labels[path] != name:
             problem = f"a name holds ' > ', so two concepts have the path {quoted([path])}"
             raise FileError.at(self.file, problem, line)
@@ -81,7 +88,7 @@ class Classification:
             raise FileError.at(self.file, f"the id {name!r} is given to two concepts: {both}", line)
 
     def source(self, *, may_be_flat: bool = False) -> Source:
-        """What was collected, for the builder. It needs a link, unless it `may_be_flat`."""
+        """What was collected, as a `Source`. It needs a link, unless it `may_be_flat`."""
         if not (self._links or may_be_flat):
             raise FileError.at(self.file, "holds no hierarchy: nothing in it has a parent")
         ids = list(self._labels)
@@ -90,7 +97,8 @@ class Classification:
         parents = [position[parent] for _, parent in self._links]
         aliases = {name: position[concept] for name, concept in self._aliases.items()}
         notes = [*self.notes, *self._second_label_notes()]
-        # Any two paths that differ only in case or punctuation are suspect.
+        # Warn of any two paths that differ only in case or punctuation. The keys of `_path_lengths`
+        # are both the paths to check and those to check them against.
         notes += twin_notes(self.file, self._path_lengths, self._path_lengths)
         if self._links:
             roots = position.keys() - {child for child, _ in self._links}
@@ -135,9 +143,9 @@ class Classification:
 
 
 def own_ids(aliases: dict[str, int], concept_count: int) -> list[str]:
-    """The first id that the file gives each concept, or nothing."""
+    """For concepts that go by paths: the first id that the file gives each, or an empty text."""
     ids = [""] * concept_count
-    for alias, concept in reversed(aliases.items()):
+    for alias, concept in reversed(aliases.items()):  # The first is written last, and so stays.
         ids[concept] = alias
     return ids
 

@@ -3,6 +3,9 @@
 Levels are *named* if their headings are numbered (`Tier 1`) or are known ranks (`Genus`); *paired*
 if each has an id and a title (`Task ID`, `Task Title`); and *evident* if the table has no header
 but its rows spell out paths. `levels.py` reads the rows.
+
+The patterns match a heading's `name_key`, as `familytitle` for `Family Title`. There `family` is
+the level, and `title` the *part*, which says whether the column holds its codes or its names.
 """
 
 import re
@@ -63,7 +66,7 @@ def named_levels(table: Table) -> dict[str, Level]:
         # `unit` is a rank only beside `minor`. Elsewhere it means a unit of measure.
         columns = {column: match for column, match in columns.items() if match["level"] != "unit"}
     numbered = [column for column, match in columns.items() if match["number"]]
-    if numbered:
+    if numbered:  # Any ranks beside them are dropped.
         numbered.sort(key=lambda column: int(columns[column]["number"]))
         columns = {column: columns[column] for column in numbered}
     levels = _levels(columns)
@@ -83,7 +86,8 @@ def _levels(matches: dict[int, re.Match[str]]) -> dict[str, Level]:
         parts_of_level[match["level"]].setdefault(match["part"] or "", column)
     levels = {}
     for name, column_of_part in parts_of_level.items():
-        # The key is the first of: a column of codes, one with the bare heading, one of names.
+        # The key is the first of: a column of codes, one with the bare heading, one of names. The
+        # next of those, if there is one, is the title.
         parts = [part for part in (*_CODE_PARTS, "", *_NAME_PARTS) if part in column_of_part]
         levels[name] = Level(*(column_of_part[part] for part in parts[:2]))
     return levels
@@ -105,8 +109,10 @@ def from_the_top(table: Table, named: dict[str, Level]) -> list[Level]:
     else:
         ladders = [ladder for ladder in _LADDERS if bases.issubset(ladder)]
     orders = {_in_order_of(ladder, ranks) for ladder in ladders}
+    # Several ladders may have all these ranks, and they count only if they agree on the order.
     if len(orders) == 1:
         ranked = [named[name] for name in orders.pop()]
+        # There is no doubt if the columns stand in that order too, or if the prefixes gave it.
         if ranked == levels or len(bases) == 1:
             return ranked
         levels = ranked
@@ -125,7 +131,10 @@ def _in_order_of(ladder: tuple[str, ...], ranks: dict[str, tuple[str, int]]) -> 
 
 
 def _rank(name: str) -> tuple[str, int]:
-    """`("family", 1)` for `subfamily`, and `("family", -1)` for `superfamily`."""
+    """A level's base rank, and how many steps below that its prefixes put it.
+
+    `subfamily` gives `("family", 1)`, and `superfamily` gives `("family", -1)`.
+    """
     prefixes, base = _PREFIXED_RANK.findall(name)[0]
     return base, prefixes.count("sub") - len(re.findall("super|main|top", prefixes))
 
@@ -153,7 +162,7 @@ def paired_levels(table: Table) -> list[Level]:
         """Whether each id of `below` always stands beside the same id of `above`."""
         rows = zip(table.column(below.key), table.column(above.key), strict=True)
         links = {(child, parent) for child, parent in rows if child}
-        return len(dict(links)) == len(links)
+        return len(dict(links)) == len(links)  # The dict keeps one parent for each child.
 
     for order in (levels, levels[::-1]):
         if all(nests(above, below) for above, below in pairwise(order)):
@@ -166,6 +175,7 @@ def evident_levels(table: Table) -> list[Level]:
     """The levels of a table with no header, if every row's parent has a row of its own.
 
     Each row then holds a whole path, or else one name in the column of its level: a *staircase*.
+    Empty columns on the left are no levels, nor is a first column of ids.
     """
     columns = table.sample.columns[table.margin :]
     has_ids = all(columns[0]) and mostly(headings.is_code, columns[0])
@@ -175,7 +185,7 @@ def evident_levels(table: Table) -> list[Level]:
         return []
     paths = {tuple(filter(None, row)) for row in zip(*columns, strict=True)}
     is_staircase = all(len(path) == 1 for path in paths)
-    # With two columns, these could as well be children and their parents.
+    # Paths need three columns or more, since two could as well be children and their parents.
     lists_parents = len(columns) > 2 and all(len(path) < 2 or path[:-1] in paths for path in paths)
     starts_at_top = bool(columns[0][0])
     if not (starts_at_top and (is_staircase or lists_parents)):
@@ -188,5 +198,7 @@ def chosen_levels(table: Table, columns: Sequence[str]) -> list[Level]:
     chosen = list(map(table.index, columns))
     if len(chosen) < 2 or len(set(chosen)) < len(chosen):
         raise InputError("`level_columns=` takes two or more different columns, from the top down")
+    # A `Level` is a pair, so this maps each key column to its title column. A title column that the
+    # user chose as a level is not also used as a title.
     titles = dict([*paired_levels(table), *named_levels(table).values()])
     return [Level(key, None if titles.get(key) in chosen else titles.get(key)) for key in chosen]

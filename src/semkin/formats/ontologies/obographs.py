@@ -27,6 +27,7 @@ _IS_A_SPELLINGS = (IS_A, "rdfs:subClassOf", "http://www.w3.org/2000/01/rdf-schem
 _NODE_TYPES = ("", "CLASS", "INDIVIDUAL", "PROPERTY")
 _EDGE_KEYS = ("sub", "pred", "obj")
 _NOT_BETWEEN_CLASSES = ("subPropertyOf", "inverseOf", "type")
+"""The relations of edges between properties, or from an individual. Such edges are skipped."""
 _TYPE_NAMES: dict[type, str] = {list: "a list", dict: "an object", str: "text"}
 
 
@@ -45,12 +46,13 @@ def is_obographs(document: Any) -> bool:
 
 
 def read_obographs(path: StrPath, document: Any, relations: Iterable[str] = (IS_A,)) -> Source:
+    """The taxonomy in `document`, the file's parsed JSON. `relations` make its hierarchy."""
     ontology = Ontology(display_name(path))
     non_classes: set[str] = set()
     untyped: set[str] = set()
     place = "the top level"  # For a message
     try:
-        graphs = _member(document, "graphs", list) or [document]
+        graphs = _member(document, "graphs", list) or [document]  # A file may be one bare graph.
         for number, graph in enumerate(graphs):
             place = f"graphs[{number}]"
             for index, node in enumerate(_member(graph, "nodes", list)):
@@ -67,6 +69,7 @@ def read_obographs(path: StrPath, document: Any, relations: Iterable[str] = (IS_
     except _ShapeError as error:
         raise FileError.at(ontology.file, f"{place} {error}") from None
 
+    # An id that is a class anywhere stays one. Drop the edges from or to any other typed node.
     non_classes -= ontology.terms
     ontology.edges = [edge for edge in ontology.edges if non_classes.isdisjoint((edge[0], edge[2]))]
     # Exporters leave subsets and annotation properties untyped; hand-made files type nothing.
@@ -118,6 +121,7 @@ def _read_axioms(ontology: Ontology, graph: Any) -> None:
             if relation and filler:
                 ontology.intersections.append((term, relation, filler))
     for group in _member(graph, "equivalentNodesSets", list):
+        # A chain of pairs is enough to make the whole set one class.
         ontology.equivalents += pairwise(_ids(group, "nodeIds"))
 
 
@@ -127,6 +131,7 @@ def _ids(owner: Any, key: str) -> list[str]:
 
 
 def _read_class(ontology: Ontology, term: str, node: Any) -> None:
+    """Add what a node says of its term: its words, its definition, its other ids and so on."""
     words = ontology.words[ENGLISH]
     meta = _member(node, "meta", dict)
     if label := _text(node, "lbl"):
@@ -168,5 +173,5 @@ def _text(owner: Any, key: str, *, required: bool = False) -> str:
     text: str = _member(owner, key, str).strip()
     if required and not text:
         raise _ShapeError(f"has no {key!r}")
-    # JSON can spell half of a surrogate pair, which no file can store.
+    # JSON can spell half of a surrogate pair, which no file can store, so that becomes `?`.
     return text if text.isascii() else text.encode(errors="replace").decode()

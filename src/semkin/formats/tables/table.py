@@ -3,6 +3,9 @@
 `read_table` tells the format by the file's first bytes, and picks a row reader for it. From a
 sample of the first rows it works out the separator, any title and the header. The other rows are
 read when the `Table` is asked for them: in `chunks`, which hold little memory, or all at once.
+
+A *title* is any rows above the table proper. A *plain list* has one item a line, and is not cut. A
+`Record` is a row's line number and its cells, and `Rows` holds many rows as columns.
 """
 
 import os
@@ -48,6 +51,7 @@ from semkin.formats.text_blocks import TextBlocks
 
 __all__ = ["PLAIN_LIST", "Rows", "Table", "read_table", "table_of", "table_under_header"]
 
+# For a note on the top row: what it was taken as, and how the user can say otherwise.
 _AS_HEADER = "the header", " (`header=False` if it is data)"
 _AS_DATA = "data", " (`header=True` if it names the columns)"
 
@@ -83,7 +87,7 @@ class Table:
         for name in names:
             keys = [name_key(cell) for cell in self.header or ()]
             matches = [index for index, key in enumerate(keys) if key == name_key(name)]
-            if len(matches) > 1:
+            if len(matches) > 1:  # Prefer a heading that is spelt exactly so.
                 matches = [index for index in matches if self.names[index] == name] or matches
             if len(matches) > 1:
                 numbers = " and ".join(str(index + 1) for index in matches[:10])
@@ -130,6 +134,7 @@ class Table:
         With `arrow`, columns may stay in Arrow: quick to pass on whole, and with their types.
         `size` asks for chunks of about so many characters, where the file is not held whole.
         """
+        # The sample starts at the first row of data, so this skips any title and header.
         if self.sample.lines:
             chunks = self._reader.chunks(self.sample.lines[0], self.width, arrow, size)
             yield from (rows for rows in map(Rows.without_empty, chunks) if rows.lines)
@@ -157,6 +162,7 @@ class Table:
         cells = index_cells() if index_cells else None
         if cells is None or not all(cells) or len(set(cells)) < len(cells):
             return None
+        # In these formats a row's line is its number, from 1. Empty rows have none in `lines`.
         return [cells[line - 1] for line in self.lines]
 
     def numbers(self, index: int) -> list[float]:
@@ -200,8 +206,9 @@ def read_table(
     `names` are column names that mark a header, `chosen` are the columns that the user asked for,
     and `is_data` says whether one cell looks like an item (a known word, an id). With
     `min_columns=1` the file may be a plain list whose items hold commas; `separator=PLAIN_LIST`
-    insists on that. Messages `advise` on `header`, `sheet` and `separator`, if the user has them.
-    `content` is the file's text, if that has been read: a pipe gives it only once.
+    insists on that. With `advise`, messages suggest the options `header`, `sheet` and `separator`;
+    a caller that offers none of them turns it off. `content` is the file's text, if that has been
+    read: a pipe gives it only once.
     """
     named = [column for column in chosen if not column.isdecimal()]
     if named and header is None:
@@ -243,6 +250,7 @@ def _workbook_table(
     source = display_name(file.path)
     reader = _best_sheet(read_sheets(file.whole(), source, sheet), hints, source)
     table = _laid_out(reader, hints, advise)
+    # A sheet's `source` adds its name to the file's only where the workbook has several.
     has_other_sheets = reader.source != source
     if has_other_sheets and sheet is None and not table.notes:
         table.notes.append(f"read {reader.source}" + ("; `sheet=` picks another" if advise else ""))
@@ -255,7 +263,7 @@ def _text_table(
     """The table of a file in JSON, in Markdown, or else with separators."""
     source = display_name(path)
     suffix = plain_suffix(path)
-    if has_fence(text.head()):
+    if has_fence(text.head()):  # The table stands in a Markdown code block.
         text = TextBlocks.of_text(without_fence(text.whole()))
     head = text.head()
     reader: _RowReader
@@ -301,12 +309,15 @@ def table_of(
 
 
 def _is_parquet(file: RepeatableFile) -> bool:
-    """A text may start with the same letters as Parquet, but holds no NUL."""
+    """Whether a file starts as Parquet does and has a NUL, which a text starting `PAR1` lacks."""
     return file.read(0, 4) == b"PAR1" and any(b"\0" in block for block in file.blocks())
 
 
 def _best_sheet(sheets: Iterable[_RowReader], hints: HeaderHints, source: str) -> _RowReader:
-    """The first sheet with a known header, or else the first that looks most like the data."""
+    """The first sheet with a known header, or else the first that looks most like the data.
+
+    To be wide enough counts most, then to hold an item, then to hold anything.
+    """
     best = None
     best_fit = (False, False, False)
     for sheet in sheets:
@@ -340,6 +351,7 @@ def _delimited(
 
     plain = Delimited(source, text, PLAIN_LIST, quoting=False, top_line=top_line)
     lines = [cells[0] for _, cells in plain.sample()]
+    # Quotes are taken off a list's items only in a CSV file, or if every line has them.
     if suffix == ".csv" or all(line[0] == line[-1] == '"' for line in lines):
         plain = replace(plain, quoting=True)
     if separator == PLAIN_LIST:
@@ -368,6 +380,8 @@ def _columns(
     nearly_all_have_spaces = 5 * sum(" " in line for line in lines) >= 4 * len(lines)
     if not nearly_all_have_spaces:
         return by_separator
+    # Spaces win over a separator only in rows like `sun moon 3,5`, and only if the separator gives
+    # no known header that is wide enough.
     if by_separator and not mostly(_is_spaced_row, (line for line in lines if line[0] != "#")):
         return by_separator
     sample = by_separator.sample() if by_separator else []
@@ -396,8 +410,9 @@ def _is_table(
     layout = hints.layout(sample)
     rows = [cells for _, cells in sample[layout.top :]]
     named = hints.named_row(sample)
-    is_under_a_name = name_key(lines[0]) in hints.keys  # The whole first line is one heading.
-    if len(rows[0]) > 1 and (named is not None or (hints.header and not is_under_a_name)):
+    has_one_heading = name_key(lines[0]) in hints.keys  # The whole first line is a known name.
+    # A header that the separator cuts settles it.
+    if len(rows[0]) > 1 and (named is not None or (hints.header and not has_one_heading)):
         return True
     are_mostly_cut = 2 * sum(len(cells) > 1 for cells in rows) > len(rows)
     if len(rows[0]) == 1 or not are_mostly_cut:
@@ -405,10 +420,11 @@ def _is_table(
     if table.separator == "\t":
         return True
     if hints.is_data is None:
-        # Cutting texts at their punctuation would lose all but a part of each.
+        # Cutting texts at their punctuation would lose all but a part of each. So the file stays a
+        # list if the separator mostly has a space after it, as in prose.
         is_prose = mostly(lambda line: f"{table.separator} " in line, lines[layout.top :])
-        return has_table_suffix and not (is_under_a_name or is_prose)
-    if mostly(hints.is_data, lines):
+        return has_table_suffix and not (has_one_heading or is_prose)
+    if mostly(hints.is_data, lines):  # The uncut lines are items, such as labels with commas.
         return False
     return (
         has_table_suffix or mostly(hints.is_data, chain.from_iterable(rows[:10])) or layout.header
@@ -422,7 +438,7 @@ def _laid_out(reader: _RowReader, hints: HeaderHints, advise: bool) -> Table:
         raise FileError.at(reader.source, "is empty")
     layout = hints.layout(sample)
     top_line, top = sample[layout.top]
-    body = sample[layout.top + layout.header :]
+    body = sample[layout.top + layout.header :]  # `header` is a bool, and skips one more row.
     header = top if layout.header else None
     if header and _has_row_numbers(header, body):
         header = ["", *header]
@@ -449,7 +465,10 @@ def _laid_out(reader: _RowReader, hints: HeaderHints, advise: bool) -> Table:
 
 
 def _has_row_numbers(header: list[str], body: list[Record]) -> bool:
-    """Whether the rows start with their numbers, under no heading, as R's write.table has it."""
+    """Whether the rows start with their numbers, under no heading, as R's write.table has it.
+
+    Each then has one more cell than the header, and not just an empty one at its end.
+    """
     return bool(body) and all(
         len(cells) == len(header) + 1 and cells[0] == str(number) and cells[-1]
         for number, (_, cells) in enumerate(body, 1)

@@ -4,12 +4,17 @@
 like, which are the words and phrases of the taxonomy's names (see `word_links.py`).
 `Matcher.scores` then follows those links through the `NameIndex`, in the kernel `score_names`.
 
-A concept's score has two parts: how well its best name and the text cover each other, and how much
-of the text its *profile* covers. The profile has the terms of all its names, of its ancestors'
-labels and of its definition. The *head* of a text or a name is its main noun.
+A *name* is a label or a synonym. A concept's score has two parts: how well its best name and the
+text cover each other, and how much of the text its *profile* covers. The profile has the terms of
+all its names, of its ancestors' labels and of its definition. The *head* of a text or a name is its
+main noun.
 
 A link has a *likeness* from 0 to 1. A *slot* is one word of one name. A word's *role* says whether
 it is a main word, an aside, negated, a brand and so on (see `short_texts.py`).
+
+The texts' own distinct words and phrases are `words.known`. `words.terms` and `words.phrases` are
+positions in that, and not among the taxonomy's terms. The index has two *rows* for each of the
+taxonomy's terms: first come all their affirmed uses in names, and then all their negated ones.
 """
 
 from collections.abc import Sequence
@@ -98,11 +103,13 @@ class Matcher:
         tokens = self.index.reader.read(spaced_paths(texts))
         words = words_of(tokens)
         to_terms, link_rows = self._links(words)
+        # For each word, the term that it is most like, or -1, and how like it is.
         best_likenesses, best_terms = _row_maxima(to_terms)
         likeness = best_likenesses[link_rows]
         nearest = best_terms[link_rows]
         opposed = None
         if not self.knowledge.is_wordnet:
+            # The term -1 reads a spare last value of `heads_a_label`, which is False.
             names_a_concept = (likeness >= _LIKENESS_OF_A_NAME) & self.index.heads_a_label[nearest]
             words = with_product_roles(tokens, words, names_a_concept)
             opposed = self._opposed(words, len(texts))
@@ -111,7 +118,8 @@ class Matcher:
         queries = Queries(starts, *self._weights(words, likeness, nearest), link_rows)
         profiles, profile_rows = self._profiles(links)
 
-        entries = self.knowledge.lexicon().keys.find_all(list(map(word_key, texts)), 1)
+        # Each whole text's position in the lexicon, or -1.
+        entries = self.knowledge.lexicon().keys.find_all(list(map(word_key, texts)), workers=1)
         exact = self._exact_names.matches(texts, entries, tokens)
         word_counts = np.diff(starts)
         is_blank = are_placeholders(texts) | (word_counts == 0)
@@ -144,19 +152,21 @@ class Matcher:
         linker = self.index.links
         blocks = []
         for part in slices(len(words.known.keys), linker.words_at_once):
-            terms = words.known.take(np.arange(part.start, part.stop))
-            blocks.append(strongest(linker.by_kind(terms, self.parameters)))
+            # `by_kind` gives a matrix for each kind of link, such as by synonym or by gloss.
+            known = words.known.take(np.arange(part.start, part.stop))
+            blocks.append(strongest(linker.by_kind(known, self.parameters)))
         blocks = blocks or [csr_array((0, len(self.index.terms)))]
-        by_term = vstack(blocks, format="csr") if len(blocks) > 1 else blocks[0]
+        of_known = vstack(blocks, format="csr") if len(blocks) > 1 else blocks[0]
 
         # A row serves each distinct pair of a word and its phrase, which is packed in one number.
         # A word in no phrase has the phrase -1, for which `rows_of` gives an empty row.
         pairs = words.terms.astype(np.int64) << 32 | (words.phrases + 1)
         pairs, rows = np.unique(pairs, return_inverse=True)
-        of_words = rows_of(by_term, pairs >> 32)
-        of_phrases = rows_of(by_term, (pairs & 0xFFFFFFFF) - 1)
+        of_words = rows_of(of_known, pairs >> 32)
+        of_phrases = rows_of(of_known, (pairs & 0xFFFFFFFF) - 1)
         links = of_words.maximum(of_phrases)
-        # SciPy's order within a row depends on the other rows, and would break ties.
+        # SciPy's order within a row depends on the other rows. Sort it, so that ties between terms
+        # fall the same way in any batch.
         links.sort_indices()
         return links, rows
 
@@ -192,7 +202,8 @@ class Matcher:
         if not len(places):
             return None
 
-        # Leave out the words whose opposite stands in the same text.
+        # Leave out the words whose opposite stands in the same text. `same` takes each known word
+        # to the term with its spelling, so `in_texts` is a matrix of texts by terms.
         count = len(words.known.keys)
         same = TermMatrix(eye_array(count, format="csr"), words.known.keys).over(index.keys)
         shape = text_count, count
@@ -201,6 +212,7 @@ class Matcher:
         places = places[opposites_in_text.sum(axis=1) == 0]
 
         # For each word, the concepts that have its opposite, and no word that agrees with it.
+        # `in_names` is the index's affirmed rows, as a matrix of terms by concepts.
         in_names = index.name_shares[: len(index.terms)]
         has_opposite = (opposite @ in_names).sign()
         has_agreeing = ((same_direction + same) @ in_names).sign()
@@ -220,11 +232,13 @@ class Matcher:
         entries, sizes = run_positions(links.indptr, used // 2)
         is_negated = (used % 2 == 1).repeat(sizes)
         # Each link goes to its term's affirmed row, and to its negated one if a name has that.
+        # These two are the columns below. The link is weaker where only one side is negated.
         terms = links.indices[entries]
         targets = np.column_stack([terms, terms + links.shape[1]])
         agrees = np.column_stack([~is_negated, is_negated])
         likenesses = links.data[entries, None] * np.where(agrees, 1, OTHER_POLARITY)
         kept = np.column_stack([np.ones(len(terms), bool), self.index.is_ever_negated[terms]])
+        # The running count of kept links, read where each row's old links start.
         starts = starts_of(kept.sum(axis=1))[starts_of(sizes)]
         return Csr(starts, targets[kept].astype(np.int32), likenesses[kept]), word_rows
 
@@ -242,6 +256,7 @@ class Matcher:
         slot_starts = self.slots.starts
         in_names = slot_starts[links.indices + 1] - slot_starts[links.indices]
         in_profiles = np.diff(profiles.indptr)[profile_rows]
+        # `starts_of` gives running totals, whose differences are the sums over runs.
         of_link_rows = np.diff(starts_of(in_names + in_profiles)[links.indptr])
         running_by_word = starts_of(of_link_rows[queries.link_rows])
         return _STEPS_FOR_A_POSTING * running_by_word[queries.starts]
@@ -260,7 +275,7 @@ class Matcher:
         return scores
 
     def name_scores(self, batch: Batch) -> Array:
-        """How well each name fits the first text."""
+        """How well each of the taxonomy's names fits the batch's first text."""
         # The kernel scores concepts, so each name stands in as a concept with no profile.
         names = np.arange(len(self.slots.concept_of_name), dtype=np.int32)
         slots = self.slots._replace(concept_of_name=names)
@@ -276,6 +291,7 @@ class Matcher:
     def _scores(
         self, batch: Batch, part: slice, slots: Slots, profile_share: float, tallies: Tallies
     ) -> Array:
+        """Run the kernel on a `part` of the texts. `tallies` sets the number of columns."""
         scores = np.zeros((part.stop - part.start, len(tallies.concept_best)))
         score_names(
             batch.queries._replace(starts=batch.queries.starts[part.start : part.stop + 1]),

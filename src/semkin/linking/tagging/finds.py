@@ -7,6 +7,9 @@ A *run* here is some words in order, perhaps with gaps. Related words, such as `
 are one *family*, and each family has a random integer as its *code*. The *key* of a run or a name
 is the sum of its words' codes. A *section* is a stretch of words to search. Under a heading such as
 `EYES:`, one word of the heading counts as part of each run. A *place* is a token's position.
+
+A token's *role* is its rough word class. `surroundings.words` has a `Word` for every token, also
+for punctuation, and so is indexed by place.
 """
 
 from collections.abc import Iterator
@@ -34,6 +37,7 @@ class Reading(NamedTuple):
     score: float
     name: Name
     differences: list[str]
+    """How the words depart from the name, as in their order. Each lowers the score from 1."""
 
 
 class Find(NamedTuple):
@@ -62,6 +66,8 @@ class Finder:
         word_places = places_of((roles >= NOUN) | (tokens.types == 0))
         codes = tokens.vocabulary.column(table.codes).take(tokens.types[word_places])
         sections, heading_places = self._sections(tokens, surroundings, word_places)
+        # The two filters let through only what may be a name. A run comes as its section's number,
+        # its first word's position in `word_places`, the bits `taken`, and its key.
         runs = runs_in(codes, roles[word_places], sections, table.name_filter, table.pair_filter)
 
         place_of = word_places.data
@@ -69,6 +75,8 @@ class Finder:
         known = self._known.setdefault(tokens.vocabulary, {})
         if len(known) > _MOST_REMEMBERED:
             known.clear()
+        # The places of the words before a colon that start a find. The section of all the words is
+        # searched first, so these are known by the time that the headings' sections are.
         names_before_colons: set[int] = set()
         for section, first, taken, key in runs:
             # Bit `i` of `taken` is set if the run takes the word that stands `i` after its first.
@@ -103,6 +111,7 @@ class Finder:
         code_of = self._table.code_of
         sections = [Section(0, len(word_places), 0)]
         heading_places: list[int | None] = [None]
+        # A heading has the tokens from `first` to its colon, and covers those from there to `stop`.
         for first, colon, stop in tokens.headings:
             for place, word in enumerate(surroundings.words[first:colon], first):
                 if word.role >= NOUN and word.family in code_of:
@@ -134,6 +143,7 @@ class Finder:
         if len(readings) > 1:
             readings.sort(key=precedence)
         best = readings[0]
+        # Words that are a name just as it is written stand for it, even if they could deny another.
         is_reworded = bool(best.differences) or len(stretch) != len(best.name.tokens)
         return [] if is_reworded and self._denies_a_name(words, key) else readings
 

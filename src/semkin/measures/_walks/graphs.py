@@ -5,7 +5,8 @@ whose walks visit the same concepts are related. There are three graphs, each fo
 
 A graph's first nodes are the concepts. Any others stand for the *terms*, the words and phrases of
 the glosses. Each term has a *forward* node, which leads from the glosses that use the term to its
-senses, and a *backward* node, which leads the other way.
+senses, and a *backward* node, which leads the other way. A concept's *texts* are its definition,
+its examples and its label, and each counts as a gloss here.
 """
 
 from collections.abc import Iterator, Mapping
@@ -36,10 +37,11 @@ SHARED_BY_SENSES = 0.05
 
 # Opposites are not alike, and neither are two words that are merely both slang or both British.
 _UNWALKED = ("antonym", "usage", "region")
-# Every two senses of a word are linked, so the links grow as the square of this.
+# Every two senses of a word are linked, so a word with more senses than this gets no such links.
 _MOST_SENSES_LINKED = 128
 _MOST_CHILDREN_WALKED = 1000
 _NODE_BITS = 24
+"""The bits for a node's number, where `_sorted_links` packs a link into 64."""
 
 
 class Links(NamedTuple):
@@ -63,7 +65,8 @@ def likeness_graph(knowledge: KnowledgeBase) -> Mapping[str, Array]:
         ]
         if not knowledge.is_wordnet:
             return _graph(knowledge, links, knowledge.graph.concept_count)
-        # A verb's definition names what goes with it more often than what is like it.
+        # A verb's definition names what goes with it more often than what is like it, so verbs get
+        # no links to terms. `graph.group` is each concept's part of speech.
         has_text = knowledge.graph.group != knowledge.graph.group_names.index("v")
         links += _gloss_links(knowledge, LIKENESS_TEXT_WEIGHTS, has_text)
         return _graph(knowledge, links, _node_count(knowledge))
@@ -90,7 +93,7 @@ def sense_graph(knowledge: KnowledgeBase) -> Mapping[str, Array]:
 
     def compute() -> dict[str, Array]:
         links = [*relation_links(knowledge), *_gloss_links(knowledge, TEXT_WEIGHTS)]
-        from_senses = links.pop()
+        from_senses = links.pop()  # `_gloss_links` yields these last.
         weakened = from_senses._replace(weights=from_senses.weights * SHARED_BY_SENSES)
         return _graph(knowledge, [*links, weakened], _node_count(knowledge))
 
@@ -102,7 +105,7 @@ def _node_count(knowledge: KnowledgeBase) -> int:
 
 
 def both_ways(knowledge: KnowledgeBase, relation: str) -> tuple[Array, Array]:
-    """The concepts at the other end of each concept's links, as starts and values."""
+    """For each concept, a run of those that a relation links it to, in either direction."""
     ends = knowledge.links(relation)
     count = knowledge.graph.concept_count
     return adjacency(np.concatenate(ends), np.concatenate(ends[::-1]), count)
@@ -153,7 +156,9 @@ def _downward_links(children: Array, parents: Array) -> Links:
 
 
 def _senses(knowledge: KnowledgeBase, words: Array) -> tuple[Array, Array, Array]:
-    """For each sense of some words: the word's place, the concept, and its share of the word."""
+    """For each sense of some words: the word's place in `words`, the concept, and the sense's share
+    of the word. Words are positions in the lexicon, and the word -1 has no senses.
+    """
     lexicon = knowledge.lexicon()
     senses, sizes = run_positions(lexicon.sense_starts, words)
     places = owners(sizes)
@@ -163,11 +168,12 @@ def _senses(knowledge: KnowledgeBase, words: Array) -> tuple[Array, Array, Array
 
 def shared_word_links(knowledge: KnowledgeBase) -> Iterator[Links]:
     """In a wordnet, links from each sense of a word to its other senses."""
-    # Outside a wordnet, a shared label is more often `Other` than a sign of kinship.
+    # Elsewhere there are none, since a shared label is more often `Other` than a sign of kinship.
     if knowledge.is_wordnet:
         sizes = np.diff(knowledge.lexicon().sense_starts)
         words = np.flatnonzero((sizes > 1) & (sizes <= _MOST_SENSES_LINKED))
         places, concepts, shares = _senses(knowledge, words)
+        # Pair each sense with every sense of its word. A link weighs its target's share.
         others, counts = run_positions(starts_of(sizes[words]), places)
         sources = np.repeat(concepts, counts)
         targets = concepts[others]
@@ -185,12 +191,14 @@ def _gloss_links(
     """
 
     def to_terms(name: str, concepts: Array, terms: Array, weights: Array) -> Links:
+        """Links from concepts to the nodes of terms, less any that `has_text` rules out."""
         kept = slice(None) if has_text is None else has_text[concepts] & (weights > 0)
         return Links(name, concepts[kept], terms[kept], weights[kept])
 
     table = gloss_terms(knowledge)
     count = knowledge.graph.concept_count
     words = table["words"]  # Each term's word in the lexicon, or -1.
+    # The nodes are the concepts, then every term's forward node, then every backward one.
     backward = count + len(words) + np.arange(len(words), dtype=np.int32)
     # A term that is no word of the taxonomy leads straight to the other glosses that use it.
     forward = np.where(words < 0, backward, backward - len(words))
@@ -204,7 +212,7 @@ def _gloss_links(
         terms = table[f"{kind}/terms"]
         glosses = owners(sizes)
         weights = (weight * idf)[terms]
-        if kind != "labels":
+        if kind != "labels":  # Each term of a longer text counts for less.
             weights /= np.repeat(np.sqrt(sizes), sizes)
         uses += np.bincount(terms, weights, len(words))
         yield to_terms(kind, glosses, forward[terms], weights)
@@ -215,12 +223,15 @@ def _gloss_links(
 
 
 def _graph(knowledge: KnowledgeBase, links: list[Links], node_count: int) -> dict[str, Array]:
-    """Each node's `targets` and the `shares` of a walk that they get, the largest first.
+    """The graph's arrays: for each node a run of `targets`, and the `shares` of a walk that they
+    get, the largest first.
 
-    `rarity` is lower for a concept with heavier links, since most walks will visit it.
+    `rarity` has a factor for each concept. It is lower for one with heavier links, since most walks
+    will visit it.
     """
     if node_count >= 1 << _NODE_BITS:
         raise LimitError(f"{knowledge.title} has too many concepts and terms to walk on")
+    # `shares` holds the links' weights, until each is divided by its node's total.
     starts, targets, shares = _sorted_links(links, node_count)
     sizes = np.diff(starts)
     has_links = sizes > 0
@@ -254,6 +265,7 @@ def _sorted_links(links: list[Links], node_count: int) -> tuple[Array, Array, Ar
         part <<= _NODE_BITS
         part |= group.targets.astype(np.uint32)
     packed.sort()
+    # Unpack them: the sources as starts, then the targets, then the weights.
     starts = packed.searchsorted(np.arange(node_count + 1, dtype=np.uint64) << (_NODE_BITS + 16))
     targets = packed.astype(np.uint32) & ((1 << _NODE_BITS) - 1)
     packed >>= _NODE_BITS
