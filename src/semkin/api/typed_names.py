@@ -1,5 +1,8 @@
 """Serves the explorer's input boxes: says which word or concept a typed text names, and offers
 completions, corrections and examples.
+
+The *explorer* is the web page of `semkin serve`. `pos` is a part of speech and `lang` a language
+code; None stands for any part of speech, and for the taxonomy's default language.
 """
 
 import re
@@ -43,7 +46,7 @@ class Lookup:
 
 
 def complete(taxonomy: Taxonomy, prefix: str, lang: str | None) -> list[str]:
-    """Words and labels, and after them the concepts with an id that starts so."""
+    """The words and labels that complete `prefix`, and then the concepts whose id does."""
     words = completions(taxonomy._knowledge, prefix, lang)
     names = id_completions(taxonomy._knowledge, prefix)
     offers = chain(words, (full_name(taxonomy, name, lang) for name in names))
@@ -62,7 +65,8 @@ def _name_in(taxonomy: Taxonomy, text: str) -> str:
     """`HP:0001252` for `Hypotonia (HP:0001252)` or `HP:0001252 Hypotonia`. Other texts are kept."""
     concepts = taxonomy.concepts
     words = text.split()
-    # Both the label and the name may have brackets of their own.
+    # Both the label and the name may have brackets of their own, so each ` (` is tried as the one
+    # that opens the name. The name may also be the first or the last word.
     openings = islice(re.finditer(r" \(", text), _MOST_BRACKETS)
     bracketed = [text[opening.end() : -1] for opening in openings]
     for name in filter(concepts.__contains__, [*bracketed, *words[:1], *words[-1:]]):
@@ -82,6 +86,7 @@ def identify(
         senses = taxonomy.words.senses(text, pos=pos, lang=lang, context=context)
         found = Lookup("word", [in_language(concepts, sense, lang) for sense in senses])
         if context is not None:
+            # A chooser of senses drops a context that has no word of use to it.
             chooser = taxonomy.words._chooser(lang, pos, None, context)
             found.ignores_context = chooser.context is None
         return found
@@ -101,7 +106,8 @@ def look_up(
     if found.kind == "unknown":
         spellings = words.suggest(text, 5, pos=pos, lang=lang)
         longer = complete(taxonomy, text, lang)
-        # A wordnet's words are mostly mistyped, and an ontology's long labels typed in part.
+        # In a wordnet an unknown text is mostly a typo, so corrections are preferred. An id or an
+        # ontology's long label is mostly typed in part, so there completions are.
         is_word = taxonomy.is_wordnet and not is_like_id(text)
         close = (spellings or longer) if is_word else (longer or spellings)
         found.suggestions = close or [
@@ -117,19 +123,21 @@ def example_words(taxonomy: Taxonomy, lang: str | None = None) -> list[str]:
     thesaurus = thesaurus_of(knowledge, lang)
     default = knowledge.lexicon()
     lexicon = thesaurus.lexicon
-    # Such a wordnet lists a concept's words in no order, with `canis familiaris` before `chien`.
+    # Outside English, a wordnet lists a concept's words in no order, with `canis familiaris` before
+    # `chien`. They are then sorted by commonness, which the thesaurus has for each word.
     is_unordered = knowledge.is_wordnet and not is_english(lang or knowledge.languages[0])
 
     def words_for(concepts: Iterable[int]) -> list[str]:
         """The first word of each concept, unless it is offensive, without repeats."""
         offered = []
         for concept in concepts:
-            written = written_words(knowledge, lexicon, concept)
+            written = written_words(knowledge, lexicon, concept)  # Pairs of a sense and its word
             if is_unordered:
                 written.sort(key=lambda entry: -thesaurus.commonness[lexicon.word_of(entry[0])])
             offered += [word for sense, word in written[:1] if not thesaurus.is_offensive[sense]]
         return list(dict.fromkeys(offered))
 
+    # Find the everyday things in the default language, and name them in the one asked for.
     first_senses = [sense for word in _EXAMPLES for sense in default.senses(word)[:1]]
     everyday = words_for(default.concepts[sense] for sense in first_senses)
     if len(everyday) > len(_EXAMPLES) // 2:

@@ -1,7 +1,8 @@
 """Lays out the results of search and of the search for duplicates as tables.
 
 Data frames, the command and the server are all made from these. A `Listing` is a list of items as
-a table shows them: their ids, and further columns `about` them, such as their text.
+a table shows them: their ids, and further columns `about` them, such as their text. A *hit* is
+a text that a search found.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -49,9 +50,13 @@ def hits_table(
     workers: int | None = None,
     progress: bool = False,
 ) -> Hits:
-    """A row for each hit. With `names` for the queries, it starts with `query` and `rank`."""
+    """A table of the best `k` hits of each query, `among` the texts with these ids if given.
+
+    With `names`, which has one for each query, the first columns are `query` and `rank`.
+    """
     searcher = space._searcher()
     found = searcher.best(queries, min(k, len(space.ids)), among, ranking, workers, progress)
+    # `positions` has a row for each query, with its hits best first and then -1 as padding.
     rows, ranks = ranked_cells(found.positions, keeps_empty_rows=False)
     hits = corpus_listing(space).at(found.positions[rows, ranks])
     table = _ranked_table(names, rows, ranks, hits, found.scores[rows, ranks])
@@ -65,7 +70,8 @@ def explained_hits_table(
     results = [space.explain_search(query, k, **options) for query in queries]
     found = [hit for result in results for hit in result.hits]
     rows = owners(np.array([len(result.hits) for result in results], np.int64))
-    ranks = np.arange(len(rows)) - rows.searchsorted(rows)  # Counted from each query's first hit.
+    # `rows` has each hit's query, in rising order, so searching it finds that query's first hit.
+    ranks = np.arange(len(rows)) - rows.searchsorted(rows)
     hits = listing_by_id(space, [hit.id for hit in found])
     table = _ranked_table(names, rows, ranks, hits, np.array([hit.score for hit in found], float))
     table.add({"why": [hit.reasons() for hit in found], "passage": [hit.marked() for hit in found]})
@@ -90,7 +96,10 @@ def duplicates_table(
     against: Iterable[str] | None = None,
     most: int = MOST_PAIRS,
 ) -> ResultTable:
-    """The pairs of duplicates within the corpus, or between it and the texts of `against`."""
+    """The pairs of duplicates within the corpus, or between it and the texts of `against`.
+
+    `most` is the limit on their number.
+    """
     corpus = corpus_listing(space)
     if against is None:
         return _pairs_table(corpus, corpus, _finder(space, threshold).pairs(run, most))
@@ -111,7 +120,8 @@ def across_table(
 ) -> ResultTable:
     """The pairs of duplicates that have a text from each of two lists.
 
-    `given` has the lists as `matrix` takes them, with its `options`, and `sides` as they are shown.
+    `given` has the two lists to compare, as the arguments `rows` and `cols` of `space.matrix`, and
+    `options` has that verb's keywords. `sides` has the same lists as the table is to show them.
     """
     from semkin.documents.duplicates.across import pairs_across
 
@@ -121,6 +131,7 @@ def across_table(
 
 
 def _pairs_table(first: Listing, second: Listing, found: "Matches") -> ResultTable:
+    """A row for each pair. `found.earlier` has positions in `first`, and `later` in `second`."""
     a = first.at(found.earlier)
     b = second.at(found.later)
     table = ResultTable({"a": a.ids, "b": b.ids, "score": found.scores})
@@ -133,6 +144,7 @@ def groups_table(space: "DocumentSpace", threshold: float, run: Run) -> ResultTa
     That first text is the one to keep, and the column `keep` marks it.
     """
     found = _finder(space, threshold).groups(run)
+    # `found.members` has the groups end to end, from `found.starts`. They are numbered from 1.
     groups = owners(np.diff(found.starts)).astype(np.int64) + 1
     keep = np.zeros(len(groups), bool)
     keep[found.starts[:-1]] = True

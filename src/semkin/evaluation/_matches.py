@@ -1,4 +1,8 @@
-"""Measuring how well `match`, or any other classifier, sorts labelled texts into a taxonomy."""
+"""Measuring how well `match`, or any other classifier, sorts labelled texts into a taxonomy.
+
+A text is *labelled* with its *right* concept. Its *answer* is the concept, or the ranked concepts,
+that the classifier gives. A taxonomy's *examples* are labelled texts that its `match` learns from.
+"""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -19,8 +23,11 @@ from semkin.taxonomy.knowledge_base import KnowledgeBase
 from semkin.verbs.comparison import as_list
 
 _RANKS = 5
+"""How many of a text's ranked concepts are looked at."""
 _CONFUSIONS = 10
+"""How many of the commonest mistakes are reported."""
 _BINS = 10
+"""The calibration error sorts scores into so many bins of equal width."""
 
 
 def evaluate_matches(
@@ -70,6 +77,7 @@ def evaluate_matches(
     check_number("precision", precision, lambda share: 0 < share <= 1, "above 0, and up to 1")
     knowledge = taxonomy._knowledge
     given = checked_texts(texts)
+    # The texts that have a concept, the numbers of those concepts, and their places in `given`.
     listed, right, rows = checked_examples(knowledge, given, concepts)
     learning = {"encoder": encoder, "encoder_weight": encoder_weight, "workers": workers}
     matching: dict[str, Any] = {"k": _RANKS, "within": within, "leaves": leaves, **learning}
@@ -91,10 +99,12 @@ def evaluate_matches(
     ranked, scores = _ranked(knowledge, answers)
     is_answered = ranked[:, 0] >= 0
     is_right = ranked[:, 0] == right
+    # Without examples, the scores of `match` are no probabilities, so calibration means nothing.
     has_probabilities = predictions is not None or folds is not None or taxonomy.has_examples
     by_level, hierarchical_f1 = _tree_figures(knowledge, ranked[:, 0], right)
     accepted, threshold = _acceptable(scores[is_answered], is_right[is_answered], precision)
     is_mistake = is_answered & ~is_right
+    # Two lists of names: the right concepts, and those that were given in their place.
     mistakes = [picked(knowledge.names, side[is_mistake]) for side in (right, ranked[:, 0])]
     confusions = Counter(zip(*mistakes, strict=True)).most_common(_CONFUSIONS)
     return MatchEvaluation(
@@ -129,7 +139,10 @@ def _cross_validated(
     learning: dict[str, Any],
     matching: dict[str, Any],
 ) -> list[Any]:
-    """Each text's matches, from a taxonomy that has the texts of the other folds as examples."""
+    """Each text's matches, from a taxonomy that has the texts of the other folds as examples.
+
+    `learning` has the keywords for `with_examples`, and `matching` those for `match`.
+    """
     answers: list[Any] = [None] * len(texts)
     for is_tested in _folds(texts, folds):
         taught = places_of(~is_tested)
@@ -147,12 +160,16 @@ def _folds(texts: list[str], count: int) -> list[Array]:
     numbers, _, distinct_texts = numbered([texts])
     if not 2 <= check_count("folds", count) <= len(distinct_texts):
         raise InputError(f"folds must be from 2 to the number of distinct texts, not {count}")
+    # Shuffle the distinct texts and deal them out in turn. `numbers` has each text's among them.
     folds = np.random.default_rng(0).permutation(len(distinct_texts))[numbers] % count
     return [folds == fold for fold in range(count)]
 
 
 def _is_scored(answer: Any) -> bool:
-    """Whether this is a concept with its score, and not two concepts with numbers as ids."""
+    """Whether this is a concept with its score, and not two concepts with numbers as ids.
+
+    `("Sofas", 1)` and `(17, 0.9)` have a score, and `(17, 42)` is two concepts.
+    """
     is_pair = isinstance(answer, tuple | list) and len(answer) == 2
     if not (is_pair and isinstance(answer[1], Real)):
         return False
@@ -167,7 +184,7 @@ def _ranked(knowledge: KnowledgeBase, answers: list[Any]) -> tuple[Array, Array]
         is_list = isinstance(answer, list | tuple | np.ndarray) and not _is_scored(answer)
         for rank, entry in enumerate(answer[:_RANKS] if is_list else [answer]):
             name, score = entry if _is_scored(entry) else (entry, np.nan)
-            if not is_gap(name):
+            if not is_gap(name):  # A missing value, such as None, is no answer.
                 concepts[row, rank] = require_concept(knowledge, name)
                 if rank == 0:
                     scores[row] = score
@@ -187,6 +204,8 @@ def _tree_figures(
     graph = knowledge.graph
     ancestry = knowledge.ancestry
     count = graph.concept_count
+    # Count how many concepts have each one among their ancestors, which include themselves.
+    # A taxonomy's only concept counts as telling, so that there is a level.
     descendant_counts = np.bincount(ancestry.ancestors[: ancestry.starts[count]])[:count]
     is_telling = (descendant_counts < count) | (count == 1)
     top_depth = int(graph.depth[:count][is_telling].min())
@@ -203,6 +222,7 @@ def _tree_figures(
     # For each level: how many right concepts reach it, and how many answers agree down to it.
     reaching = np.zeros(graph.max_depth + 2)
     agreeing = np.zeros(graph.max_depth + 2)
+    # For F1: the ancestors that answers share with right concepts, and those of both sides in all.
     shared = 0
     total = 0
     for (answer, truth), uses in Counter(
@@ -236,7 +256,7 @@ def _acceptable(scores: Array, is_right: Array, precision: float) -> tuple[float
     if np.isnan(scores).any():
         return np.nan, np.nan
     order = np.argsort(-scores)
-    # A threshold cannot part equal scores.
+    # A threshold cannot part equal scores, so the list may be cut only after the last of them.
     ends_a_tie = run_heads(scores[order][::-1])[::-1]
     precisions = is_right[order].cumsum() / np.arange(1, len(order) + 1)
     cuts = places_of(ends_a_tie & (precisions >= precision))
@@ -251,4 +271,5 @@ def _calibration_error(scores: Array, is_right: Array) -> float:
     if not len(scores) or not ((scores >= 0) & (scores <= 1)).all():
         return np.nan
     bins = np.minimum(scores * _BINS, _BINS - 1).astype(np.int64)
+    # A bin's gap times its size is the sum of its scores less its number of right answers.
     return float(np.abs(np.bincount(bins, scores - is_right)).sum() / len(scores))

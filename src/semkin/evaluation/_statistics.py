@@ -1,7 +1,8 @@
 """Correlations, their bootstrap, and the test of a difference between two of them.
 
 They compare people's *ratings* of some pairs with the *scores* that measures give the same pairs.
-`scipy.stats.bootstrap` ranks every resample anew, which takes several times as long
+A *resample* draws as many pairs as there are, with replacement. Here the values are sorted once for
+all resamples. `scipy.stats.bootstrap` ranks each anew, which takes several times as long
 (benchmarks/evaluation.py). The tests check these figures against SciPy's.
 """
 
@@ -20,10 +21,11 @@ class _Variable:
     """The ratings, or one measure's scores, sorted once so that any resample can be ranked.
 
     A *tie* is all the values that are equal, even if that is only one. `weights` and `counts` have
-    a row for each resample, and a column for each value.
+    a row for each resample, and a column for each value. `counts` says how often a value is drawn.
     """
 
     def __init__(self, values: Array) -> None:
+        # Shifting and scaling leave a correlation as it is, and keep sums of squares accurate.
         centred = values - values.mean()
         self.values = centred / (np.abs(centred).max() or 1)
         self.order = np.argsort(values, kind="stable")
@@ -37,8 +39,10 @@ class _Variable:
         return np.add.reduceat(ordered, self.tie_starts, axis=1)
 
     def ranks(self, counts: Array) -> tuple[Array, Array]:
-        """Each distinct value's mean rank about the middle rank, and their sum of squares."""
+        """For each resample: each tie's mean rank less the middle rank, and the sum of the squares
+        of those over all draws."""
         tied = self.by_tie(counts)
+        # A tie's mean rank is `cumsum - (tied - 1) / 2`, and the middle rank is `(size + 1) / 2`.
         ranks = np.cumsum(tied, axis=1) - (tied + len(self.order)) / 2
         return ranks, np.einsum("ij,ij,ij->i", tied, ranks, ranks)
 
@@ -54,6 +58,7 @@ class _Sample:
         self._ratings = _Variable(ratings)
         self._scores = [_Variable(row) for row in scores]
         self._tie_of_row = np.unique(ratings, return_inverse=True)[1]
+        """For each pair, the number of its rating's tie."""
         # As in the formulas, x is a measure's scores and y the ratings.
         x = np.array([variable.values for variable in self._scores])
         y = self._ratings.values
@@ -69,8 +74,10 @@ class _Sample:
         # Spearman's is the sum of the products of the centred ranks, over the root of the product
         # of their sums of squares, the *spreads*. Pearson's is the same for the values.
         tie_ranks, rank_spread = self._ratings.ranks(counts)
+        # The centred rank of each pair's rating, times how often the pair is drawn.
         weighted_ranks = tie_ranks.take(self._tie_of_row, axis=1) * counts
-        # einsum sums in a fixed order, which BLAS under threads does not.
+        # einsum sums in a fixed order, which BLAS under threads does not. Its axes are the kind of
+        # sum (k), the measure (m), the resample (i) and the pair (j).
         sum_y, sum_yy = np.einsum("kj,ij->ki", [y, y * y], counts)
         sum_x, sum_xx, sum_xy = np.einsum("kmj,ij->kmi", self._products, counts)
         spearman = np.empty_like(sum_x)
@@ -81,7 +88,8 @@ class _Sample:
                 spearman[position] = shared / np.sqrt(spread * rank_spread)
             spreads = (sum_xx - sum_x**2 / size) * (sum_yy - sum_y**2 / size)
             pearson = (sum_xy - sum_x * sum_y / size) / np.sqrt(spreads)
-        # Ranks are exact, so they show a constant side that rounding would hide.
+        # If one side is constant, rounding may still give Pearson's a value. Ranks are exact, so
+        # Spearman's is NaN there, and Pearson's is made to follow.
         pearson[np.isnan(spearman)] = np.nan
         return np.stack([spearman, pearson]).clip(-1, 1)
 
@@ -132,7 +140,8 @@ def interval(resampled: Array, confidence: float) -> tuple[float, float]:
 def williams(first: float, second: float, between: float, size: int) -> float:
     """The two-sided p of Williams's test that two correlations with one variable are equal.
 
-    `between` is the correlation of the other two variables (Steiger 1980, equation 7).
+    `first` and `second` are two measures' correlations with the ratings of `size` pairs, and
+    `between` is that of the measures with each other (Steiger 1980, equation 7).
     """
     from scipy.special import stdtr
 

@@ -8,6 +8,9 @@ A *lexicon* here is one language's words from a wordnet's file. A `Lexicon` come
 XML format of wordnets, and may be an *extension* that adds to another, its *base*. An
 `ExternalLexicon` only gives words to another wordnet's concepts, as do the tab files of the Open
 Multilingual Wordnet (`omw`).
+
+A taxonomy's *notes* tell the user what happened while it was read. A file's `kind` is its format,
+such as `wndb` (WordNet's database), `rf2` (a release of SNOMED CT) or `lmf`.
 """
 
 import os
@@ -55,6 +58,7 @@ class Reading:
         level_columns: str | Iterable[str | int] | None,
         sheet: str | int | None,
     ) -> "Reading":
+        """From the keywords of `load`. Columns become strings, and lists of names are split."""
         names = None if relations is None else _names(relations)
         if names == []:
             raise InputError("a hierarchy needs at least one relation")
@@ -63,7 +67,10 @@ class Reading:
         return cls(names, roots, parent, child, code, _names(level_columns) or None, sheet)
 
     def refuse_all_but(self, what: str, *allowed: str) -> None:
-        """Refuse any option that was set, and has no meaning for `what` is being read."""
+        """Raise an error if any option but the `allowed` ones was set.
+
+        `what` names the input in the message, as in `a wordnet`.
+        """
         for name, value in vars(self).items():
             unset = value is None or value == ["is_a"]  # That is the default of `relations`.
             if not unset and name not in allowed:
@@ -78,6 +85,10 @@ def read_knowledge(
     annotation_filters: Iterable[_Names],
     annotation_columns: str | Iterable[str | int] | None,
 ) -> KnowledgeBase:
+    """Load a taxonomy from a file or a data frame or, for None, the embedded WordNet.
+
+    `annotation_filters` are the three `filters` of `annotated`, each as the user gave it.
+    """
     if isinstance(path, str) and not path:
         raise InputError("the taxonomy's file name is empty")
     filters = list(map(_names, annotation_filters))
@@ -104,14 +115,14 @@ def _names(given: str | Iterable[str | int] | None) -> list[str]:
 
 
 def _is_compiled(path: _Path) -> bool:
-    # A compiled taxonomy opens before any reader, or even pathlib, is imported.
+    # This uses `os.path`, so that opening a compiled taxonomy need not import pathlib.
     if not os.path.isfile(path):  # noqa: PTH113
         return False
     try:
         with open(path, "rb") as file:  # noqa: PTH123
             return file.read(len(MAGIC)) == MAGIC or os.fspath(path).endswith(".semkin")
     except OSError:
-        return True  # Opening it says why it cannot be read.
+        return True  # `KnowledgeBase.open` then fails, and says why the file cannot be read.
 
 
 def _read(path: _Path | None, reading: Reading, lexicon_paths: list[_Path]) -> KnowledgeBase:
@@ -152,6 +163,7 @@ def _built(source: "Source", reading: Reading, lexicon_paths: list[_Path]) -> Kn
     from semkin.taxonomy.builder import build
 
     knowledge = build(source, reading.roots)
+    # Wang's measure adds part-of links to the hierarchy, unless the user chose the relations.
     if reading.relations:
         knowledge = knowledge.extended({}, relations_are_chosen=True)
     return (
@@ -160,7 +172,7 @@ def _built(source: "Source", reading: Reading, lexicon_paths: list[_Path]) -> Kn
 
 
 def _without_folder(path: _Path, texts: list[str]) -> list[str]:
-    """The texts with the file's bare name for its path, which the web server should not show."""
+    """Replace the file's path by its bare name in these texts, since a server may show them."""
     from pathlib import Path
 
     file = Path(path)
@@ -264,7 +276,7 @@ def _read_wordnet(path: _Path, reading: Reading, lexicon_paths: list[_Path]) -> 
             f"{os.fspath(path)} only extends {lexicons[0].extends!r}; "
             "load that wordnet, with this file among its lexicons"
         )
-    if (base := graph_lexicon(bases)) is None:
+    if (base := graph_lexicon(bases)) is None:  # No lexicon has a hierarchy of its own to give.
         reading.refuse_all_but("words on the embedded WordNet")
         knowledge = embedded()
     else:
@@ -272,6 +284,7 @@ def _read_wordnet(path: _Path, reading: Reading, lexicon_paths: list[_Path]) -> 
         knowledge = build(with_tag_counts(lmf_source(base)), reading.roots)
     others = [lexicon for lexicon in bases if lexicon is not base]
     knowledge = _with_languages(knowledge, others + unattached, external + more_external)
+    # If the hierarchy came from elsewhere, so did the default language so far.
     if file_languages and (base is None or os.fspath(path) != base.file):
         return with_default_language(knowledge, file_languages[0])
     return knowledge
@@ -280,6 +293,7 @@ def _read_wordnet(path: _Path, reading: Reading, lexicon_paths: list[_Path]) -> 
 def _with_languages(
     knowledge: KnowledgeBase, lexicons: list["Lexicon"], external: list["ExternalLexicon"]
 ) -> KnowledgeBase:
+    """Add the lexicons' words to the taxonomy. An extension with no base among them gets a note."""
     from semkin.formats.notes import warned
     from semkin.formats.wordnets.lmf_graph import external_lexicon, with_extensions
     from semkin.formats.wordnets.other_languages import with_lexicons
@@ -300,7 +314,8 @@ def annotated(
 ) -> KnowledgeBase:
     """The taxonomy with these annotations, in place of any earlier ones and their labels and notes.
 
-    `filters` are the fields of a `Selection`: sources, aspects and the evidence to leave out.
+    `filters` are the fields of a `Selection`: sources, aspects and the evidence to leave out. The
+    labels here are the names of the annotated items, such as diseases.
     """
     from semkin.formats.files import is_frame
     from semkin.taxonomy.builder import with_annotations
@@ -325,6 +340,7 @@ def annotated(
         notes = []
     else:
         raise InputError("annotations are a file, a data frame, or a mapping of items to concepts")
+    # The annotations' notes are also kept apart, so that the next annotations can take them out.
     stale = knowledge.description.get("annotation_notes", ())
     kept = [note for note in knowledge.description["notes"] if note not in stale]
     cleared = knowledge.extended({}, notes=kept, annotation_notes=notes)

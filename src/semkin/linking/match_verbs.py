@@ -4,7 +4,7 @@ and why.
 This module checks the options, picks a ranker, and feeds it each distinct text once, in batches or
 on Dask workers. A `Ranker` scores concepts by their names (see `matching/`). For a taxonomy with
 *examples*, which are texts that the user has labelled with concepts, a `LearnedRanker` gives
-probabilities instead (see `examples/`).
+probabilities instead (see `examples/`). Its `names` is the plain `Ranker` whose scores it uses.
 """
 
 from collections.abc import Callable, Iterable
@@ -41,7 +41,7 @@ _EXAMPLES_SHOWN = 3
 
 @dataclass(frozen=True)
 class MatchOptions:
-    """The keywords of `match` that decide its answers."""
+    """The keywords of `match` that decide its answers. `Taxonomy.match` describes each."""
 
     within: Any = None
     leaves: bool = False
@@ -70,8 +70,9 @@ def best_concepts(
     """The concepts and the scores of each text, best first. The concept -1 pads each row."""
     k = min(check_count("k", k), knowledge.graph.concept_count)
     allowed = _allowed(knowledge, options)
-    # This also builds the index, and refuses bad options before any task is sent.
+    # Even for Dask workers a ranker is made here, to refuse bad options before any task is sent.
     ranker = ranker_of(knowledge, allowed, options)
+    # `rows` has each text's place among the distinct ones.
     rows, _, distinct_texts = numbered([texts])
     concepts = np.empty((len(distinct_texts), k), np.int64)
     scores = np.empty((len(distinct_texts), k))
@@ -80,6 +81,7 @@ def best_concepts(
         concepts[part], scores[part] = best
 
     if run.is_remote and distinct_texts:
+        # `allowed` already holds what `within` says, so that need not be sent.
         task = partial(_remote_task, knowledge, allowed, replace(options, within=None), k)
         step = min(ceil(len(distinct_texts) / run.lanes), _MOST_TEXTS_IN_A_TASK)
         run.map(task, len(distinct_texts), step, store, distinct_texts.__getitem__)
@@ -95,6 +97,7 @@ def best_concepts(
 def _remote_task(
     knowledge: KnowledgeBase, allowed: Array | None, options: MatchOptions, k: int
 ) -> Callable[[list[str]], tuple[Array, Array]]:
+    """Make, on a Dask worker, the function that gives the best concepts and scores of texts."""
     return partial(ranker_of(knowledge, allowed, options).best, k=k, workers=1)
 
 
@@ -115,6 +118,7 @@ def _allowed(knowledge: KnowledgeBase, options: MatchOptions) -> Array | None:
 def ranker_of(
     knowledge: KnowledgeBase, allowed: Array | None, options: MatchOptions
 ) -> "Ranker | LearnedRanker":
+    """The ranker for these options, whose answers are among the `allowed` concepts."""
     confidence = options.confidence
     if confidence is not None:
         check_number("confidence", confidence, lambda value: 0 < value <= 1, "above 0, and up to 1")
@@ -140,11 +144,13 @@ def ranker_of(
 def explain(
     knowledge: KnowledgeBase, text: str, concept: Any, options: MatchOptions
 ) -> MatchExplanation:
+    """Why a text has the score that it has for one concept."""
     if not isinstance(text, str):
         raise InputError(f"the text must be a string, not {text!r:.60}")
     node = require_concept(knowledge, concept)
     ranker = ranker_of(knowledge, None, options)
-    # A text's matches are mostly explained one after another, so the latest explainer is kept.
+    # A text's matches are mostly explained one after another, so the taxonomy keeps the latest
+    # explainer, in a cache of one entry that it `remembered` under the key `_explainer`.
     cached_explainer = knowledge.remembered(_explainer, lambda: lru_cache(1)(_explainer))
     explain_concept = cached_explainer(ranker, text)
     return explain_concept(node)
@@ -159,10 +165,11 @@ def _explainer(ranker: "Ranker | LearnedRanker", text: str) -> Callable[[int], M
     knowledge = ranker.names.matcher.knowledge
     examples = Examples.of(knowledge)
     by_names = Explainer(ranker.names, text)
+    # The probabilities are those of a `match` with no options.
     allowed = _allowed(knowledge, MatchOptions())
     score_texts = ranker.model.scorer(ranker.names, [text], allowed, workers=1)
     (probabilities,) = score_texts(slice(0, 1))
-    likenesses = examples.likenesses(text)
+    likenesses = examples.likenesses(text)  # How alike the text and each example are
 
     def explained(concept: int) -> MatchExplanation:
         # The examples shown are those of this concept and of all below it, its *branch*.

@@ -3,6 +3,9 @@
 A *fact* is a named number, such as the depth or the information content of either concept or of
 their subsumer. A *rule*, such as `deepest` or `nearest`, says which ancestor is the subsumer. A
 *probe* runs a formula on made-up facts, to learn which rules and facts it reads.
+
+A concept's *group* is its part of speech or namespace. The class `Groups` is another thing: a batch
+of words or sets, each a list of its members. `likely` says that a rare sense is to count for less.
 """
 
 import dataclasses
@@ -60,7 +63,7 @@ class Measure:
     own_score: ClassVar[float | None] = None
     """What a concept scores with itself, where that is not left to the formula."""
     _has_set_rule: ClassVar[bool] = False
-    """Sets are scored by `_set_scorer`, and not by a rule of `combine`."""
+    """Sets are scored by `_set_scorer`, and not from their members' scores as `combine=` says."""
     _default_senses: ClassVar[str] = "max"
     """How a word's senses give one score, where the user gives no `senses`."""
     _zero_is_unlinked: ClassVar[bool] = False
@@ -69,6 +72,7 @@ class Measure:
     """Ends the message that says why two concepts of a wordnet have no score."""
 
     def __init_subclass__(cls) -> None:
+        # Fill in the defaults that `name` and `range` describe.
         if "name" not in vars(cls):
             cls.name = cls.__name__
         range_declarer = next(base for base in cls.__mro__ if "range" in vars(base))
@@ -140,6 +144,7 @@ class Measure:
         """What an incomparable pair counts as inside a set."""
         if not self.is_distance:
             return self.range[0]
+        # A distance with no upper bound takes one more than the taxonomy's greatest depth.
         return self.range[1] if math.isfinite(self.range[1]) else knowledge.graph.max_depth + 1
 
     def _scorer(self, knowledge: KnowledgeBase) -> Scorer:
@@ -167,8 +172,7 @@ class Measure:
     def _word_scorer(self, knowledge: KnowledgeBase, likely: bool) -> Scorer | None:
         """For a measure that starts from all senses at once, a scorer of `Groups` of senses.
 
-        Otherwise it is None, and two words score as their best pair of senses does. With `likely`,
-        a rare sense is to count for less.
+        Otherwise it is None, and two words score as their best pair of senses does.
         """
         return None
 
@@ -181,7 +185,10 @@ class Measure:
         raise NotImplementedError
 
     def _explain_sets(self, knowledge: KnowledgeBase, a: Any, b: Any, likely: bool) -> Explanation:
-        """Explain two `Groups` of one set each, where their members' best matches do not."""
+        """Explain two `Groups` of one set each.
+
+        It is needed where the best matches of their members do not account for the score.
+        """
         raise NotImplementedError
 
     def _node_facts(self, knowledge: KnowledgeBase) -> NodeFacts:
@@ -192,12 +199,14 @@ class Measure:
             if name not in ("ic", "scaled_ic"):
                 values = np.array(getattr(knowledge.graph, name), np.int64)
                 if name == "group_depth" and knowledge.description["roots"] == "join":
-                    # The virtual root is then above all groups, so it takes the depth of the whole.
+                    # With `roots="join"`, one virtual root, numbered last, is above all groups. So
+                    # it takes the depth of the whole taxonomy.
                     values[knowledge.graph.first_join :] = knowledge.graph.max_depth
                 return values
             from semkin.measures._content.sources import information_content, scaled_content
 
             content = information_content if name == "ic" else scaled_content
+            # A measure that reads information content names its source in a parameter `ic`.
             return content(knowledge, getattr(self, "ic", None))
 
         return facts
@@ -209,14 +218,16 @@ class Measure:
             return plain
         # The subsumer shown is that of the formula's first rule or, if it has none, the deepest.
         rules = Probe(self.formula).subsumer_facts or {"deepest": set()}
+        # From a subsumer's `node`, which is its number, every fact but the hops can be looked up.
         all_facts = {rule: HOP_FACTS | {"node"} for rule in rules}
         facts = self._node_facts(knowledge)
         ic = getattr(self, "ic", None)
         if ic is not None:
             from semkin.measures._content.sources import frozen_source
 
-            ic = frozen_source(ic)
-        # Only this scorer's facts are read, so measures with the same rules can share it.
+            ic = frozen_source(ic)  # Hashable, to serve in the key below
+        # This scorer only supplies facts, and its formula is never run. So one is kept for all
+        # measures with the same rules and source of information content.
         scorer = knowledge.remembered(
             ("facts", *rules, ic),
             lambda: FormulaScorer(
@@ -271,6 +282,7 @@ class Measure:
         shared = groups_a & groups_b
         if knowledge.is_wordnet:
             shared -= {"a", "r"}  # Adjectives and adverbs have no hierarchy.
+        # Unless roots are kept separate, any two concepts of one group have a common ancestor.
         if shared and knowledge.description["roots"] != "separate":
             return f"these have a common ancestor, but {self.name}'s formula gives no number"
         name_of = _GROUP_NAMES.__getitem__ if knowledge.is_wordnet else repr

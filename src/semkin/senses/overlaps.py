@@ -9,7 +9,8 @@ from one pass over the words in each direction.
 A *passage* is the stretch of a text within which a sense is decided. A *lexeme* is a word in one
 part of speech. An *option* is one way to read a word of the passage, as one lexeme: `saw` as a
 noun, or as a verb. Only the *informative* options, the likeliest of each content word, are
-evidence.
+evidence. A word's or sense's *walk* is also short for the vector that its walk gives. In `Walks`,
+items that are alike share one, and `places` has the number of each item's walk.
 """
 
 from dataclasses import replace
@@ -42,11 +43,12 @@ from semkin.taxonomy.lexicon.lexicon import Lexicon
 NEARBY = 2
 """The distance in words over which a word's weight in the first mean falls to 1/e."""
 FAINT = 2e-3
-"""An overlap that says little. It is added to each mean."""
+"""An overlap that says little. It is added to each mean, so that no mean is 0."""
 DOUBT = np.array([[1], [100]])
-"""Each mean (nearby, throughout) counts so many more words with no overlap, so that a few words
-cannot decide."""
+"""Each mean (nearby, throughout) is taken as if there were so many more words with no overlap, so
+that a few words cannot decide."""
 _STEPS = 4
+"""The length of a walk."""
 # A walk drops any share below its floor. Senses far outnumber words, and finer walks from them
 # chose no better.
 _SENSE_FLOOR = 1e-3
@@ -68,10 +70,13 @@ class Overlaps:
 
     def __init__(self, knowledge: KnowledgeBase, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
+        # Both graphs link concepts by relations and glosses. The first is weighted to tell apart
+        # the senses of one word.
         self._sense_walker = Walker(sense_graph(knowledge), _STEPS, _SENSE_FLOOR)
         self._word_walker = Walker(gloss_graph(knowledge), _STEPS, _WORD_FLOOR)
 
     def _as_concepts(self, lexemes: Groups) -> Groups:
+        """The same lexemes, with the concept of each sense in the place of the sense."""
         return replace(lexemes, members=self._lexicon.concepts[lexemes.members])
 
     def matrix(self, concepts: Array, lexemes: Groups) -> Array:
@@ -84,7 +89,8 @@ class Overlaps:
     def means(self, words: PassageWords, options: Array, concepts: Array) -> MeanOverlaps:
         """Both means for each sense of the options. `concepts` lists those senses, end to end.
 
-        An option with just one sense has nothing to decide, and gets `FAINT`.
+        `options` has their numbers in `words`, in rising order. An option with just one sense has
+        nothing to decide, and gets `FAINT`.
         """
         sizes = words.senses_of(options).sizes
         is_ambiguous = sizes > 1
@@ -115,11 +121,13 @@ class Overlaps:
             _in_sequence(words, options.repeat(sizes), walk_of_sense),
             self._word_walker.concept_count,
         )
-        # All words get one label, so that all are counted.
+        # All words get the category 0, which every option wants, so that all are counted.
         weights = _weights(words, np.zeros_like(informative), options, np.zeros_like(options))
 
-        # A word is no evidence for its own senses, so its other uses are taken out again.
+        # A word is no evidence for its own senses. `fading_sums` skips the word at a sense's own
+        # position, and here its other uses are taken out again.
         repeats = _repeats(words, options, word_walks)
+        # For each repeat, the senses of its option, as positions in `concepts`.
         senses, sense_counts = run_positions(starts_of(sizes), repeats.positions)
         products = _dot_products(
             word_walks.vectors,
@@ -138,7 +146,7 @@ class Overlaps:
 def _in_sequence(words: PassageWords, options: Array, vectors: Array) -> Timed:
     """Put a vector at the position of each option, on the scale of each of the two means.
 
-    `vectors` has the number of each option's vector.
+    `vectors` has the number of each option's vector. The options must be in the order of the text.
     A word's weight is e to the minus its distance. For the mean throughout, all the words of a
     passage are at one position, and so all weigh 1.
     """
@@ -148,17 +156,18 @@ def _in_sequence(words: PassageWords, options: Array, vectors: Array) -> Timed:
     return Timed(vectors.astype(np.int32), nearby, throughout)
 
 
-def _weights(words: PassageWords, labels: Array, options: Array, wanted_labels: Array) -> Array:
-    """For both means and each option, add up the weights of the words with the label it wants.
+def _weights(words: PassageWords, categories: Array, options: Array, wanted: Array) -> Array:
+    """For both means and each option, add up the weights of the words in the category it wants.
 
-    `labels` has a small number for each informative word, and `wanted_labels` one for each option.
+    A *category* is any small number. `categories` has one for each informative word, and `wanted`
+    one for each option.
     """
-    # With a unit vector for each label, the sum of dot products is the sum of the weights.
-    width = labels.max() + 1
+    # With a unit vector for each category, the sum of dot products is the sum of the weights.
+    width = categories.max() + 1
     numbers = np.arange(width + 1)
     unit_vectors = Csr(numbers, numbers.astype(np.uint32), np.ones(width + 1, np.int16))
-    given = _in_sequence(words, words.informative, labels)
-    asked = _in_sequence(words, options, wanted_labels)
+    given = _in_sequence(words, words.informative, categories)
+    asked = _in_sequence(words, options, wanted)
     return fading_sums(unit_vectors, given, unit_vectors, asked, width)
 
 
@@ -169,7 +178,7 @@ class _Repeats(NamedTuple):
     positions: Array
     """The option's position among those that were asked about."""
     walks: Array
-    """The number of the form's vector."""
+    """The number of the form's walk."""
     weights: Array
     """For both means, the total weight of the form's uses."""
 
@@ -188,6 +197,7 @@ def _repeats(words: PassageWords, options: Array, word_walks: Walks) -> _Repeats
     positions = owners(counts)
     walks = walks_by_lemma[ranges(firsts, counts)]
 
+    # With each walk as a category, this weighs the uses of that walk around the option.
     weights = _weights(words, word_walks.places, options[positions], walks)
     uses_in_passage = weights[1].round()  # In the mean throughout, each use weighs 1.
     is_kept = uses_in_passage > 0
@@ -196,12 +206,13 @@ def _repeats(words: PassageWords, options: Array, word_walks: Walks) -> _Repeats
 
 def _dot_products(left: Vectors, left_rows: Array, right: Vectors, right_rows: Array) -> Array:
     """The dot products of some pairs of vectors. Each distinct pair is multiplied once."""
+    # Each pair is packed into one integer, with its left row in the high 32 bits.
     packed = left_rows.astype(np.int64) << 32 | right_rows
     pairs, pair_numbers = np.unique(packed, return_inverse=True)
     lefts = (pairs >> 32).astype(np.int32)
     rights = pairs.astype(np.int32)
-    marks = np.zeros(left.feature_count, np.uint32)
+    marks = np.zeros(left.feature_count, np.uint32)  # The kernel's working memory
     sums = np.empty(len(pairs))
     sums_of_pairs(PRODUCT, left.csr, lefts, right.csr, rights, marks, sums, steps=left.steps(pairs))
-    # The kernel gives NaN for vectors that share no feature.
+    # The kernel gives NaN for vectors that have no dimension in common, and `fmax` makes that 0.
     return np.asarray(np.fmax(sums, 0)[pair_numbers])

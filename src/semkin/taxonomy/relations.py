@@ -2,6 +2,8 @@
 
 A relation is stored once, and has a name for each direction. A wordnet may also tell finer *kinds*
 of link apart: instances among its is-a links, and parts, members and substances among its meronyms.
+A *meronym* of a concept is a part of it, and a *holonym* a whole that it is a part of. A *hypernym*
+is a parent, and a *hyponym* a child.
 """
 
 from collections.abc import Mapping
@@ -12,7 +14,8 @@ from semkin.taxonomy import navigation
 from semkin.taxonomy.knowledge_base import KnowledgeBase
 from semkin.taxonomy.source import INSTANCE_OF, IS_A, WORDNET_LINK_KINDS
 
-# For each stored relation, the names of its two directions: NLTK's, where it has one.
+# For each stored relation, its name forward and its name backward: NLTK's, where it has one. A
+# relation with one name is followed forward only.
 _WORDNET_NAMES = {
     IS_A: ("hypernym", "hyponym"),
     INSTANCE_OF: (INSTANCE_OF, "instance_hyponym"),
@@ -70,6 +73,7 @@ class Relations:
 
     def direction(self, name: object) -> tuple[str, bool]:
         """The stored relation that a name stands for, and whether it is followed backward."""
+        # `Part meronyms` is tried as it is, as `part_meronyms`, and as `part_meronym`.
         typed = "_".join(str(name).lower().replace("-", " ").split())
         for spelling in (str(name), typed, typed.removesuffix("s")):
             for known in (spelling, _OTHER_NAMES.get(spelling)):
@@ -80,6 +84,7 @@ class Relations:
 
     def of(self, concept: int, name: object) -> list[int]:
         """The concepts that a relation leads to, by the name that a user typed for it."""
+        # A taxonomy's own relation wins over a look-up of the same name, such as `parents`.
         if str(name) in _HIERARCHY_LOOK_UPS and name not in self._directions:
             return _HIERARCHY_LOOK_UPS[str(name)](self._knowledge, concept)
         return self.linked(concept, *self.direction(name))
@@ -99,6 +104,7 @@ class Relations:
         return linked
 
     def _links(self, relation: str) -> tuple[Array, Array]:
+        """The concepts at which a stored relation's links start, and those at which they end."""
         knowledge = self._knowledge
         if knowledge.is_wordnet and relation in WORDNET_LINK_KINDS:
             if not knowledge.has_link_kinds:
@@ -117,6 +123,7 @@ class Relations:
         A link is listed under its finest name only: as a `part_meronym`, and not also as a
         `meronym`.
         """
+        # In a wordnet that was compiled without kinds of link, asking for one is an error.
         has_kinds = self._knowledge.has_link_kinds or not self._knowledge.is_wordnet
         skipped = [IS_A] if has_kinds else [IS_A, *WORDNET_LINK_KINDS]
         by_name = {
@@ -125,6 +132,7 @@ class Relations:
             if relation not in skipped
         }
         if self._knowledge.is_wordnet:
+            # Take out of `meronym` and `holonym` what their finer kinds list.
             for name in ("meronym", "holonym"):
                 kinds = [kind for kind in by_name if kind.endswith(f"_{name}")]
                 finer = {other for kind in kinds for other in by_name[kind]}

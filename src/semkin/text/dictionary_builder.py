@@ -8,6 +8,10 @@ lists. Each fact is first gathered in a dict or a set of strings, and then laid 
 - Its *seam*, where a *closed* compound such as `keyboard` may also be written with a space.
 - Its flags, such as being a stop word or a given name, and its *traits*, which are further bits
   that are not copied to its tokens.
+
+The parts of speech are `n` (noun), `v` (verb), `a` (adjective) and `r` (adverb); the last two are
+*modifiers*. A *part* alone is a word of which a compound may be made. `lemma_of` gives the lemma of
+each form, and `known` is those of its entries whose lemma is a word of the lexicon.
 """
 
 import re
@@ -50,7 +54,7 @@ class _Words:
 
     A word is known by its number, and its *key* is its spelling in lower case. An unknown word is
     -1, and reads an extra last row of zeros in `commonness`. A sense's weight is its tag count plus
-    one over its rank.
+    one over its rank among the word's senses in that part of speech.
     """
 
     def __init__(self, knowledge: KnowledgeBase) -> None:
@@ -64,6 +68,8 @@ class _Words:
         """Each word's tag count, over all its senses."""
         self.parts_of_speech = list(lexicon.parts_of_speech)
         width = len(self.parts_of_speech)
+        # Each sense's cell in the flattened table. Only a wordnet has several columns, and there
+        # a concept's `group` is its part of speech.
         cells = self.word_of_sense * width
         if knowledge.is_wordnet:
             cells += knowledge.graph.group[lexicon.concepts]
@@ -73,6 +79,7 @@ class _Words:
         """The weight of each word's senses, with a column for each part of speech."""
 
     def find(self, forms: Iterable[str]) -> Array:
+        """The number of each form as a word, or -1."""
         return np.array([self.number_of.get(form, -1) for form in forms], np.int64)
 
     def weight_as(self, *parts_of_speech: str) -> Array:
@@ -81,10 +88,11 @@ class _Words:
         return np.asarray(self.commonness[:, chosen].sum(axis=1))
 
     def is_mostly(self, *parts_of_speech: str) -> Array:
+        """Whether these parts of speech have more than half of each word's weight."""
         return np.asarray(2 * self.weight_as(*parts_of_speech) > self.commonness.sum(axis=1))
 
     def concepts(self, key: str, main_only: bool = False) -> set[int]:
-        """The concepts of a word or, with `main_only`, its first for each part of speech."""
+        """The concepts of a word or, with `main_only`, its commonest for each part of speech."""
         word = self.number_of[key]
         senses = slice(*self.lexicon.sense_starts[word : word + 2])
         concepts = self.lexicon.concepts[senses]
@@ -98,6 +106,7 @@ def dictionary_arrays(knowledge: KnowledgeBase) -> dict[str, Array]:
     is_english_wordnet = is_english(language) and knowledge.is_wordnet
     lemma_of, verb_forms = _lemmas(words)
     if not is_english(language):
+        # Stems become forms too, but never displace a word or an inflection of the same spelling.
         lemma_of = _words_by_stem(words, lemma_of) | lemma_of
     usual_of = _usual_spellings(words, lemma_of) if is_english_wordnet else {}
     if is_english(language):
@@ -214,6 +223,7 @@ def _lemmas(words: _Words) -> tuple[dict[str, str], list[str]]:
     single_words = [key for key in words.keys if " " not in key]
     lemma_of = {word: word for word in single_words}
     forms = _inflections(words, single_words)
+    # Each is a form's place in `forms`, a part of speech's column in `commonness`, and a base form.
     proposals = [
         (place, column, base)
         for column, pos in enumerate(words.parts_of_speech)
@@ -244,9 +254,13 @@ def _lemmas(words: _Words) -> tuple[dict[str, str], list[str]]:
 
 
 def _words_by_stem(words: _Words, lemma_of: dict[str, str]) -> dict[str, str]:
-    """The commonest word with each stem. Outside English, an inflection finds its lemma so."""
+    """The commonest word with each stem, and of equals the shortest.
+
+    Outside English, that word is the lemma of any unlisted inflection with the stem.
+    """
     commonness = words.commonness.sum(axis=1).tolist()
     listed = [form for form in lemma_of if form in words.number_of]
+    # The best come last, and so overwrite the others in the dict.
     listed.sort(key=lambda form: (commonness[words.number_of[form]], -len(form)))
     return dict(zip(stems(listed, words.knowledge.languages[0]), listed, strict=True))
 
@@ -257,9 +271,10 @@ def _usual_spellings(words: _Words, lemma_of: dict[str, str]) -> dict[str, str]:
     That is `colors` for `colours`, `ice cream` for `icecream`, and `o'clock` for `oclock`.
     """
     usual_of = dict(_variants(words))
-    # A usual spelling may have a more usual one itself.
+    # A usual spelling may have a more usual one itself, which is then taken.
     usual_of = {variant: usual_of.get(usual, usual) for variant, usual in usual_of.items()}
-    # An inflection follows its lemma.
+    # An inflection follows its lemma: its ending goes on the lemma's usual spelling. If that makes
+    # no known form and no phrase, the usual spelling serves without the ending.
     for form, lemma in lemma_of.items():
         if lemma != form and lemma in usual_of and form not in usual_of:
             ending = next((end for end in INFLECTED_ENDINGS if form.endswith(end)), "")
@@ -267,7 +282,8 @@ def _usual_spellings(words: _Words, lemma_of: dict[str, str]) -> dict[str, str]:
             inflected = base.removesuffix("e") + ending if ending != "s" else base + ending
             is_known = inflected in lemma_of or " " in inflected
             usual_of[form] = inflected if is_known else base
-    # People leave out apostrophes.
+    # People leave out apostrophes, so `oclock` leads to `o'clock`. That is not done for a form
+    # with `'s`, or where the bare spelling is another word or its plural.
     for form in lemma_of:
         bare = form.replace("'", "")
         if bare not in lemma_of and guessed_singular(bare) not in lemma_of and "'s" not in form:
@@ -289,22 +305,26 @@ def _variants(words: _Words) -> Iterator[tuple[str, str]]:
     for key in words.keys:
         closed = key.replace(" ", "")
         if " " in key and are_synonyms(key, closed, main_only=False):
-            # `on line` would leave little of `online`.
+            # A spelling with a stop word is never the usual one: once stop words are dropped,
+            # `on line` would be just `line`. Others are, if commoner or of over two words.
             has_only_content = english.STOP_WORDS.isdisjoint(key.split())
             if has_only_content and (is_commoner(key, closed) or key.count(" ") > 1):
                 yield closed, key
     for british, american in english.BRITISH_SPELLINGS.items():
         for key in words.keys:
             if british in key and " " not in key:
-                other = american.join(key.rsplit(british, 1))
-                # A short word may be another's variant only now and then, as `timber` is.
+                other = american.join(key.rsplit(british, 1))  # Only the last one is replaced.
+                # A short word may be another's variant only in a rare sense, as `timber` is of
+                # `timbre`. So short words must share their commonest sense.
                 if are_synonyms(key, other, main_only=len(key) <= _LONGEST_AMBIGUOUS):
-                    # Americans too write `advertise` and `aesthetic`.
+                    # Americans too write `advertise` and `aesthetic`, so the commoner one wins.
                     yield (other, key) if is_commoner(key, other) else (key, other)
 
 
 def _irregular_forms(words: _Words, lemma_of: dict[str, str]) -> list[str]:
     """The irregular plurals, and the irregular verb forms that are no words of their own."""
+    # An entry is a part of speech, a space and a form: `n mice`. Plurals such as `firemen` come
+    # from a rule and not from that list, so they are added.
     listed = [(entry[0], entry[2:]) for entry in words.lexicon.exceptions[0]]
     listed += [("n", form) for form in lemma_of if form.endswith("men")]
     return [
@@ -360,6 +380,7 @@ def _seams(
     defines it by one of its parts. So `key board` is `keyboard`, and `car pet` is no `carpet`.
     """
     seam_of = dict(_listed_seams(words, usual_of)) | dict(_defined_seams(words, parts, lemma_of))
+    # A plural has the seam of its lemma, as long as its first part is spelt as there.
     plurals = {
         form: seam_of[lemma]
         for form, lemma in lemma_of.items()
@@ -375,9 +396,10 @@ def _listed_seams(words: _Words, usual_of: dict[str, str]) -> Iterator[tuple[str
             yield key, len(halves[1])
         first, _, last = key.partition(" ")
         closed = first + last
+        # The key has a space, it is a word without it too, and that word is not respelt with one.
         is_closed = last and closed in words.number_of and " " not in usual_of.get(closed, "")
         if is_closed and " " not in last and last not in english.PARTICLES:
-            # With a stop word, it is more often just two words.
+            # With a stop word, it is more often just two words, so the commonest senses must agree.
             main_only = not english.STOP_WORDS.isdisjoint((first, last))
             if words.concepts(key, main_only) & words.concepts(closed, main_only):
                 yield closed, len(first)
@@ -386,7 +408,10 @@ def _listed_seams(words: _Words, usual_of: dict[str, str]) -> Iterator[tuple[str
 def _defined_seams(
     words: _Words, parts: set[str], lemma_of: dict[str, str]
 ) -> Iterator[tuple[str, int]]:
-    """The nouns of two `parts` whose gloss has one of those parts, each with its seam."""
+    """The nouns of two `parts` whose gloss has one of those parts, each with its seam.
+
+    A noun that the wordnet also writes apart is left to `_listed_seams`.
+    """
     is_modifier = words.is_mostly("a", "r").tolist()
     as_noun = words.weight_as("n")
     is_noun = (as_noun >= words.weight_as("v")) & (as_noun > words.weight_as("a", "r"))
@@ -397,14 +422,16 @@ def _defined_seams(
             first, last = key[:seam], key[seam:]
             if first not in parts or last not in parts or f"{first} {last}" in words.number_of:
                 continue
-            is_plain = not is_modifier[words.number_of[lemma_of[first]]]  # Not `black bird`
-            if is_plain and english.PARTICLES.isdisjoint((first, last)):
+            # After a modifier, the two words mean something else: `black bird`.
+            starts_with_modifier = is_modifier[words.number_of[lemma_of[first]]]
+            if not starts_with_modifier and english.PARTICLES.isdisjoint((first, last)):
                 defining = {lemma_of.get(word, word) for word in _gloss_words(words, key)}
                 if lemma_of[first] in defining or lemma_of[last] in defining:
                     yield key, seam
 
 
 def _gloss_words(words: _Words, key: str) -> list[str]:
+    """The words of the definitions and the labels of all of a word's concepts."""
     knowledge = words.knowledge
     sources = [texts for texts in (knowledge.definitions, knowledge.labels) if texts]
     gloss = " ".join(texts[concept] for concept in words.concepts(key) for texts in sources)
@@ -417,10 +444,12 @@ class _People:
     def __init__(self, words: _Words) -> None:
         knowledge = words.knowledge
         lexicon = words.lexicon
+        # An *instance* is an individual, such as Einstein, and not a kind, such as physicist.
         is_instance = np.zeros(knowledge.graph.concept_count, bool)
         is_instance[knowledge.links_of_kind(INSTANCE_OF)[0]] = True
         is_human = np.zeros_like(is_instance)
         if knowledge.lexnames:
+            # `lexnames` has the names of the broad categories, and each concept's place among them.
             is_human = np.equal(knowledge.lexnames[0], "noun.person")[knowledge.lexnames[1]]
         names_a_person = (is_human & is_instance)[lexicon.concepts]
 
@@ -437,7 +466,7 @@ class _People:
                 continue
             main_concept = lexicon.concepts[lexicon.sense_starts[word]]
             if is_human[main_concept] and not is_instance[main_concept]:
-                continue  # King, Sir
+                continue  # Its first sense is a kind of person, so it is a title: King, Sir.
             is_certain = count >= _BEARERS_OF_A_CERTAIN_NAME and name not in self.everyday
             if is_certain or not has_other_senses[word]:
                 self.certain_names.append(name)
@@ -465,7 +494,7 @@ def _given_names_and_surnames(
 
 
 def _everyday_words(words: _Words, is_counted: Array) -> set[str]:
-    """The words that are common in the senses of the mask `is_counted`."""
+    """The words with a high tag count, counting only the senses of the mask `is_counted`."""
     tags = np.bincount(words.word_of_sense, words.lexicon.counts * is_counted).tolist()
     return {
         key

@@ -6,7 +6,11 @@ such as `CAPITALISED`. The norm and the flags are worked out when a row is added
 is filled when it is first asked for, and any module can define one: see `Column`.
 
 An ambiguous spelling gets a second row too, as `US` does for the country beside the stop word.
-`capitals.py` chooses between the two for each token.
+`capitals.py` chooses between the two for each token. The other word is its *second reading*.
+
+A *form* is held here as its place in the dictionary, and -1 is a spelling that the dictionary
+lacks. The dictionary's arrays have a last entry for that. An *unspaced* script, such as Chinese,
+has no spaces between its words.
 """
 
 from collections.abc import Callable, Sequence
@@ -62,7 +66,8 @@ class Vocabulary:
     Args:
         dictionary: What is known of each spelling.
         ignored: The user's stop words, which get the flag `IGNORED`.
-        is_literal: A norm is only the spelling in lower case, as in the papers' methods.
+        is_literal: A norm is only the spelling in lower case, and is not respelt. The methods
+            that follow published papers read texts so.
     """
 
     def __init__(self, dictionary: Dictionary, ignored: frozenset[str], is_literal: bool) -> None:
@@ -80,7 +85,8 @@ class Vocabulary:
         self._columns: dict[Column, Any] = {}
         self._doubts = GrowingArray(np.uint8)
         self._second_rows = GrowingArray(np.int32)
-        # The norm of `don't` is `not`. A list with `don't` must not make every `not` a stop word.
+        # The norm of `don't` and `cannot` is `not`. They are skipped, so that a list with one of
+        # them does not make every `not` a stop word.
         words = [word for word in ignored if not word.endswith(("n't", "n’t", "nnot"))]
         self._ignored_norms = frozenset(self._analysis(words)[0] if words else ()) - {END}
         # The inflections of a user's stop word are ignored too, unless it is also one of semkin's:
@@ -173,6 +179,7 @@ class Vocabulary:
     def _append(
         self, spellings: list[str], norms: list[str], new_flags: Array, forms: Array
     ) -> None:
+        """Add rows, each with no doubts and as its own second row."""
         first = len(self)
         self._flags.extend(new_flags)
         self._forms.extend(forms)
@@ -182,6 +189,7 @@ class Vocabulary:
         self.spellings += spellings
 
     def _add_words(self, spellings: list[str]) -> None:
+        """Analyse new spellings, and add a row for each and for any second reading."""
         first = len(self)
         norms, new_flags, forms, notable = self._analysis(spellings)
         self._append(spellings, norms, new_flags, forms)
@@ -210,7 +218,8 @@ class Vocabulary:
             self.flags[rows] |= flags.AMBIGUOUS
             self.second_rows[rows] = len(self) + np.arange(len(rows))
             spellings = [self.spellings[row] for row in rows]
-            # No second reading is inflected: `AIDS` is no plural, and `5 am` has no verb.
+            # A second reading gets the form -1, so that it does not take the first one's lemma:
+            # `AIDS` is no plural, and `5 am` has no verb.
             self._append(spellings, norms, np.array(second_flags), np.full(len(rows), -1))
 
     def _analysis(self, spellings: list[str]) -> tuple[list[str], Array, Array, list[int]]:
@@ -223,11 +232,13 @@ class Vocabulary:
         # only lose their case. The others are taken one by one, and blanked out in `plain`.
         norms = list(map(str.lower, spellings))
         plain = spellings.copy()
+        # `UNFLAGGED` stands for the flags of a plain spelling, until `flag_spellings` sets them.
         new_flags = np.full(len(spellings), UNFLAGGED, np.int32)
-        not_plain = compress(count(), map(not_, map(is_plain, spellings)))
+        not_plain = compress(count(), map(not_, map(is_plain, spellings)))  # Their places
         for place in not_plain:
             norms[place], new_flags[place] = self._norm_and_flags(spellings[place])
             plain[place] = ""
+        # Literal norms are not respelt, but `cannot` must still be a negation.
         if self.is_literal and dictionary.is_english and "cannot" in norms:
             norms = ["not" if norm == "cannot" else norm for norm in norms]
 
@@ -253,10 +264,11 @@ class Vocabulary:
             return token, flags.PUNCTUATION
         if token in BREAK_MARKS:
             return token, flags.PUNCTUATION | flags.BREAK
+        # `(-)`, with any kind of hyphen or minus: `classes` gives `-` for them all.
         if len(token) == len(MINUS_IN_BRACKETS) and classes(token) == MINUS_IN_BRACKETS:
             return MINUS_IN_BRACKETS, flags.PUNCTUATION
         norm = (folded if self.is_literal else respelt)(token, self.dictionary)
-        case = _case_flags(without_clitic(token))
+        case = _case_flags(without_clitic(token))  # `AIDS's` is in capitals, despite its `'s`.
         if not norm or is_sign(norm):
             return norm or token, flags.SIGN
         if norm[1:2] == "." and norm[0].isalpha():  # U.S.
@@ -274,7 +286,8 @@ def _after_look_up(norm: str, row_flags: int) -> tuple[str, int]:
     """
     if row_flags & flags.ACRONYM:
         return norm.replace(".", ""), row_flags
-    # A syllable alone says little, unless it is a word.
+    # Besides the listed stop words, a lone syllable becomes one, since it says little. A word of
+    # the dictionary or an ideograph has a meaning, and does not.
     if norm in unspaced_stop_words() or not (row_flags & flags.KNOWN or is_ideograph(norm)):
         row_flags |= flags.STOP_WORD
     return norm, row_flags
@@ -289,6 +302,7 @@ def _case_flags(token: str) -> int:
 
 
 def _number_flag(norm: str) -> int:
+    """`NUMBER` if the norm starts with a digit or a minus and ends with a digit, or else 0."""
     return flags.NUMBER * (norm[0] in "-0123456789" and norm[-1].isdigit())
 
 

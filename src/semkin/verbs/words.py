@@ -8,6 +8,10 @@ measures score whole words, with no pair of senses behind the score.
 Each *side* of a pair, `LEFT` or `RIGHT`, has a `SenseChooser`, since the two may differ in language
 or context. With `strict`, an unknown word is an error. A *ranker* is the scorer by which to sort
 candidates. It differs from the measure's own only where distinct scores would round to one number.
+
+In `SenseGroups` and `Runs`, each word's `members` are the concepts of its senses, and their
+`weights` say how common or probable each is. `flat()` lays them end to end, and `discounted()` does
+so with the discounts as the weights. A scorer's `sign` is -1 for a distance, and else 1.
 """
 
 import dataclasses
@@ -37,12 +41,12 @@ from semkin.verbs.comparison import LEFT, RIGHT, MeasuredComparison, Screen, as_
 from semkin.verbs.options import WORD_OPTIONS
 from semkin.verbs.senses import SenseChooser, SenseGroups, is_sentence, read_context
 
-# Past this many pairs of senses, the fixed costs of a batch are the smaller ones.
+# Up to this many pairs of senses, a plain loop is quicker than setting up arrays.
 _FEW_SENSE_PAIRS = 100
 
 
 def _sides(value: Any, option: str, noun: str) -> tuple[Any, Any]:
-    """An option's value on the left and on the right."""
+    """An option's value on the left and on the right. `noun` says in an error what a value is."""
     is_one = isinstance(value, str) or not isinstance(value, Iterable)
     values = [value] if is_one else as_list(value, option)
     if len(values) not in (1, 2):
@@ -51,6 +55,8 @@ def _sides(value: Any, option: str, noun: str) -> tuple[Any, Any]:
 
 
 class WordComparison(MeasuredComparison):
+    """Compares words by one measure. The arguments are the keywords that the verbs take."""
+
     def __init__(
         self,
         knowledge: KnowledgeBase,
@@ -71,6 +77,7 @@ class WordComparison(MeasuredComparison):
         if context is not None and senses in ("max", "deepest"):
             raise InputError(f'senses="{senses}" would ignore the context; use likely or first')
         self._rule = self._sense_rule(senses, has_context=any(read))
+        # Both sides read these, and an iterator could be read only once.
         pos, within = (
             list(value) if isinstance(value, Iterator) else value for value in (pos, within)
         )
@@ -81,6 +88,7 @@ class WordComparison(MeasuredComparison):
         self.choosers = choosers[0], choosers[-1]
         self._languages_differ = choosers[0].lexicon is not choosers[-1].lexicon
         self.sides_differ = self._languages_differ or read[0] is not read[-1]
+        # Whether scores are discounted. That needs something that tells rare senses from common.
         self.likely = self._rule == "likely" and any(chooser.has_counts for chooser in choosers)
         self._senses_of = lru_cache(1 << 16)(self._find_senses)
 
@@ -100,6 +108,7 @@ class WordComparison(MeasuredComparison):
         return senses
 
     def scorer_for(self, measure: Measure) -> Scorer:
+        # `declared` gives a scorer the measure's sign and its worst score.
         whole_words = measure._word_scorer(self.knowledge, self.likely)
         if whole_words is not None and self._rule == "deepest":
             raise InputError(f'{measure.name} has no subsumer, so senses cannot be "deepest"')
@@ -112,21 +121,24 @@ class WordComparison(MeasuredComparison):
 
     @cached_property
     def ranker(self) -> tuple[Scorer, Callable[[Array], Array]]:
-        # A discount multiplies the score, so nothing else can stand in for the score.
+        # A discount multiplies the score itself, so with discounts the ranker is the scorer.
         return (self.scorer, lambda scores: scores) if self.likely else super().ranker
 
     def encode(
         self, items: list[Any], side: int, strict: bool, workers: int | None = 1
     ) -> SenseGroups:
         places, words = self.members(items, side, workers)
-        if strict and places.min(initial=0) < 0:
+        if strict and places.min(initial=0) < 0:  # An unknown word has the place -1.
             raise self.unknown(items[int(places.argmin())], side)
         return words[places]
 
     def members(
         self, items: list[Any], side: int, workers: int | None
     ) -> tuple[Array, SenseGroups]:
-        """For sets and texts: each item's place among the distinct words or -1, and those words."""
+        """Each item's place among the distinct words, or -1 if it is unknown, and those words.
+
+        Besides `encode`, sets and texts use this for the words that are their members.
+        """
         return self.choosers[side].number(items, workers)
 
     def unknown(self, item: Any, side: int) -> Exception:
@@ -146,6 +158,7 @@ class WordComparison(MeasuredComparison):
         chooser = self.choosers[side]
         if chooser.context is None:
             senses = chooser.senses(word)
+            # With no discounts, or with only one sense, every discount is 1.
             if not self.likely or len(senses) < 2:
                 return [(concept, 1.0) for concept in chooser.lexicon.concepts[senses].tolist()]
         readings = chooser.of_word(word)
@@ -154,6 +167,7 @@ class WordComparison(MeasuredComparison):
     def one(self, a: Any, b: Any, strict: bool) -> float:
         """The score of one pair. With few senses, plain Python is quicker than arrays."""
         scorer: Any = self.scorer
+        # The loop below does what just these two do. Their `inner` scorer is that of concepts.
         if type(scorer) not in (Combined, BestDiscounted) or not scorer.inner.is_quick_for_one:
             return super().one(a, b, strict)
         left = self._senses_of(item_text(a), LEFT)
@@ -183,6 +197,7 @@ class WordComparison(MeasuredComparison):
 
     @cached_property
     def _screens(self) -> Callable[[str, SenseGroups], Screen]:
+        """A function from a query, as typed and as encoded, to its `Screen`."""
         from semkin.verbs.screens import WordScreens
 
         words: Any = self._default_candidates.batch
@@ -196,7 +211,8 @@ class WordComparison(MeasuredComparison):
         other = word_key(item_text(label))
         if key == other or key in lexicon.keys:
             return key == other
-        # The lexicon holds `geese` only as `goose`.
+        # The lexicon holds `geese` only as `goose`, so a query that it does not list is the same as
+        # any word through which it has senses.
         return lexicon.keys.find(other) in map(lexicon.word_of, lexicon.senses(key))
 
     @cached_property
@@ -215,37 +231,45 @@ class WordComparison(MeasuredComparison):
         if self.likely:
             discounts = np.multiply.outer(left.weights, right.weights).ravel()
             scores = discounted(scores, discounts, ranker.worst)
-        merits = [-ranker.sign * scores]
+        sort_keys = [-ranker.sign * scores]
         if isinstance(ranker, BestAmongDeepest):
-            merits.insert(0, -ranker.depths.pairs(*sides))
-        return merits
+            sort_keys.insert(0, -ranker.depths.pairs(*sides))
+        return sort_keys
 
     def tie_breakers(self, query: SenseGroups, candidates: SenseGroups) -> list[Array]:
         """Judge each candidate by its best pair of senses with the query. A base form comes first,
-        then a commoner sense of the query, then a commoner sense of the candidate."""
+        then a commoner sense of the query, then a commoner sense of the candidate.
+
+        Returns sort keys with a value for each candidate, in which smaller is better.
+        """
         left = query.flat()
         right = candidates.flat()
+        # For each sense of `right`, whether the candidate has it only through its base form.
         inflected = candidates.inflected[ranges(candidates.firsts, candidates.sizes)]
         if self._sense_ranker is None:
-            # No one pair of senses makes the score, so the commoner word wins.
+            # No one pair of senses makes the score, so the commoner word wins: the one with more
+            # weight in senses that it has without being taken to a base form.
             return [-dataclasses.replace(right, weights=right.weights * ~inflected).totals()]
 
         # These have a value for each pair of senses, with the query's sense changing slowest.
-        merits = self._sense_merits(self._sense_ranker, query.discounted(), candidates.discounted())
+        sort_keys = self._sense_merits(
+            self._sense_ranker, query.discounted(), candidates.discounted()
+        )
         rarity = [
             np.tile(inflected, len(left.members)),
             -np.repeat(left.weights, len(right.members)),
             -np.tile(right.weights, len(left.members)),
         ]
         if self.knowledge.is_wordnet:
-            # Most senses have no tags, and of those the familiar ones have more children.
+            # Most senses have no tag count to tell them apart. The familiar ones tend to have more
+            # children, so that is the last key.
             starts, _ = self.knowledge.graph.children
             child_counts = starts[right.members + 1].astype(np.int64) - starts[right.members]
             rarity.append(-np.tile(child_counts, len(left.members)))
         candidate = np.tile(owners(right.sizes), len(left.members))
 
         # Sort each candidate's pairs together, the best first, and take that first one.
-        order = np.lexsort([candidate, *merits, *rarity][::-1])
+        order = np.lexsort([candidate, *sort_keys, *rarity][::-1])
         best_pairs = order[run_heads(candidate[order])]
         return [values[best_pairs] for values in rarity]
 
@@ -271,15 +295,16 @@ class WordComparison(MeasuredComparison):
             reason = self.measure._why_incomparable(self.knowledge, *parts_of_speech)
             return self.unscored(a, b, reason)
 
-        # Sort all the pairs of senses, best first. Ties break alike whichever word is on the left.
+        # Sort all the pairs of senses, best first. Ties go to the commoner pair and then to the
+        # lower concept numbers, whichever word is on the left.
         ties = (
             -np.multiply.outer(left.weights, right.weights),
             np.minimum.outer(left.members, right.members),
             np.maximum.outer(left.members, right.members),
         )
         left_discounted, right_discounted = (word.discounted() for word in words)
-        merits = self._sense_merits(self._sense_ranker, left_discounted, right_discounted)
-        order = np.lexsort([*merits, *(tie.ravel() for tie in ties)][::-1])
+        sort_keys = self._sense_merits(self._sense_ranker, left_discounted, right_discounted)
+        order = np.lexsort([*sort_keys, *(tie.ravel() for tie in ties)][::-1])
         firsts, seconds = np.divmod(order, len(right.members))
         senses = left.members[firsts], right.members[seconds]
         if self.likely:
@@ -303,6 +328,7 @@ class WordComparison(MeasuredComparison):
         undiscounted = scorer.pairs(*senses)
 
         def working(pair: int) -> str:
+            """The arithmetic of one pair's discounts, such as `0.8 · 0.5 = 0.4`."""
             factors = [float(side[pair]) for side in discounts]
             kept = "".join(f" · {number(factor)}" for factor in factors if factor < 1)
             result = number(discounted(undiscounted[pair], factors[0] * factors[1], scorer.worst))

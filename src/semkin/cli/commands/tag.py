@@ -27,6 +27,7 @@ from semkin.verbs.options import WORD_OPTIONS
 from semkin.verbs.run import Run
 
 Chunks = Iterator[list[Column]]
+"""A table in parts. Each part has some of the rows, as a list of columns."""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -68,7 +69,10 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _of_arguments(tags: "_Tags", texts: list[str]) -> tuple[list[str], Chunks]:
-    """The names of the columns, and a row for each mention. Only several texts are numbered."""
+    """For texts on the command line: the names of the columns, and a row for each mention.
+
+    The first column, `row`, numbers the texts. It is dropped if there is only one.
+    """
     chunks = tags.as_rows(texts, [])
     if len(texts) > 1:
         return ["row", *tags.mention_names], chunks
@@ -78,8 +82,9 @@ def _of_arguments(tags: "_Tags", texts: list[str]) -> tuple[list[str], Chunks]:
 def _row_for_each_mention(
     tags: "_Tags", source: TextTable, workers: object
 ) -> tuple[list[str], Chunks]:
+    """For a file: the names of the columns, and the mentions beside their rows' other cells."""
     (column,) = source.columns
-    # The text itself would be repeated once for each of its words.
+    # The text's own column is left out, since it would be repeated for each of its mentions.
     others = [other for other in range(len(source.names)) if other != column]
     chunks = (
         chunk
@@ -92,6 +97,7 @@ def _row_for_each_mention(
 def _row_for_each_text(
     tags: "_Tags", source: TextTable, workers: object
 ) -> tuple[list[str], Chunks]:
+    """For a file: the names of the columns, and its rows with each text's concepts added."""
     (column,) = source.columns
     chunks = (
         [*rows.columns, *tags.as_sets(rows.columns[column])] for rows in source.chunks(workers)
@@ -100,13 +106,18 @@ def _row_for_each_text(
 
 
 class _Tags:
-    """The mentions of texts as columns, and counts of what the user should hear of."""
+    """Tags texts and lays their mentions out as columns. It keeps counts for the closing notes.
+
+    `mention_names` heads the columns of a mention in `as_rows`, and `set_names` those of `as_sets`.
+    `advance` moves the progress bar on by a number of texts.
+    """
 
     def __init__(self, args: argparse.Namespace, advance: Callable[[int], object]) -> None:
         self._taxonomy = chosen_taxonomy(args)
         self._args = args
         self._advance = advance
-        self._taxonomy.tag_many([], args.within, workers=args.workers)  # Mistakes show at once.
+        # Tagging no texts raises any error in the options before output is written.
+        self._taxonomy.tag_many([], args.within, workers=args.workers)
         self.count = 0
         self.missed = 0
         """How many of the `count` texts so far had no mention."""
@@ -116,6 +127,7 @@ class _Tags:
         knowledge = self._taxonomy._knowledge
         self._is_wordnet = knowledge.is_wordnet
         self._has_labels = not self._is_wordnet and knowledge.labels is not None
+        # Where concepts go by their paths from the root, the file may give them ids too.
         self._has_own_ids = knowledge.own_ids is not None
         _, empty_columns = mention_columns(self._taxonomy.concepts, [], args.explain)
         self.mention_names = list(empty_columns)
@@ -129,6 +141,7 @@ class _Tags:
         """Tag the texts in batches. For each, yield where it starts and its texts' mentions."""
         args = self._args
         texts = list(texts)
+        # A batch has about `CHARACTERS_FOR_A_WORKER` for each thread that can run at once.
         costs = starts_of(np.array([len(text) + 1 for text in texts], np.int64))
         for part in split_by_cost(costs, CHARACTERS_FOR_A_WORKER * Run(args.workers).lanes):
             found = self._taxonomy.tag_many(
@@ -145,7 +158,7 @@ class _Tags:
 
     def as_rows(self, texts: Sequence[str], kept: list[Sequence[str]]) -> Chunks:
         """A row for each mention, with its text's number and that text's `kept` cells."""
-        before = self.count
+        before = self.count  # The texts of earlier calls, since the numbering runs on.
         for first, found in self._tag(texts):
             rows, columns = mention_columns(self._taxonomy.concepts, found, self._args.explain)
             rows = rows + first

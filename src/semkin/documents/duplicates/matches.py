@@ -7,6 +7,9 @@ is scored.
 A text's *reach* in a bucket bounds its scores there: a pair scores at most the product of its two
 reaches. A text is *strong* if its reach is at least the threshold's square root, and else *weak*.
 Two weak texts of a bucket are not compared.
+
+A *row* is one text of a batch. A scorer's `sign` is -1 for a distance and else 1, so that a higher
+`score * sign` is always closer.
 """
 
 from collections.abc import Iterable, Iterator
@@ -75,7 +78,7 @@ def can_filter(batch: Batch, threshold: float) -> bool:
     """Whether a text need only be compared with those that share its rarest words."""
     if not isinstance(batch, TermVectors):
         return False
-    share = batch.share + batch.pair_share
+    share = batch.share + batch.pair_share  # Here a pair of adjacent words is a term too.
     # A score is `share` times the cosine of the terms, plus up to `1 - share` from their glosses.
     # Even with all of the latter, the threshold must call for a high enough cosine of the terms.
     return share > 0 and threshold >= share * _LEAST_COSINE_TO_FILTER + 1 - share
@@ -87,11 +90,12 @@ def _filtered(
     """Search by buckets. For each batch of texts, yield its size and its matches."""
     lists, postings = _lists(texts, threshold)
     scratch = _scratch(texts)
-    room = len(texts) + _RESULTS_AT_ONCE
+    room = len(texts) + _RESULTS_AT_ONCE  # One text alone may match every other.
     out = Matches(np.empty(room, np.int32), np.empty(room, np.int32), np.empty(room))
-    # Scores are compared as they are reported, which is rounded.
+    # Scores are reported rounded, so one that rounds up to the threshold must pass.
     lowest = threshold - 0.5 * 10**-DECIMALS
     sizes = np.diff(postings.starts)
+    # A rough count of the kernel's loop turns: the pairs within lists, and the texts' terms.
     steps = int(sizes @ sizes) * 10 + 100 * len(texts.texts.data)
     row = 0
     while row < len(texts):
@@ -136,11 +140,13 @@ def _lists(texts: RankedTexts, threshold: float) -> tuple[Csr, Postings]:
     Return a row for each text, with the numbers of its lists and its reach in each; and the lists
     themselves, still empty, which `join` fills as it goes.
     """
-    # Each entry is one text in one bucket, and `heads` marks the first entry of each bucket.
+    # Each entry is one text (of `rows`) in one bucket. The entries come bucket by bucket, and
+    # `heads` marks the first of each.
     rows, reaches, heads = bucketed(texts, threshold)
     buckets = heads.cumsum(dtype=np.int32) - 1
     homes = 2 * buckets + ~is_strong(reaches, threshold)  # The list of each entry.
     starts = starts_of(np.bincount(homes, minlength=2 * int(heads.sum())))
+    # Each list stops where it starts, and so is empty.
     postings = Postings(starts, starts[:-1].copy(), np.empty_like(rows), np.empty_like(reaches))
     # Transposing a matrix of entries by texts groups the entries by their text.
     by_text = sparse(reaches, rows, np.arange(len(rows) + 1), len(texts)).tocsc()
@@ -160,16 +166,18 @@ def _scanned(
         is_close &= columns < np.arange(part.start, part.stop)[:, None]
         if not keeps_all:  # Each text takes its best kept match, and is then not kept itself.
             for row in np.flatnonzero(is_close.any(axis=1)).tolist():
-                (options,) = (is_close[row] & is_kept[columns]).nonzero()
+                (candidates,) = (is_close[row] & is_kept[columns]).nonzero()
                 is_close[row] = False
-                if len(options):
-                    is_close[row, options[np.argmax(scores[row, options] * scorer.sign)]] = True
+                if len(candidates):
+                    best = candidates[np.argmax(scores[row, candidates] * scorer.sign)]
+                    is_close[row, best] = True
                     is_kept[part.start + row] = False
         later, earlier = is_close.nonzero()
         yield len(scores), Matches(columns[earlier], later + part.start, scores[is_close])
 
 
 def _block(scorer: Scorer, rows: Batch, columns: Batch, run: Run) -> Array:
+    """The score of each text of `rows` against each of `columns`, worked out on threads."""
     fill = scorer.against(columns)
     scores = np.empty((len(rows), len(columns)))
     run_slices(lambda part: fill(rows[part], scores[part]), len(rows), _ROWS_IN_A_TASK, run.threads)

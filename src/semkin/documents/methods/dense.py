@@ -4,7 +4,8 @@
 takes the vectors of a neural model or of a user's function.
 
 A method's `shares` explain a score: they say how much of it each pair of terms carries. Its
-`arrays` are what an index saves, and `restored` reads them back.
+`arrays` are what an index saves, and `restored` reads them back. `Method` describes the other
+overrides. A *batch* is some encoded texts, and a parameter `corpus` is the batch of all of them.
 """
 
 from collections.abc import Mapping, Sequence
@@ -42,6 +43,7 @@ _MOST_DRIFT = 0.25
 The vectors of an int8 model vary with the batch and with the processor.
 """
 _NO_DRIFT = 1e-3
+"""A distance below this shows that a text was encoded just as before."""
 _ROWS_SEARCHED_FOR_A_SAMPLE = 1000
 
 
@@ -52,7 +54,10 @@ def _scales(vectors: Array) -> Array:
 
 
 class Cosines(Scorer):
+    """Scores dense vectors by their cosine. A row of zeros scores NaN."""
+
     def fewest_rows(self, rows: Array, columns: Array) -> int:
+        """How many rows a block of scores needs to be worth its fixed costs."""
         return 256
 
     def pairs(self, left: Array, right: Array) -> Array:
@@ -75,6 +80,7 @@ class DenseMethod(Method):
     """A method whose batch is an array with a row for each text. A row of zeros is unusable."""
 
     column_prefix: ClassVar[str]
+    """Starts the name of each dimension, as in `svd0`."""
 
     def joined(self, batches: Sequence[Array]) -> Array:
         check_widths(*batches)
@@ -93,12 +99,16 @@ class DenseMethod(Method):
         return [f"{self.column_prefix}{column}" for column in range(corpus.shape[1])]
 
     def coordinates(self, batch: Array, measure: Measure | None, run: Run) -> Array:
+        """A short unit vector for each text, by which to cluster."""
         return principal(batch, CLUSTER_DIMS)
 
 
 @dataclass(frozen=True)
 class Reduced(DenseMethod):
-    """A `TermSpace` under its first `dims` singular vectors. Over TF-IDF, this is `ssm`."""
+    """A `TermSpace`'s sparse vectors, projected on the corpus's first `dims` singular vectors.
+
+    Over TF-IDF, this is `ssm`.
+    """
 
     space: TermSpace
     dims: int
@@ -118,19 +128,25 @@ class Reduced(DenseMethod):
         return self._projected(self.space.encode(texts, run))
 
     def _projected(self, texts: TermVectors) -> Array:
+        """Each text's sparse vector times the singular vectors."""
         terms = self.space.terms
         features = self.space.features
         if terms is None or self.by_term is None:
             raise UnsupportedError("ssm, hybrid and dims learn from a corpus; call fit first")
+        # These texts number their terms and features in their own way, so `_rows` picks the
+        # fitted rows by *key*, a hash of the term or feature.
         by_feature = None
         if features and texts.expansion is not None and self.by_feature is not None:
             by_feature = _rows(self.by_feature, features.keys, texts.expansion.keys)
         vectors = texts.times(_rows(self.by_term, terms.keys, texts.bag.keys), by_feature)
-        # A text at right angles to the space must not get a direction from rounding.
+        # A text at right angles to all singular vectors is left with only rounding errors. It is
+        # set to zeros, so that those do not pass for a direction.
         vectors[lengths(vectors) < _ROUNDING_NOISE] = 0
         return vectors
 
     def shares(self, a: str, b: str, measure: Measure | None) -> list[Shares]:
+        # Each text's heaviest terms, with a vector for each: its part of the text's vector. So the
+        # dot products of those parts, over the lengths of the whole vectors, are parts of a cosine.
         rows, left = self.space.heaviest(a)
         columns, right = self.space.heaviest(b)
         scale = _scales(self.encode([a, b], Run(1))).prod()
@@ -184,6 +200,7 @@ class Encoded(DenseMethod):
                 "give the same one again, as in DocumentSpace.load(folder, encoder=...)"
             )
         self.check()
+        # If the index's texts had no prompt (see `_stored_role`), no later text gets one.
         stored_role, _ = self._stored_role
         return unit_vectors(self.encoder, texts, run, role if stored_role else None)
 
@@ -198,7 +215,8 @@ class Encoded(DenseMethod):
         """The role in which the index's texts were encoded, and how far the sample now drifts.
 
         Some models put a prompt before each text, by its *role* as a query or a document. An index
-        may have been made with that prompt or with none, so the sample is encoded in both ways.
+        may have been made with that prompt or with none (the role None), so the sample is encoded
+        in both ways. Its *drift* is its distance from the stored vector, and the least one wins.
         """
         if self.encoder is None or self.sample is None:
             return "document", 0.0

@@ -8,6 +8,10 @@ words. Adding or removing texts builds the postings again from those tokens.
 A term's *uses* are how often a text has it, and its *lead* is a bonus for standing among the text's
 first words. A token is stored as its *form*, a norm with its term: `jams` and `jammed` are two
 forms of the term `jam`.
+
+A term's *kind* is `CONTENT`, `STOP_WORD` or a minor stop word, such as `not`. A minor one has
+postings, but adds nothing to a text's length or vector. `narrowed` stores arrays of integers in
+smaller types, and `widened` reads them back.
 """
 
 from collections.abc import Mapping, Sequence
@@ -64,6 +68,7 @@ class InvertedIndex:
         """The flag by which this index knows a stop word."""
 
     def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle only what the constructor takes, and nothing that is cached."""
         return InvertedIndex, (self.knowledge, self.stop_words, dict(self.arrays))
 
     def __len__(self) -> int:
@@ -90,7 +95,7 @@ class InvertedIndex:
 
     def extended(self, texts: Sequence[str], workers: int | None = None) -> "InvertedIndex":
         """The index of these texts too, without reading the others again."""
-        expect(sum(map(len, texts)))
+        expect(sum(map(len, texts)))  # A long job has its kernels compiled from the start.
         words = self.words.extended(self.new_reader(), self.stopped, texts, workers)
         return self.of_words(words, workers)
 
@@ -103,7 +108,7 @@ class InvertedIndex:
 
     @cached_property
     def postings(self) -> Postings:
-        """The texts of each term. A stop word has none, unless it is in `MINOR_WORDS`."""
+        """The texts of each term. A stop word has none, unless it is a minor one."""
         arrays = self.arrays
         starts = widened(arrays, "term_starts", np.int64)
         texts = widened(arrays, "texts")
@@ -120,6 +125,7 @@ class InvertedIndex:
         return widened(self.arrays, "lengths")
 
     def saturation(self, parameters: Parameters) -> Saturation:
+        """BM25's parameters and the texts' mean length: what turns uses into an impact."""
         return _saturation(self.lengths, parameters)
 
     def term_weights(self, parameters: Parameters) -> Array:
@@ -136,11 +142,12 @@ class InvertedIndex:
         words = self.words
         starts, texts, _, _ = self.postings
         postings = [texts[starts.item(term) : starts.item(term + 1)] for term in terms]
-        # Only the texts of the two rarest terms are candidates. Stop words have no postings, so if
-        # there is no other term, every text is one.
+        # Only the texts that have both of the two rarest terms are read. Stop words have no
+        # postings, so if there is no other term, every text is read.
         postings = sorted(filter(len, postings), key=len) or [np.arange(len(self), dtype=np.int32)]
         rarest = postings[0]
         next_rarest = postings[min(1, len(postings) - 1)]
+        # The kernel seeks `keys` in a row among the tokens, each taken as its norm or as its term.
         key_of_form = words.word_of_form if norms else words.term_of_form
         keys = np.array(norms or terms, np.int32)
         matching_texts = np.empty(len(rarest), np.int32)
@@ -171,6 +178,7 @@ def term_weights(count: int, frequencies: Array, uses: Array, parameters: Parame
     """
     weights: Array = np.log1p((count + 0.5 - frequencies) / (frequencies + 0.5))
     if parameters.burstiness:
+        # The constants smooth the ratio for rare terms.
         weights *= ((uses + 1.5) / (frequencies + 1.0)) ** parameters.burstiness
     return weights
 
@@ -193,12 +201,12 @@ def _inverted(words: CorpusWords, workers: int | None, parameters: Parameters) -
     parts = split_by_cost(texts.starts, token_count // threads + longest)
 
     # First count each term in each part.
-    lengths = np.empty(len(words), np.int32)
+    lengths = np.empty(len(words), np.int32)  # `count` fills in those of its texts.
 
     def count(part: slice) -> Array:
         """Two rows: how many of these texts have each term, and how often."""
         counts = np.zeros((2, term_count), np.int64)
-        last_text = np.full(term_count, -1, np.int32)
+        last_text = np.full(term_count, -1, np.int32)  # Where each term was last seen, if at all
         steps = 4 * token_count
         count_terms(texts, part.start, part.stop, last_text, *counts, lengths, steps=steps)
         return counts
@@ -207,11 +215,12 @@ def _inverted(words: CorpusWords, workers: int | None, parameters: Parameters) -
     frequencies = part_frequencies.sum(axis=0)
     total_uses = part_uses.sum(axis=0)
     weights = term_weights(len(words), frequencies, total_uses, parameters)
-    weights *= texts.kind_of_term == CONTENT
+    weights *= texts.kind_of_term == CONTENT  # Stop words get no value in the texts' vectors.
     saturation = _saturation(lengths, parameters)
 
     # Then each part writes its postings of a term after those of the earlier parts.
     term_starts = starts_of(frequencies * (texts.kind_of_term != STOP_WORD))
+    # For each part and term: where that part's postings of the term start.
     part_starts = term_starts[:-1] + part_frequencies.cumsum(axis=0) - part_frequencies
     posting_count = term_starts[-1]
     postings = Postings(
@@ -225,7 +234,9 @@ def _inverted(words: CorpusWords, workers: int | None, parameters: Parameters) -
     vector_lengths = np.empty(len(words), np.float32)
 
     def post(number: int) -> None:
+        """Write one part's postings, and its texts' `values` and `vector_lengths`."""
         part = parts[number]
+        # The kernel's working memory, for one text at a time.
         tallies = np.zeros(term_count, np.int64)
         unscaled = np.empty(longest)
         post_terms(

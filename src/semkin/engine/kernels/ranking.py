@@ -8,6 +8,10 @@ answered in two steps.
 - Reranking: the first hits gain a bonus for each *pair*, which is two neighbouring words of the
   query that the text has side by side too. They gain another for being like the very best hits,
   the *leaders*. That is a kind of pseudo-relevance feedback.
+
+A *typed* term is one of the query's own words. A *block* is a stretch of consecutive texts. The
+*lift* is a bonus for a query of one word, which keeps the texts that have it above those that have
+only its relatives. `unsigned` marks an index as not negative, which makes compiled code faster.
 """
 
 from typing import NamedTuple
@@ -20,14 +24,16 @@ from semkin.engine.kernels.indexing import CONTENT, UNIT
 TYPED, RESPELT, RELATED, MINOR = range(4)
 """The roles of a term: the query's own word, another spelling, a relative such as a synonym.
 
-A minor term adds to the score of a hit, but makes no text a hit.
+A minor term, such as `not`, adds to the score of a hit, but makes no text a hit. The roles are in
+order, the best first, and the code compares them by number.
 """
 
 LEADERS = 4
 _LANE_BITS = 16
 """One integer holds a term's values in the vectors of all leaders, each in a *lane* of its bits.
 
-So one multiplication and one addition serve the dot products with all of them.
+So one multiplication and one addition serve the dot products with all of them. A dot
+product is about `UNIT` squared at most, which fits in 15 bits, so no lane overflows into the next.
 """
 _LANE_MASK = (1 << _LANE_BITS) - 1
 _IS_TYPED = 1 << 15
@@ -35,9 +41,12 @@ _IS_TYPED = 1 << 15
 _LEAST_SCORE = 1e-30
 """The score of an empty place in the heap. It keeps out the texts whose sum is 0."""
 _ROUNDING_MARGIN = 0.9999
-"""Sums are in single precision, and so may come out a little above their bound."""
+"""Sums are in single precision, and so may come out a little above their bound.
+
+So a bound rules texts out only if it is below this share of the heap's worst score.
+"""
 _COST_OF_A_SCATTERED_WRITE = 16
-"""In writes to neighbouring places."""
+"""One write to a random place in an array takes as long as so many writes in a row."""
 
 
 class Entries(NamedTuple):
@@ -88,7 +97,7 @@ class Scratch(NamedTuple):
     followers: Array
     """The typed term that follows it in the query, plus 1 so that 0 is none."""
     stamps: Array
-    """The last hit in which its follower was found after it, plus 1. So a hit has a pair once."""
+    """The rank, from 1, of the last hit that had its pair, so that no hit gains twice for it."""
     lanes: Array
     """Its values in the leaders' vectors, and the flag `_IS_TYPED`."""
 
@@ -121,7 +130,7 @@ def _gather_terms(entries: Entries, lists: In, weights: Out, terms: Out, roles: 
     for number in lists:
         for entry in range(starts[number], starts[number + 1]):
             term = entry_terms[entry]
-            if not weights[term]:
+            if not weights[term]:  # Weights start as 0, so the term is new.
                 terms[count] = term
                 roles[term] = MINOR
                 count += 1
@@ -142,7 +151,8 @@ def _add_postings(
 ) -> int:
     """Add a term's postings from `first` on to the sums of the block that starts at text `base`.
 
-    Returns the first posting that lies past the block, or `last`, where the postings end.
+    Each adds `lift + weight * impact`. The postings are in the order of their texts, so this stops
+    at the first that lies past the block, and returns it, or else `last`, where the postings end.
     """
     entry = first
     end = base + len(sums)
@@ -160,7 +170,7 @@ def _offer_to_heap(
 
     A sum that reaches the heap's worst is set to 0, so that no other term offers that text again.
     """
-    floor = heap_scores[0]
+    floor = heap_scores[0]  # The heap's worst is on top.
     for entry in range(len(texts)):
         text = texts[entry]
         score = sums[unsigned(text - base)]
@@ -178,13 +188,17 @@ def _sum_and_select(
     """Sum each text's score for `terms`, and keep the best texts in the heap of `room`.
 
     The texts are taken in blocks, so that their sums stay in the cache. A text gains `lift` for
-    each typed or respelt term that it has. `postings` and `runs` are as in `rank_texts`.
+    each typed or respelt term that it has. `terms` come heaviest first. `postings` and `runs`
+    are as in `rank_texts`.
     """
     starts, posted, impacts = postings
     run_starts, run_posted, run_impacts = runs
     sums, weights, roles, _, _, _ = scratch
     _, firsts, stops, ends, texts, scores, _ = room
     index_term_count = len(starts) - 1
+    # Set each term's stop to its first posting, where the first block will start. Impacts are below
+    # 1, so no text scores more than all weights and lifts together. If there is a lift, at most one
+    # term is typed, and the sum starts with that term's lift.
     highest_score = lift
     postings_left = 0
     for place in range(len(terms)):
@@ -213,7 +227,8 @@ def _sum_and_select(
             )
             touched += stops[place] - first
 
-        # Offer each term's texts. One that has none of the earlier terms scores `bound` at most.
+        # Offer each term's texts to the heap. A text that no earlier term offered lacks those
+        # terms, and so scores `bound` at most.
         bound = highest_score
         for place in range(len(terms)):
             if bound < scores[0] * _ROUNDING_MARGIN:  # The other terms together are too light.
@@ -243,7 +258,7 @@ def _sum_and_select(
 def _link_typed_terms(entries: Entries, lists: In, followers: Out, lanes: Out) -> None:
     """Flag the query's typed terms in `lanes`, and note in `followers` which comes after which."""
     starts, terms, _, roles = entries
-    previous = -1
+    previous = -1  # No typed term yet
     for number in lists:
         for entry in range(starts[number], starts[number + 1]):
             if roles[entry] == TYPED:
@@ -259,7 +274,7 @@ def _mark_leaders(vectors: Vectors, leaders: In, lanes: Out, sign: int) -> None:
     """Add the leaders' vectors to the lanes of their terms or, if `sign` is -1, take them out."""
     starts, tokens, term_of_form, _, values, _ = vectors
     for lane in range(len(leaders)):
-        factor = sign << _LANE_BITS * lane
+        factor = sign << _LANE_BITS * lane  # Multiplying by this shifts a value into the lane.
         text = leaders[lane]
         for token in range(unsigned(starts[text]), unsigned(starts[text + 1])):
             lanes[unsigned(term_of_form[unsigned(tokens[token])])] += factor * values[token]
@@ -284,7 +299,7 @@ def _rerank(
     for place in range(len(texts)):
         # One pass over a hit's tokens finds its dot products with the leaders, and its pairs.
         text = texts[place]
-        products = 0
+        products = 0  # A dot product in each lane
         weight_of_pairs = 0.0
         stop = starts[text + 1]
         for token in range(starts[text], stop):
@@ -298,6 +313,7 @@ def _rerank(
                 if following < stop and term_of_form[tokens[following]] + 1 == followers[term]:
                     stamps[term] = place + 1
                     weight_of_pairs += min(weights[term], weights[followers[term] - 1])
+        # Add up the hit's capped cosines with the leaders, weighted by their votes.
         likeness = 0.0
         for lane in range(leader_count):
             scale = shrinking[text] * shrinking[texts[lane]] / (UNIT * UNIT)
@@ -331,6 +347,7 @@ def _sort_heap(texts: Out, scores: Out) -> int:
     for last in range(len(texts) - 1, -1, -1):
         text = texts[0]
         score = scores[0]
+        # The heap shrinks by its last place, and its worst text moves there.
         replace_worst(texts, scores, last, texts[last], scores[last])
         texts[last] = text
         scores[last] = score
@@ -358,7 +375,8 @@ def rank_texts(
     Query `q` has the lists `all_lists[query_starts[q] : query_starts[q + 1]]` of `entries`.
     `postings` has a row for each term, with its texts and their impacts, which are below 1. `runs`
     has the same for the terms that are numbered after those, which stand for several words in a
-    row. `allowed` is a mask of the texts, or empty for all of them.
+    row. `allowed` is a mask of the texts, or empty for all of them. The two results are flat, with
+    their rows end to end.
     """
     _, weights, roles, followers, stamps, lanes = scratch
     all_terms, _, _, _, texts, scores, votes = room
@@ -374,6 +392,7 @@ def rank_texts(
             weight_of_relatives += weights[term] * (roles[term] == RELATED)
         # Texts that have a query's only word stand above all that have just its relatives.
         lift = weight_of_relatives if typed_count <= 1 else 0.0
+        # Empty the heap.
         for place in range(len(texts)):
             texts[place] = -1
             scores[place] = _LEAST_SCORE
@@ -384,7 +403,7 @@ def rank_texts(
         if depth and typed_count > 1:
             _link_typed_terms(entries, lists, followers, lanes)
             _rerank(vectors, reranking, scratch, texts[:depth], scores[:depth], votes)
-        for term in terms:
+        for term in terms:  # The next query needs these to be 0 again.
             weights[term] = 0
             followers[term] = 0
             stamps[term] = 0

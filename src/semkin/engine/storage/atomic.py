@@ -25,11 +25,16 @@ _ENDING_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if ha
 _MOST_LINKS = 40
 """The longest chain of symbolic links that Linux follows."""
 _DRAFT_NAME = re.compile(r"\.semkin-[0-9a-f]{12}(?!.*\.old$)(\..*)?")
-"""A name that ends in `.old` is no draft: Windows set that file aside, and it may have no copy."""
+"""A name that ends in `.old` is no draft, and is never removed here.
+
+On Windows, `mapping.replace` gives such a name to a target that is in use. After a crash, that may
+be the target's only copy.
+"""
 _SECONDS_TO_START_WRITING = 3600
 """Where a lock cannot tell whether a draft is in use, one unchanged for this long is abandoned."""
 _drafts: dict[Path, int] = {}
-"""The drafts being written, each with its process id: a forked child must leave its parent's."""
+"""The drafts being written, each with its process id, so that a forked child removes only its own.
+"""
 
 
 @contextmanager
@@ -61,7 +66,7 @@ def replacing(
             writing = _renaming(target.resolve())
         with writing as draft:
             yield draft
-    except BrokenPipeError:
+    except BrokenPipeError:  # The reader has left, which is no fault of the file.
         raise
     except OSError as error:
         raise FileError.at(path, f"cannot be written: {error.strerror or error}") from error
@@ -94,7 +99,8 @@ def _renaming(target: Path) -> Iterator[Path]:
 def _copying(suffix: str, target: Path | int) -> Iterator[Path]:
     """Yield a draft in the temporary folder, and then copy its bytes to a file or a descriptor.
 
-    A descriptor is written from where it stands. Opening it by name would empty its file.
+    A descriptor is written to directly, at its present offset, since opening it again by a name
+    such as `/dev/stdout` would empty its file.
     """
     from tempfile import gettempdir
 
@@ -108,7 +114,7 @@ def _copying(suffix: str, target: Path | int) -> Iterator[Path]:
 
 
 def _descriptor(path: Path) -> int | None:
-    """The open file that a name such as `/dev/stdout` or `/dev/fd/3` stands for."""
+    """The file descriptor that a name such as `/dev/stdout` or `/dev/fd/3` stands for, or None."""
     for _ in range(_MOST_LINKS):
         if path.name.isdecimal() and path.parent.resolve() == Path("/dev/fd").resolve():
             return int(path.name)
@@ -149,8 +155,13 @@ def _draft(folder: Path, suffix: str, mode: int) -> Iterator[Path]:
 
 @contextmanager
 def _claimed(draft: Path) -> Iterator[bool]:
-    """Lock a draft, and say whether that worked. The system unlocks it when a process dies."""
-    # Windows has no `flock`, so age decides. There, a file that is being written cannot be deleted.
+    """Lock a draft for the block, and yield whether that worked.
+
+    A writer does so to mark its draft as in use, and a cleaner to learn whether it is abandoned.
+    The system unlocks it when a process dies.
+    """
+    # Windows has no `flock`, so an old draft counts as abandoned. That is safe, since a file that
+    # is being written cannot be deleted there.
     if sys.platform == "win32":
         yield _is_old(draft)
         return
@@ -170,7 +181,10 @@ def _is_old(draft: Path) -> bool:
 
 
 def _remove_abandoned_drafts(folder: Path) -> None:
-    """Remove the drafts of killed processes. An empty one may be too new to have its lock yet."""
+    """Remove the drafts of killed processes.
+
+    An empty draft may be too new to have its lock yet, so it stays until it is old.
+    """
     with suppress(OSError), os.scandir(folder) as entries:
         for entry in entries:
             if _DRAFT_NAME.fullmatch(entry.name) and entry.is_file(follow_symlinks=False):

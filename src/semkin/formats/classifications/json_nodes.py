@@ -5,6 +5,10 @@ or a *map*, whose keys are the names of concepts, as in `{"dog": {"puppy": {}}}`
 is what it holds, such as the label, whatever its key is called. A *link key* holds a record's
 children, its parents or its path. `find_nodes` takes off any wrapper around the tree, and walks it
 level by level. `json_trees.py` makes a taxonomy of the nodes.
+
+A record is *named* if it has an id, a label or a description. A *plain* value is a text or a
+number. A *wrapper* is an outer object that is no concept, such as `{"version": 2, "data": ...}`.
+`name_key` reduces a key to the spelling by which it is compared with the known ones.
 """
 
 import re
@@ -43,6 +47,7 @@ ROLES = {
 _MOST_FIELDS = 200
 """An object with so many keys is a map."""
 _WRAPPERS = ("data", "tree", "taxonomy", "taxonomies", "hierarchy", "verticals", *_CHILDREN)
+"""Keys under which a wrapper often holds the tree."""
 # Keys that describe the file, and are no part of its tree.
 _OF_A_RELEASE = re.compile(r"[vV]ersion$|^(?:\$schema|date|license|source|status|count|meta\w*)$")
 NAMING = ("id", "label")
@@ -74,6 +79,7 @@ class Node:
 def roles_of(keys: tuple[str, ...]) -> dict[str, str]:
     """The key that fills each role, such as `{"label": "name"}` for the keys `name` and `size`."""
     ranked = sorted((ROLES[name_key(key)], key) for key in keys if name_key(key) in ROLES)
+    # A later entry overwrites an earlier one, so the key of the lowest rank is put last.
     return {role: key for (role, _), key in reversed(ranked)}
 
 
@@ -96,7 +102,7 @@ def as_cell(value: Any) -> str:
 
 
 def _fields_of(value: dict[str, Any]) -> dict[str, str]:
-    """As `roles_of`, for an object that may be a huge map."""
+    """As `roles_of`, but an object with very many keys is a map, and has no roles."""
     return roles_of(tuple(value)) if len(value) < _MOST_FIELDS else {}
 
 
@@ -127,6 +133,7 @@ def _link_key(value: dict[str, Any]) -> str | None:
 
 
 def _holds_nodes(value: Any) -> bool:
+    """Whether a value is a list or an object that is not empty, and so may hold concepts."""
     return isinstance(value, list | dict) and bool(value)
 
 
@@ -143,7 +150,10 @@ def _lists_ids(value: Any) -> bool:
 
 
 def find_nodes(file: str, document: Any, notes: list[str]) -> list[Node]:
-    """Every concept of a document, each after the one that holds it."""
+    """Every concept of a document, each after the one that holds it.
+
+    Warnings, such as of the keys that were left `unread`, are added to `notes`.
+    """
     unread: set[str] = set()
     top = _unwrapped(document, unread)
     is_map = isinstance(top, dict) and not _is_named_record(top)
@@ -153,6 +163,7 @@ def find_nodes(file: str, document: Any, notes: list[str]) -> list[Node]:
     keys_are_fields = _link_keys_are_fields(file, top, notes)
 
     def is_record(value: dict[str, Any], parent: int, name: str) -> bool:
+        """Whether an object is a record, and not a map. `parent` and `name` are as in `Node`."""
         if _is_named_record(value):
             return True
         if value is top:
@@ -173,14 +184,17 @@ def find_nodes(file: str, document: Any, notes: list[str]) -> list[Node]:
                 record_positions.append(len(nodes))
                 nodes.append(Node(parent, name, value, values))
             elif isinstance(value, dict | list):
+                # A map or a list under a key is the concept of that name, and holds its members.
+                # With no key it is no concept, and its members go to its parent.
                 if name:
                     nodes.append(Node(parent, name))
                 holder = len(nodes) - 1 if name else parent
                 next_level += ((holder, key, inner) for key, inner in _members(value))
             elif name:  # Beside a name, a text is that concept's title.
                 nodes.append(Node(parent, name, values={"label": value}))
-            elif text := as_cell(value):
+            elif text := as_cell(value):  # A text under no key is a concept's name.
                 nodes.append(Node(parent, text))
+        # Which key holds a record's children is decided for the whole level at once.
         keys = children_keys.of([nodes[position] for position in record_positions])
         for position, key in zip(record_positions, keys, strict=True):
             if key:
@@ -209,8 +223,9 @@ def _unwrapped(document: Any, unread: set[str]) -> Any:
     The keys of a wrapper's other lists and objects are added to `unread`.
     """
     while isinstance(document, dict) and (keys := _wrapper_keys(document)):
+        # The largest candidate is taken for the tree.
         key = max(keys, key=lambda key: len(document[key]))
-        if key.isdecimal():  # The records of each level, under its number
+        if key.isdecimal():  # `{"1": [...], "2": [...]}` has a list of records for each level.
             return [record for key in keys for record in document[key]]
         others = (other for other in document if other != key and _holds_nodes(document[other]))
         unread.update(other for other in others if not _OF_A_RELEASE.search(other))
@@ -240,6 +255,8 @@ def _wrapper_keys(document: dict[str, Any]) -> list[str]:
     # A wrapper's key needs such a sign, or records: beside `men` and `women`, `children` is a name.
     if named and (has_plain_facts or stands_alone or has_records):
         return named
+    # Under any other key, the tree is a list of records with ids or parents, or else whatever
+    # stands beside facts about the file.
     if with_ids and (facts or len(holders) == 1):
         return with_ids
     return holders if has_plain_facts else []
@@ -278,8 +295,10 @@ def _link_keys_are_fields(file: str, top: Any, notes: list[str]) -> bool:
         if has_names and value is not top and (link or not link_above):
             map_count += 1
         pending += ((inner, link if key == link else link_above) for key, inner in value.items())
-    if not keys.isdisjoint(listed):
+    if not keys.isdisjoint(listed):  # What a link key lists is a key elsewhere.
         return True
+    # The commonest link key must win the vote with two votes or more. One vote is enough if there
+    # is none against and a link key lists something, but that gets a warning.
     ((link, use_count),) = sole_uses.most_common(1) or [("", 0)]
     if use_count == 1 and not map_count and listed:
         notes.append(warned(f"{file}: took {link!r} as a field, and not as a concept's name"))
@@ -292,6 +311,7 @@ def _may_be_a_name(key: str, value: dict[str, Any]) -> bool:
     if isinstance(value[key], str | int | float) or _CROSS_REFERENCE.fullmatch(name_key(key)):
         return False
     role, _ = ROLES.get(name_key(key), ("", 0))
+    # A list under a key such as `parents` or `synonyms` is a field's value, and no children.
     return isinstance(value[key], dict) or role not in ("parents", "synonyms")
 
 
@@ -327,15 +347,19 @@ class _ChildrenKeys:
         """
         if not records:
             return []
+        # For each record: its known key for children or None, and its other keys that list records.
         known = [roles_of(tuple(node.record)).get("children") for node in records]
         lists = [self._lists(node) for node in records]
         for key, others in zip(known, lists, strict=True):
             self._outranked.update(others if key else ())
+        # If any record has children under a known key, the level uses known keys. Otherwise one
+        # unknown key is chosen for all.
         if any(node.values.get("children") for node in records):
             keys = [None if key in self._outranked else key for key in known]
         else:
             key = self._publishers_key(_defining_keys(records, lists))
             keys = [key if key in node.record else None for node in records]
+        # Note the keys that might have held children, and were not chosen.
         for node, key, known_key, others in zip(records, keys, known, lists, strict=True):
             self._unread.update(set(others) - {key})
             if known_key and known_key != key and node.record[known_key]:
@@ -344,7 +368,10 @@ class _ChildrenKeys:
         return keys
 
     def _lists(self, node: Node) -> list[str]:
-        """The record's keys, other than its known fields, that list records like itself."""
+        """The record's keys, other than its known fields, that list records like itself.
+
+        To be alike, the first of them must have an id if this record has, and likewise a label.
+        """
         roles = roles_of(tuple(node.record))
         naming = roles.keys() & NAMING
         return [
@@ -355,10 +382,10 @@ class _ChildrenKeys:
         ]
 
     def _publishers_key(self, keys: set[str]) -> str | None:
-        """Which of these unknown keys holds the children.
+        """Which of these unknown keys, coined by the file's publisher, holds the children, if any.
 
         It is the key that the level above used. Failing that, the publisher may have a new key for
-        each level, such as `divisions` under `sections`.
+        each level, such as `divisions` under `sections`. Several such candidates are an error.
         """
         above = self._used[-1] if self._used else set()
         if keys & above:

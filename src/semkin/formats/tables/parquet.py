@@ -1,7 +1,12 @@
 """Parquet files and folders of them, in and out.
 
 pandas describes its index and the types of its columns in the file's metadata, as its developer
-guide sets out under "Storing pandas DataFrame objects in Apache Parquet format".
+guide sets out under "Storing pandas DataFrame objects in Apache Parquet format". *Index*
+here is pandas' word for the labels of the rows. The metadata's `index_columns` has an entry for
+each *level* of it: the name of a column, or a dict for a range of numbers, which has no column.
+
+`reporting` turns Arrow's errors into ours. `check_unpacked_size` refuses a file that would unpack
+to far more than its size.
 """
 
 import json
@@ -66,7 +71,9 @@ def folder_rows(folder: StrPath) -> TypedRows:
     source = display_name(folder)
     with reporting(source, _UNREADABLE):
         parts = dataset.dataset(folder, format="parquet", partitioning="hive")
-        if any(re.search(r"=0\d", file) for file in parts.files):  # A number would lose the zero.
+        # Arrow would read `zip=01234` as a number and lose the zero. If a folder has such a name,
+        # all the folders' values are read as strings.
+        if any(re.search(r"=0\d", file) for file in parts.files):
             keys = pa.schema([(name, pa.string()) for name in parts.partitioning.schema.names])
             as_strings = dataset.partitioning(keys, flavor="hive")
             parts = dataset.dataset(folder, format="parquet", partitioning=as_strings)
@@ -80,7 +87,8 @@ def folder_rows(folder: StrPath) -> TypedRows:
     names = parts.schema.names
 
     def batches(most_rows: int) -> Iterator[pa.RecordBatch]:
-        # Arrow's own scanner would read on through a whole file while we work on one batch.
+        # Each file is opened here, since Arrow's own scanner would read on through a whole file
+        # while we work on one batch.
         for part in parts.get_fragments():
             folder_values = dataset.get_partition_keys(part.partition_expression)
             with _open(part.path) as parquet:
@@ -97,14 +105,21 @@ def folder_rows(folder: StrPath) -> TypedRows:
 
 
 def _open(file: str | IO[bytes]) -> pq.ParquetFile:
-    """By default, Arrow would read each group of rows whole, and that may be the whole file."""
+    """Open a file to be read through a small buffer.
+
+    By default, Arrow would read each group of rows whole, and that may be the whole file.
+    """
     return pq.ParquetFile(file, buffer_size=_BUFFER_BYTES, pre_buffer=False)
 
 
 def _in_schema(
     batch: pa.RecordBatch, schema: pa.Schema, folder_values: dict[str, Any]
 ) -> pa.RecordBatch:
-    """A batch of one file, with the columns of the whole folder. One that it lacks is null."""
+    """A batch of one file, with the columns of the whole folder.
+
+    `folder_values` fills the columns that come from the file's path, as `year` from `year=2024`.
+    Any other column that the file lacks is null.
+    """
     columns = []
     for field in schema:
         if field.name in folder_values or field.name not in batch.schema.names:
@@ -159,10 +174,12 @@ def _stored_index(metadata: Any, names: list[str]) -> str | None:
 
 
 def write_parquet(out: BinaryIO, names: list[str], chunks: Iterator[Sequence[Any]]) -> None:
+    """Write a table that comes in chunks, each a list of columns. The first one sets the types."""
+
     def batch(columns: Sequence[Any]) -> pa.RecordBatch:
         return pa.RecordBatch.from_arrays(list(map(_as_array, columns)), names)
 
-    first: Sequence[Any] = next(chunks, [[]] * len(names))
+    first: Sequence[Any] = next(chunks, [[]] * len(names))  # With no chunk, the columns are empty.
     batches = map(batch, chain([first], chunks))
     first_batch = next(batches)
     schema = first_batch.schema.with_metadata(_kept_metadata(names, first))
@@ -172,7 +189,10 @@ def write_parquet(out: BinaryIO, names: list[str], chunks: Iterator[Sequence[Any
 
 
 def _kept_metadata(names: list[str], columns: Sequence[Any]) -> dict[str, str]:
-    """What pandas said of the columns that are passed on, so that it reads them back alike."""
+    """pandas' metadata for the columns that are copied from an input under their own names.
+
+    With it, pandas reads those columns back with the types and the index that they had.
+    """
     kept = {
         name: column.pandas_metadata
         for name, column in zip(names, columns, strict=True)
@@ -180,12 +200,15 @@ def _kept_metadata(names: list[str], columns: Sequence[Any]) -> dict[str, str]:
     }
     if not kept:
         return {}
+    # Each column carries the metadata of its whole input. Take the first, and cut it down.
     metadata = dict(next(iter(kept.values())))
     levels = metadata.get("index_columns", ())
     described = metadata.get("columns", ())
     metadata["index_columns"] = [name for name in levels if isinstance(name, str) and name in kept]
     metadata["columns"] = [column for column in described if column.get("field_name") in kept]
-    metadata["column_indexes"] = []  # The added columns' names are text, whatever the others are.
+    # This gives the type of the columns' names. It is cleared, since the names that we add are text
+    # even where the input's were numbers.
+    metadata["column_indexes"] = []
     return {"pandas": json.dumps(metadata)}
 
 

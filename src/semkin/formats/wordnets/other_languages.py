@@ -2,6 +2,7 @@
 
 A lexicon names its synsets by *keys*: WordNet 3.0's offsets, such as `n02084071`, or ids in the
 interlingual index, such as `i46360`. Either is translated into the ids that the wordnet has.
+The interlingual index is a numbering of concepts that the wordnets of many languages share.
 """
 
 import re
@@ -24,8 +25,9 @@ from semkin.taxonomy.source import Senses
 # in this order: adjectives, adverbs, verbs and nouns.
 _INDEX_ORDER = "arvn"
 _OFFSET_ID = re.compile(r"[arvn]\d{8}")
-# The prefixes of the arrays that hold for the default language only: texts are read in it, and
-# derived arrays are numbered by its words, except those that come from the graph alone.
+# A taxonomy is a set of named arrays. Those with these prefixes are dropped when its default
+# language changes: the texts would be taken to be in the new one, and the derived arrays are
+# numbered by the old one's words. Those that are derived from the graph alone stay.
 _OF_ONE_LANGUAGE = ("definitions/", "examples/", "labels/", "derived/")
 _DERIVED_FROM_THE_GRAPH = ("derived/ancestry/", "derived/ic-")
 
@@ -85,9 +87,13 @@ class _ForAnyLanguage(Mapping[str, Array]):
 
 
 def _pool(pooled: Senses, lexicon: ExternalLexicon, knowledge: KnowledgeBase) -> list[str]:
-    """Add the lexicon's senses, in the taxonomy's numbering, and return the notes."""
+    """Add the lexicon's senses to `pooled`, with the taxonomy's numbers for their concepts.
+
+    A sense whose concept the taxonomy lacks is left out. Returns notes for the user.
+    """
     concepts = _concepts(knowledge, lexicon.keys)
     senses = lexicon.senses
+    # So far a sense's concept is a position in `lexicon.keys`.
     concept_of_sense = concepts[np.array(senses.concepts, np.int64)]
     kept = np.flatnonzero(concept_of_sense >= 0).tolist()
     if not kept:
@@ -97,6 +103,7 @@ def _pool(pooled: Senses, lexicon: ExternalLexicon, knowledge: KnowledgeBase) ->
         )
     pooled.words += [senses.words[sense] for sense in kept]
     pooled.concepts += concept_of_sense[kept].tolist()
+    # A lexicon may have no ranks or no tag counts. Its senses then all rank first, or count 0.
     ranks = senses.ranks
     counts = senses.counts
     pooled.ranks = [*(pooled.ranks or ()), *(ranks[sense] if ranks else 1 for sense in kept)]
@@ -114,6 +121,7 @@ def _concepts(knowledge: KnowledgeBase, keys: list[str]) -> Array:
     """
     if not knowledge.is_wordnet:
         return np.full(len(keys), -1)
+    # A lexicon's keys are all of one kind, so the first one tells which.
     if not keys or not _OFFSET_ID.fullmatch(keys[0]):
         found = find_concepts(knowledge, keys)
         if (found >= 0).any() or not _has_princeton_ids(knowledge):
@@ -128,17 +136,20 @@ def _concepts(knowledge: KnowledgeBase, keys: list[str]) -> Array:
 
 def _interlingual_index() -> dict[str, str]:
     """WordNet 3.0's id for each interlingual id."""
+    # The ids are sorted already, so within a part of speech this stable sort leaves them by offset.
     ids = sorted(_ids(embedded()), key=lambda name: _INDEX_ORDER.index(name[0]))
     return {f"i{number}": name for number, name in enumerate(ids, 1)}
 
 
 def _ids(knowledge: KnowledgeBase) -> list[str]:
+    """The concepts' ids, in sorted order. They come first among the strings that name concepts."""
     return knowledge.keys[: knowledge.graph.concept_count]
 
 
 def _has_princeton_ids(knowledge: KnowledgeBase) -> bool:
     """Whether the concepts have the ids of WordNet 3.0.
 
-    The fingerprint alone is too strict, since copies of 3.0 mend its one cycle in different ways.
+    An equal fingerprint, a hash of the taxonomy, settles it quickly. Otherwise the ids are
+    compared, since copies of 3.0 mend its one cycle in different ways, and so differ in that hash.
     """
     return knowledge.fingerprint == embedded().fingerprint or _ids(knowledge) == _ids(embedded())

@@ -8,7 +8,11 @@ A *fact* is a named number about the subsumer: its `depth`, its `min_depth` (the
 a root), the `group_depth` (the greatest in its part of speech or namespace), or its hops from each
 concept. `KeySearch` makes a key from an ancestor's *gain*, the part that does not depend on the
 pair, plus the hops from each concept times the `Weights`. The key 0 means no common ancestor.
-A field's `unit` is the value of its lowest bit, and its `top` the most that it can hold.
+A field's `unit` is the value of its lowest bit, and its `top` the most that it can hold. A field
+that is not needed has no bits, and reads as 0.
+
+Nodes are numbered in the order of their ids, with virtual roots last. Those from `first_join` on
+are *joins*: virtual parents of separate roots, which count only where nothing else is shared.
 """
 
 from abc import ABC, abstractmethod
@@ -33,7 +37,10 @@ _REMEMBERED_ANCESTORS = 1 << 18
 
 
 class KeyLayout(ABC):
-    """How one rule's keys are made and read. They hold only the facts that a formula has `used`."""
+    """How one rule's keys are made and read. They hold only the facts that a formula has `used`.
+
+    Only a `directed` formula needs to know which concept has which hops.
+    """
 
     search: KeySearch
 
@@ -53,8 +60,8 @@ class ByHops(KeyLayout):
 
     The fields, from the highest bits down (`nearest` swaps `level` and `closeness`):
 
-    - `is_real`: 0 for the virtual parent of separate roots, so that any real ancestor beats it.
-    - `level`: the ancestor's depth.
+    - `is_real`: 0 for a join, so that any other ancestor beats it.
+    - `level`: the ancestor's `depth`, or for `nearest` its `min_depth`.
     - `closeness`: the field's top less the hops from both sides. It is never 0, so nor is a key.
     - `far`: the hops from the side that has more.
     - `group`: which of the distinct values of `group_depth` the ancestor has.
@@ -69,14 +76,16 @@ class ByHops(KeyLayout):
         self._facts = facts
         self._max_depth = graph.max_depth
         self._level_fact = "depth" if rule == "deepest" else "min_depth"
-        has_joins = graph.first_join < graph.node_count  # Virtual parents are numbered last.
-        self._most_hops = graph.max_depth + has_joins
+        has_joins = graph.first_join < graph.node_count
+        self._most_hops = graph.max_depth + has_joins  # A join adds a hop, but no depth.
         self._last_node = graph.node_count - 1
+        # Any fact that has no field of its own is looked up by the ancestor's number.
         with_node = bool(used - HOP_FACTS - {self._level_fact, "group_depth"})
         self._group_depths = np.zeros(1, np.int64)
         group = np.zeros(1, np.int64)
         if "group_depth" in used:
             self._group_depths, group = np.unique(facts("group_depth"), return_inverse=True)
+        # The two deciding fields, the higher first, each with its largest value.
         order = {"level": graph.max_depth, "closeness": 2 * self._most_hops + 1}
         if rule == "nearest":
             order = dict(reversed(order.items()))
@@ -121,6 +130,7 @@ class ByHops(KeyLayout):
             return self._group_depths.take(field["group"].read(keys))
         if fact not in HOP_FACTS:
             return self._facts(fact).take(self.read("node", keys))
+        # The fact is one of hops. They are 0 where there is no common ancestor.
         hops = np.where(keys > 0, field["closeness"].top - field["closeness"].read(keys), 0)
         if fact == "hops":
             return hops
@@ -149,6 +159,7 @@ class ByHops(KeyLayout):
             + group * field["group"].unit
             + a_is_far * field["a_is_far"].unit
         )
+        # No concept lies deeper than the taxonomy goes, which limits `level + far`.
         can_occur = (near <= far) & (level + far <= self._most_hops)
         possible: Array = keys[np.broadcast_to(can_occur, keys.shape)]
         return possible
@@ -168,6 +179,7 @@ class ByRank(KeyLayout):
         graph = knowledge.graph
         nodes = np.arange(graph.node_count)
         merit = facts("ic") if rule == "informative" else -facts("height")
+        # `lexsort` sorts by its last array first, so joins come below all other nodes.
         worst_first = np.lexsort((-nodes, graph.depth, merit, nodes < graph.first_join))
         self._facts = facts
         self._node_of = np.concatenate([[0], worst_first])  # Rank 0 stands for no ancestor.
@@ -205,6 +217,7 @@ class ByValue(KeyLayout):
         self._values = np.concatenate([values[:1], sign * merits])
         gains = merits.searchsorted(sign * values) + 1
         self.search = KeySearch(knowledge.ancestry, gains, Weights(), len(self._values))
+        # These keys do not depend on hops, so one pair can be searched in a quicker way.
         self.search.one = _first_shared(knowledge.ancestry, gains.data)
 
     def read(self, fact: str, keys: Array) -> Array:
@@ -215,10 +228,14 @@ class ByValue(KeyLayout):
 
 
 def _first_shared(ancestry: Ancestry, gains: memoryview) -> Callable[[int, int], int]:
-    """A quick search for one pair: the first concept's best ancestor that the second has too."""
+    """Make a function that gives one pair's key, or 0.
+
+    That is the gain of the first concept's best ancestor that the second has too.
+    """
 
     @lru_cache(_REMEMBERED_ANCESTORS // ancestry.mean_size)
     def ranked(concept: int) -> dict[int, int]:
+        """The gain of each of the concept's ancestors, the highest first."""
         best_first = sorted(ancestry.hops_from(concept), key=gains.__getitem__, reverse=True)
         return {ancestor: gains[ancestor] for ancestor in best_first}
 
