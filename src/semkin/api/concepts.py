@@ -1,4 +1,8 @@
-"""`taxonomy.concepts`: the verbs, looking concepts up, and walking the graph."""
+"""`taxonomy.concepts`: the verbs, looking concepts up, and walking the graph.
+
+Users give and get names. Underneath, a concept is a *number* in `_knowledge`, which holds the
+taxonomy's data, and a look-up gives -1 for an unknown one.
+"""
 
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
@@ -42,7 +46,7 @@ class Concepts(ConceptVerbs, _Items):
         ('dog.n.01', False, 117659)
     """
 
-    _kind = ConceptComparison
+    _kind = ConceptComparison  # The inherited verbs compare their items with this.
 
     @cached_property
     def sets(self) -> ConceptSets:
@@ -260,8 +264,8 @@ class Concepts(ConceptVerbs, _Items):
 
         Args:
             concept: A name, an id or a `Concept`.
-            ic: A source, as for those measures. By default it is the annotations, or else Brown
-                for WordNet 3.0, or else `"seco"`.
+            ic: A source, as for those measures. By default it is the annotations, or else the
+                Brown corpus for WordNet 3.0, or else `"seco"`, which counts descendants.
 
         Returns:
             A number from 0 up.

@@ -48,19 +48,22 @@ HYBRID_WEIGHT = TEXT_OPTIONS["weight"].default
 
 @dataclass(frozen=True)
 class Settings:
+    """A space's checked parameters. `dims` and `weight` are None for a method without them."""
+
     method: str
     dims: int | None
     weight: float | None
     stop_words: frozenset[str]
     knowledge: KnowledgeBase
+    """The taxonomy's data, in the language of the texts."""
     has_encoder: bool
     encoder_name: str | None = None
-    """The full name of a model. An encoder that is code has none."""
+    """The full name of a model. An encoder that the user gave as a Python object has none."""
     encoder_code: Any = field(default=None, compare=False)
-    """An encoder that has no name. An index that was loaded without it has None."""
+    """That object. It is None in an index that was loaded without it, despite `has_encoder`."""
     encoder_weight: float | None = None
     measure: Measure | None = None
-    """None if the method compares no words, or if `best-match` does so in its own way."""
+    """None if the method compares no words, or if `best-match` compares its own word vectors."""
 
     @classmethod
     def checked(
@@ -131,7 +134,10 @@ class Settings:
         }
 
     def with_measure(self, measure: str | Measure | None) -> "Settings":
-        """These settings with another word measure. None keeps theirs, or takes the default."""
+        """These settings with another word measure.
+
+        None keeps theirs. If they have none, `onto` and `hybrid` get the default.
+        """
         if measure is None and self.measure is None and self.method in ("onto", "hybrid"):
             measure = TEXT_MEASURE
         if measure is None:
@@ -168,6 +174,7 @@ class Settings:
 
     @cached_property
     def reader(self) -> Reader:
+        """What cuts texts into tokens and terms. A *literal* one takes words as they are spelt."""
         if self.method in PAPER_METHODS:
             return Reader(self.knowledge, self.stop_words, is_literal=True)
         return Reader(self.knowledge, self.own_stop_words or frozenset())
@@ -176,6 +183,8 @@ class Settings:
     def unfitted(self) -> Method:
         """The method before any corpus has weighed its words."""
         glosses = glosses_of(self.knowledge)
+        # `space` alone is `tfidf` or `gloss`. `Reduced` adds the SVD, `WordPairs` is `onto`, and
+        # `Mixed` blends two methods, given the weight of the first.
         space = TermSpace(self.reader, glosses, self.method == "gloss", self.has_word_order)
         method: Method = Reduced(space, self.dims) if self.dims else space
         if self.method == "best-match":
@@ -200,7 +209,10 @@ class Settings:
 
 
 def _for_language(knowledge: KnowledgeBase, lang: str, method: str) -> KnowledgeBase:
-    """The taxonomy in this language or, if it has no words there, an empty one that reads it."""
+    """The taxonomy in this language or, if it has no words there, an empty one that reads it.
+
+    An empty one is of no use to a method that needs senses, so `in_language` then raises an error.
+    """
     from semkin.text.languages import checked_language, has_words_in, in_language, without_words
 
     code = checked_language(knowledge, lang)
@@ -211,5 +223,6 @@ def _for_language(knowledge: KnowledgeBase, lang: str, method: str) -> Knowledge
 
 
 def _check_use(option: str, method: str, takers: tuple[str, ...]) -> None:
+    """Refuse an option that was given, unless the method is among those that take it."""
     if method not in takers:
         raise InputError(f"{option} is for {', '.join(takers)}, and the method here is {method}")

@@ -1,4 +1,9 @@
-"""What `evaluate_matches` finds, as a report, as plain data and as a plot."""
+"""What `evaluate_matches` finds, as a report, as plain data and as a plot.
+
+That function matches texts whose *right* concepts are known. A text's *answers* are the concepts
+that `match` finds for it, best first. A threshold *accepts* a text if the first answer's score
+reaches it, and its *precision* is the share of right first answers among the texts that it accepts.
+"""
 
 import math
 import os
@@ -35,7 +40,8 @@ class MatchEvaluation:
     Attributes:
         texts: How many were scored.
         left_out: How many more lacked a text or a right concept.
-        seen: How many are also among the taxonomy's examples, which flatters the figures.
+        seen: How many are also among the examples that the taxonomy learned from, which flatters
+            the figures.
         answered: The share of the texts that got any answer.
         first: The share whose first answer is right.
         first_five: The share with the right answer among the first five.
@@ -44,13 +50,13 @@ class MatchEvaluation:
         hierarchical_f1: The F1 of the first answers' ancestors against the right concepts'.
         severity: The mean, over the wrong first answers, of 1 less their Weighted Edge similarity
             to the right concept.
-        precision: The one that was asked for.
+        precision: The share of right answers that was asked for among the accepted texts.
         accepted: The largest share of the texts that a threshold accepts at that precision.
         threshold: The lowest score that is then accepted.
-        calibration_error: The mean gap between a probability and the share of right answers, in
-            ten bins of equal width.
+        calibration_error: Where the scores are probabilities, the mean gap between them and the
+            share of right answers, in ten bins of equal width.
         confusions: The ten commonest mistakes.
-        scores: That of each text's first answer, or NaN.
+        scores: The score of each text's first answer, or NaN if it got none.
         is_right: Whether each text's first answer is right.
     """
 
@@ -145,6 +151,7 @@ class MatchEvaluation:
         return "\n".join(lines)
 
 
-def _indented(columns: list[list[str]], is_set_right: list[bool]) -> list[str]:
+def _indented(columns: list[list[str]], is_right_aligned: list[bool]) -> list[str]:
+    """The indented lines of a table, which is given column by column."""
     safe = [list(map(printable, column)) for column in columns]
-    return [f"  {line}".rstrip() for line in aligned_lines(safe, is_set_right)]
+    return [f"  {line}".rstrip() for line in aligned_lines(safe, is_right_aligned)]

@@ -1,6 +1,10 @@
 """Measuring how well search finds the texts that people judged relevant to queries.
 
 The figures are nDCG, mean average precision (MAP) and recall, worked out as by TREC's `trec_eval`.
+Here *measures* means these three, and not the rules that score concepts.
+
+A *judgment* gives a text a *grade* for a query, and above 0 is relevant. A *ranking* is one way to
+order the hits: `default`, `words`, which leaves out any encoder, or `bm25`, which is plain BM25.
 """
 
 import math
@@ -165,6 +169,7 @@ def evaluate_search(
     grades = list(map(_grades, as_list(judgments, "judgments")))
     if len(asked) != len(grades):
         raise InputError(f"there are {len(asked):,} queries and {len(grades):,} sets of judgments")
+    # Drop the queries with no judgment. Of the others' texts, keep only the relevant ones.
     judged_queries = [query for query, graded in zip(asked, grades, strict=True) if graded]
     grades = [
         {name: grade for name, grade in graded.items() if grade > 0} for graded in grades if graded
@@ -195,7 +200,8 @@ def evaluate_search(
             hits = searcher.best(
                 checked_texts(judged_queries[part]), depth, None, ranking, threads, False
             )
-            # Of equal scores, the greater id comes first. NaN, after the last hit, stays last.
+            # Sort each query's row by score, and equal scores by id, the greater first. A row is
+            # padded with the position -1 and the score NaN, which sorts last.
             order = np.lexsort((-id_ranks[hits.positions], -hits.scores))
             positions = np.take_along_axis(hits.positions, order, axis=1)
             parts.append(ranking_measures(positions, ids, grades[part], k))
@@ -213,6 +219,7 @@ def evaluate_search(
 
 
 def _grades(judged: Judged) -> dict[str, float]:
+    """One query's grades by id. An id that is only listed has the grade 1."""
     if not isinstance(judged, Mapping):
         return dict.fromkeys(map(str, as_list(judged, "each query's judgments")), 1.0)
     for grade in judged.values():
@@ -234,7 +241,8 @@ def ranking_measures(
         if not relevant:
             continue
         gains = np.array([relevant.get(ids[hit], 0.0) for hit in hits if hit >= 0])
-        best = np.sort(list(relevant.values()))[::-1]
+        best = np.sort(list(relevant.values()))[::-1]  # The gains in an ideal ranking.
+        # The ranks of the relevant hits, from 1. At the nth of them, the precision is n / rank.
         ranks = np.flatnonzero(gains[:MAP_DEPTH]) + 1
         measures[row] = (
             _discounted(gains[:k]) / _discounted(best[:k]),

@@ -31,7 +31,8 @@ FRAME_NAME = "the data frame"
 STANDARD_INPUT = "-"
 BLOCK_BYTES = 1 << 18
 MAX_UNPACKED_BYTES = 2 << 30
-# Real text packs about 5 to 50 times. The ratio stops a bomb long before the size limit would.
+# Real text packs about 5 to 50 times. A small file that was made to unpack to a huge one is stopped
+# by this ratio long before it reaches the size limit.
 MAX_PACKING_RATIO = 500
 ALWAYS_UNPACKED_BYTES = 256 << 20
 """A file may unpack to this size whatever its ratio."""
@@ -60,6 +61,7 @@ def check_input(path: StrPath) -> None:
 
 
 def is_frame(given: object) -> TypeGuard[Frame]:
+    """Whether this is a data frame, which is known by its class having `columns`."""
     return hasattr(type(given), "columns")
 
 
@@ -72,7 +74,8 @@ def is_plain_file(path: StrPath) -> bool:
 def is_parquet_folder(path: StrPath) -> bool:
     """Whether a folder is one table in several Parquet files, as pandas and Spark write it."""
     for _, folders, files in os.walk(path):
-        # Arrow passes over these too: they hold checksums and marks of success.
+        # Skip names that start with `.` or `_`, as Arrow does: they hold checksums and marks of
+        # success. The first folder with any other file decides.
         folders[:] = [name for name in folders if not name.startswith((".", "_"))]
         if parts := [name for name in files if not name.startswith((".", "_"))]:
             return all(name.endswith(".parquet") for name in parts)
@@ -132,13 +135,16 @@ def read_head(path: StrPath) -> str:
 
 
 def decode_head(data: bytes) -> str:
-    """The start of a file, for telling its kind. Letters that are not Unicode are replaced."""
+    """The start of a file as text, for telling its kind, or nothing if it is binary.
+
+    Bytes that are not valid in the file's Unicode encoding become U+FFFD.
+    """
     text = data.decode(unicode_encoding(data), "replace")
     return "" if is_binary(text) else text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def decode(data: bytes, path: StrPath) -> str:
-    """The text in `data`, which came from `path`."""
+    """The text in `data`, which came from `path`. A code page, if one was used, is reported."""
     check_input(path)  # The files of a folder come here without `read_blocks`.
     text, code_page = decoded(data, display_name(path))
     report_code_page(display_name(path), code_page)
@@ -146,6 +152,7 @@ def decode(data: bytes, path: StrPath) -> str:
 
 
 def check_unpacked_size(path: StrPath, packed_bytes: int, unpacked_bytes: int) -> None:
+    """Raise an error once a compressed file has unpacked to more than its size allows."""
     limit = min(MAX_UNPACKED_BYTES, max(ALWAYS_UNPACKED_BYTES, MAX_PACKING_RATIO * packed_bytes))
     if unpacked_bytes > limit:
         raise LimitError(
@@ -179,10 +186,10 @@ def _open(path: StrPath, suffix: str) -> AbstractContextManager[IO[bytes]]:
 
 @contextmanager
 def _open_only_member(path: StrPath) -> Iterator[IO[bytes]]:
+    """Open the one file in a zip archive. Hidden files, such as macOS adds, do not count."""
     import zipfile
 
     with zipfile.ZipFile(path) as archive:
-        # macOS adds hidden companions to every archive that it makes.
         members = [
             member
             for member in archive.infolist()

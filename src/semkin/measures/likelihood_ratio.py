@@ -12,7 +12,9 @@ sum of:
 The last two are query likelihood with Dirichlet smoothing (Zhai and Lafferty 2001).
 
 A *node* is a concept or a virtual root. A finding is *evidence* unless it lies in a branch where
-nothing is annotated; then its part is 0.
+nothing is annotated; then its part is 0. A *term* here is a summand, and the item is given as the
+*set* of its concepts. `Groups` and `Runs` are two layouts of many sets. The hooks of `Measure` pass
+`likely`, which asks to discount rare senses, and `members`, a scorer of pairs; neither is used.
 """
 
 import dataclasses
@@ -87,6 +89,7 @@ class LikelihoodRatio(UsesContent):
         return knowledge.remembered(self, lambda: _Ratios(self, knowledge))
 
     def _explain(self, knowledge: KnowledgeBase, a: int, b: int, score: float) -> Explanation:
+        """Explain two concepts as sets of one, with the paths to their ancestor from `Resnik`."""
         first, second = (_singletons(np.array([concept])) for concept in (a, b))
         parts = self._explain_sets(knowledge, first, second, likely=False)
         if math.isnan(score):
@@ -99,6 +102,7 @@ class LikelihoodRatio(UsesContent):
     def _explain_sets(
         self, knowledge: KnowledgeBase, a: Groups, b: Groups, likely: bool
     ) -> Explanation:
+        """List each finding's part, the largest first. `a` and `b` hold one set each."""
         ratios = self._ratios(knowledge)
         score = float(ratios.pairs(a, b)[0])
         findings = _distinct_concepts(a)
@@ -137,6 +141,8 @@ class _Postings:
         ancestry = knowledge.ancestry
         entries, ancestor_counts = run_positions(ancestry.starts, sets.members)
         owning_sets = owners(sets.sizes).repeat(ancestor_counts)
+        # There is a key for each ancestor of each member, so its repeats count the set's concepts
+        # at or below that node.
         keys = np.sort(self._key(ancestry.ancestors[entries], owning_sets))
         firsts = np.flatnonzero(run_heads(keys))
         self._keys = keys[firsts]
@@ -178,6 +184,8 @@ class _Ratios(Scorer):
 
     def _for_count(self, findings: Array | int, counts: Array) -> Array:
         """The term for the number of the set's concepts that are at or below the finding."""
+        # `exp(-IC)` is the share of the items that have the finding. `expected` is how many of an
+        # item's `prior` unlisted concepts would be at or below it by chance.
         expected = self._measure.prior * np.exp(-self._content[findings]) / _TYPICAL_SET_SIZE
         terms: Array = np.log1p(counts / expected)
         return terms
@@ -188,14 +196,19 @@ class _Ratios(Scorer):
         return terms
 
     def size(self, batch: Groups) -> int:
+        """How many members the sets have, from which the cost of a block of scores is judged."""
         return int(batch.sizes.sum())
 
     def fewest_rows(self, rows: Groups, columns: Groups) -> int:
-        # Sets share many findings, and a block scores each distinct one once.
+        """Ask for tall blocks: queries share many findings, and a block scores each one once."""
         return 512
 
     def parts(self, findings: Runs, sets: Runs) -> tuple[Array, Array]:
-        """For sets side by side, each finding's part, and whether it could be compared."""
+        """Each finding's part, where run `i` of `findings` is scored against run `i` of `sets`.
+
+        Also whether it was *compared*: it is evidence, and shares an ancestor with its set. A pair
+        in which no finding was compared scores NaN.
+        """
         ancestry = self._knowledge.ancestry
         postings = _Postings(self._knowledge, sets)
         concepts = findings.members
@@ -204,6 +217,7 @@ class _Ratios(Scorer):
         ancestors = ancestry.ancestors[entries]
         is_shared = postings.counts(ancestors, partners.repeat(lengths)) > 0
         terms = np.where(is_shared, self._for_ancestor[ancestors], np.nan)
+        # Each finding's largest term. No run is empty, since a concept is its own ancestor.
         best = np.fmax.reduceat(terms, starts_of(lengths)[:-1])
         # `best` is NaN for a finding that shares no ancestor with its set. It is then only noise.
         parts = np.fmax(best, math.log(self._measure.noise))
@@ -225,6 +239,7 @@ class _Ratios(Scorer):
         size_terms = self._for_size(sets.sizes)
 
         def fill(rows: Groups, out: Array) -> None:
+            # Score each distinct finding once, and add its parts to the rows that have it.
             findings = _distinct_concepts(rows)
             concepts, places = np.unique(findings.members, return_inverse=True)
             starts, rows_with = adjacency(places, owners(findings.sizes), len(concepts))
@@ -262,6 +277,7 @@ class _Ratios(Scorer):
         if not self.is_evidence[finding]:
             return "nothing", "left out: no annotated item has a concept in its branch"
         above_finding = knowledge.ancestry.hops_from(finding)
+        # An ancestor with no information, such as the root, counts only if it is the finding.
         meetings = [
             (-self._content[ancestor], above_finding[ancestor], hops, concept, ancestor)
             for concept in concepts
@@ -314,7 +330,8 @@ def _distinct_concepts(groups: Groups) -> Runs:
 def _in_annotated_branch(knowledge: KnowledgeBase, ic: object) -> Array:
     """Whether each node is annotated, or shares more than a root with an annotated concept.
 
-    The others, such as a phenotype's "Mild" and "Left", would only count against large sets.
+    The others, such as a phenotype's "Mild" and "Left", would only count against large sets. If the
+    information content does not come from annotations, every node passes.
     """
     graph = knowledge.graph
     if (ic or default_source(knowledge)) not in ("annotations", "annotation-rows"):
@@ -323,6 +340,7 @@ def _in_annotated_branch(knowledge: KnowledgeBase, ic: object) -> Array:
     entries, _ = run_positions(ancestry.starts, np.unique(knowledge.annotations.concepts))
     is_reached = np.zeros(graph.node_count, bool)
     is_reached[ancestry.ancestors[entries]] = True
+    # A *branch* is a node below the roots that is annotated, or above an annotated concept.
     is_branch = is_reached & (graph.depth > 0)
     is_in_branch = np.logical_or.reduceat(is_branch[ancestry.ancestors], ancestry.starts[:-1])
     counted: Array = is_reached | is_in_branch

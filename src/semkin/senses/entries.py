@@ -10,7 +10,7 @@ the part-of-speech model in `word_classes.py`.
 That model is a hidden Markov model whose states are `CLASSES` of words. A *closed* class, such as
 the articles, lists its words. An *open* class is a part of speech in one form: `n-s` for plural
 nouns, `v-ed` for past forms. A word's *emission* is its chance among the words of a class. *Tags*
-are tag counts.
+are tag counts. A *function word* is a word of a closed class.
 """
 
 import numpy as np
@@ -67,7 +67,7 @@ class Entries:
         self._is_readers_language = self.lexicon is knowledge.lexicon()
         self._stop_words = stop_words(knowledge, language)
         graph = knowledge.graph
-        self._group_of_concept = graph.group
+        self._group_of_concept = graph.group  # In a wordnet, a group is a part of speech.
         self._pos_of_group = np.full(len(graph.group_names), NOUN, np.int8)
         if knowledge.is_wordnet:
             for group, name in enumerate(graph.group_names):
@@ -85,7 +85,7 @@ class Entries:
 
     def of_words(self, words: Array) -> Candidates:
         """Look up some words by their numbers in the lexicon. Word type `i` is `words[i]`."""
-        starts, senses = self.lexicon.readings
+        starts, senses = self.lexicon.readings  # Each word's senses, with its base forms' too.
         positions, sizes = run_positions(starts, words)
         return self.of_senses(senses[positions], sizes, words)
 
@@ -97,6 +97,7 @@ class Entries:
         """
         types = owners(sizes)
         pos = self.pos_of(senses)
+        # For the word -1 this range runs from the last start back to 0, and so holds no sense.
         first_senses = self.lexicon.sense_starts[words][types]
         stop_senses = self.lexicon.sense_starts[words + 1][types]
         is_inflected = (senses < first_senses) | (senses >= stop_senses)
@@ -125,6 +126,7 @@ class Entries:
     def _native_senses(
         self, spelling: str, norm: str, lemma: str, token_flags: int
     ) -> tuple[int, ...]:
+        """For the reader's own language: the senses of the spelling, the norm or else the lemma."""
         if token_flags & _NO_CONTENT:
             return ()
         if self._is_english and classes.closed_class(norm, token_flags):
@@ -148,21 +150,25 @@ class EnglishEntries(Entries):
         pos = self.pos_of(np.arange(len(lexicon.concepts)))
         tags = lexicon.counts if lexicon.counts.any() else None
         self._tags_of_pos = np.bincount(pos, tags, len(PARTS_OF_SPEECH)) + 1
-        self._pos_of_sense = pos.data
+        self._pos_of_sense = pos.data  # A memoryview, which is quicker for one value at a time.
         self.idioms = Idioms(lexicon, pos == ADVERB)
         usage = usage_tables(knowledge)
         self._needs_capital = usage["needs_capital"]
+        """For each sense, whether the wordnet always writes its word with a capital."""
         self._takes_capital = usage["takes_capital"]
+        """For each sense, whether it ever does."""
         self._personal_names = PersonalNames.of(knowledge, lexicon)
         self._is_human = np.zeros(knowledge.graph.concept_count, bool)
-        if knowledge.lexnames:
+        if knowledge.lexnames:  # WordNet's broad categories, its *lexicographer files*.
             files, file_of_concept = knowledge.lexnames
             self._is_human = np.equal(files, "noun.person")[file_of_concept]
 
     def _words(self, vocabulary: Vocabulary, rows: slice) -> Array:
+        """As in `Entries`, but a row is looked up as `_keys` writes it, and not by its norm."""
         return self.lexicon.keys.find_all(vocabulary.column(_keys)[rows], 1)
 
     def _senses(self, vocabulary: Vocabulary, rows: slice) -> list[tuple[int, ...]]:
+        """The senses of each row. Unlike in `Entries`, numbers and function words may have some."""
         grammar = vocabulary.column(_grammar)[rows]
         return list(
             map(
@@ -189,6 +195,7 @@ class EnglishEntries(Entries):
             return tuple(range(*self.lexicon.sense_starts[word : word + 2])) if word >= 0 else ()
         if key in english.HONORIFICS and not token_flags & flags.ALL_CAPITALS:
             return ()
+        # `ALSO_NOUNS` are stop words, which get this far only where they were read as nouns.
         is_noun = is_possessive or key in english.ALSO_NOUNS
         return self._senses_as(key, "n") if is_noun else self.lexicon.senses(key)
 
@@ -214,6 +221,7 @@ class EnglishEntries(Entries):
         closed_classes = grammar["closed_class"][is_closed]
         emissions[is_closed, closed_classes] = classes.CLOSED_EMISSIONS[closed_classes]
 
+        # A verb such as `put` is as likely among the past forms as among the base forms.
         is_past_as_base = grammar["is_past_as_base"]
         emissions[is_past_as_base, NUMBER_OF["v-ed"]] = emissions[is_past_as_base, NUMBER_OF["v"]]
 
@@ -222,6 +230,7 @@ class EnglishEntries(Entries):
         emissions[is_unknown, NUMBER_OF["n"]] = 1
         emissions[is_unknown, grammar["guessed_class"][is_unknown]] = 1
 
+        # The model has two states for adjectives, and they emit the same words.
         emissions[:, NUMBER_OF["a-before-noun"]] = emissions[:, NUMBER_OF["a"]]
         return emissions
 
@@ -236,6 +245,7 @@ class EnglishEntries(Entries):
         # `have` stays in its own class even as a verb, and `three` even as an adjective.
         is_open = ~_STAYS_CLOSED[grammar["closed_class"][types], pos]
         shares = is_open * weights / self._tags_of_pos[pos]
+        # Sum the shares in a flat matrix of word types by classes.
         cells = types * len(CLASSES) + open_classes
         sums = np.bincount(cells, shares, len(grammar) * len(CLASSES))
         return sums.astype(float, copy=False).reshape(len(grammar), -1)
@@ -266,6 +276,8 @@ class EnglishEntries(Entries):
             return candidates
         sizes = np.bincount(types, minlength=len(in_lower_case))
         reranked, is_name = self._personal_names.put_last(senses, sizes, in_lower_case)
+        # `reranked` has the lexicon's weights with the names ranked last. Scale by the change, so
+        # that the discount for base forms stays.
         is_common = candidates.any_of_type(~self._needs_capital[senses] & ~is_name)
         weights = np.where(is_common, weights * reranked / self.lexicon.weights(senses), weights)
         return candidates._replace(weights=weights).where(~(is_name & is_common))
@@ -291,6 +303,7 @@ def _grammar(vocabulary: Vocabulary, rows: slice) -> Array:
 
 
 def _grammar_of(spelling: str, norm: str, token_flags: int) -> tuple[int, int, int, bool, bool]:
+    """The fields of `_GRAMMAR` for one spelling. Any that ends in `'s` counts as possessive."""
     is_possessive = spelling.endswith(_POSSESSIVES)
     closed_class = classes.closed_class(norm, token_flags)
     if norm in english.STOP_WORDS and not token_flags & flags.STOP_WORD:

@@ -5,8 +5,9 @@ then cuts each distinct piece into tokens, so it never sees the same one twice.
 
 The pattern reads the `classes` of a piece's characters: ASCII stands for itself, and one character
 stands for each other class. So `LETTER` is any other letter, `MARK` a combining accent or the like,
-`UNSPACED` a letter of a script with no spaces, and `LEADING_VOWEL` a Thai or Lao vowel that is
-written before its consonant.
+`UNSPACED` a letter of a script with no spaces, `LEADING_VOWEL` a Thai or Lao vowel that is written
+before its consonant, and `SYMBOL` a sign such as `$`. `MARK` has nothing to do with a token's
+*marks*, the flags that tie it to the token before.
 """
 
 import random
@@ -43,6 +44,7 @@ _LETTER = f"[{_ALPHA}{MARK}]"
 _ALNUM = f"[{_ALPHA}{MARK}0-9]"
 _WORD = f"[{_ALPHA}0-9]{_ALNUM}*+"
 _MINUS = f"(?<![{_ALPHA}{MARK}0-9)%-])-"
+"""A `-` that may be a minus sign, unlike the hyphens of `covid-19` and `3-5`."""
 _TOKEN = re.compile(
     "|".join([
         r"[A-Za-z]{3,}+(?=[-/,.;:)]|$)",  # The commonest case comes first, for speed alone.
@@ -52,11 +54,12 @@ _TOKEN = re.compile(
         rf"[{_ALPHA}]{_LETTER}{{2,}}+(?=\d++(?!{_LETTER}))",  # The covid of covid19; B12 is one
         r"[A-Za-z](?:\.[A-Za-z]\b)+\.?",  # U.S.
         rf"[A-Za-z](?:\+\+|#)|(?i:ab|[a-do])[+-](?![{_ALPHA}0-9-])",  # C++, C#, A+, O-
-        rf"{_WORD}(?:'{_WORD})*",
-        rf"{LEADING_VOWEL}?[{LEADING_VOWEL}{UNSPACED}]{MARK}*",
-        rf"[{SYMBOL}%&]{MARK}*|{_MINUS}\{SYMBOL}",
-        r"^[<>]=?$|[<>]=?(?=[-.$]?\d)|(?<![<>=+])[=+](?![=+>])",  # Not those of tags and rules
-        r"""\(-\)|[.,;:!?()\[\]"|]""",
+        rf"{_WORD}(?:'{_WORD})*",  # Any other word, with its apostrophes: don't
+        rf"{LEADING_VOWEL}?[{LEADING_VOWEL}{UNSPACED}]{MARK}*",  # One letter of an unspaced script
+        rf"[{SYMBOL}%&]{MARK}*|{_MINUS}\{SYMBOL}",  # A sign, or the -$ of -$5
+        # Signs that compare or add, as in <5 and a=b, but not those of <b>, => and ====
+        r"^[<>]=?$|[<>]=?(?=[-.$]?\d)|(?<![<>=+])[=+](?![=+>])",
+        r"""\(-\)|[.,;:!?()\[\]"|]""",  # `MINUS_IN_BRACKETS`, and punctuation
     ])
 )  # fmt: skip
 """It reads the `classes` of a piece's characters. Punctuation is kept, so no phrase crosses it."""
@@ -71,6 +74,7 @@ _PIECE = re.compile(f"[^{_SPACES}]+|\n|(?<=[^{_SPACES}])\t")
 _MARKS_OF_GAP = {"": ATTACHED, "-": ATTACHED | AFTER_HYPHEN, "/": ATTACHED | AFTER_SLASH}
 """The marks of a token, by what stands between it and the word before."""
 _MARKS_OF_JOINER = bytes(_MARKS_OF_GAP.get(chr(byte), 0) for byte in range(256))
+"""The same as a table for `bytes.translate`: from the byte of a `-` or a `/` to its marks."""
 _PUNCTUATION_CLASSES = '.,;:!?()[]"|'
 _SEPARATOR = bytes([splitting.SEPARATOR])
 _SEED = random.SystemRandom().getrandbits(32)
@@ -90,6 +94,7 @@ class NumberedPieces(NamedTuple):
 
 
 def _byte_kinds() -> Array:
+    """For each of the 256 bytes, the kind by which the kernel tells where a piece ends."""
     kinds = np.full(256, splitting.OTHER, np.uint8)
     kinds[0x80:] = splitting.WIDE
     kinds[splitting.SEPARATOR] = splitting.END_OF_TEXT
@@ -112,6 +117,7 @@ _BYTE_KINDS = _byte_kinds()
 
 def pieces_of(text: str) -> list[str]:
     """The pieces of one text, and `END`."""
+    # A printable text has no tab, line end or colour code, so a plain split is enough.
     pieces = text.split() if text.isprintable() else _PIECE.findall(prepared(text))
     pieces.append(END)
     return pieces
@@ -142,6 +148,8 @@ def numbered_pieces(texts: Sequence[str]) -> NumberedPieces:
         if piece_count >= 0:  # It is negative if the table was full.
             break
         capacity *= 8
+    # `spellings` now has the distinct pieces, each followed by `_SEPARATOR`. No piece has a space,
+    # so they are decoded at once, with spaces between them and without the last separator.
     joined = spellings[: starts[distinct_count] - 1].tobytes().replace(_SEPARATOR, b" ")
     marks = np.frombuffer(joiners[:piece_count].tobytes().translate(_MARKS_OF_JOINER), np.uint8)
     return NumberedPieces(
@@ -168,13 +176,15 @@ def cut(piece: str) -> tuple[list[str], list[int]]:
     for match in _TOKEN.finditer(kinds):
         start, end = match.span()
         tokens.append(piece[start:end])
+        # Punctuation is tied to nothing. The test for a digit tells it from a number such as `.5`.
         if kinds[start] in _PUNCTUATION_CLASSES and not kinds[end - 1].isdigit():
             marks.append(0)
             word_end = -1
         else:
             marks.append(_MARKS_OF_GAP.get(kinds[word_end:start], 0) if word_end >= 0 else 0)
             word_end = end
-    # A bullet or a dash is a token only at the start of a piece.
+    # A bullet, a dash or a line end is a token only at the start of a piece. Add it here, unless
+    # the pattern took it into the first token, as in `-5`.
     if piece[0] in BREAK_MARKS and not (tokens and tokens[0][0] == piece[0]):
         return [piece[0], *tokens], [0, *marks]
     return tokens, marks

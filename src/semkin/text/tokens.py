@@ -2,7 +2,7 @@
 
 A token's *type* is its row in the vocabulary, and its *place* is its position in the batch. The
 reader's steps edit the tokens, as when `twenty five` becomes `25`. The edits are kept, so that each
-token can be traced back to its characters.
+token can be traced back to its characters. A *run* here is some tokens in a row.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -27,13 +27,17 @@ if TYPE_CHECKING:
 
 
 Respelling = tuple[int, int, list[str]]
-"""An edit within a run of tokens: the first and last token to replace, and the words to put in."""
+"""An edit within a run: the first and last token to replace, counted from the run's start, and the
+words to put in."""
 Rule = Callable[[Vocabulary, list[int], list[int]], list[Respelling]]
 """Gives the respellings within a run of tokens, from their types and their marks."""
 
 
 class _Edit(NamedTuple):
-    """Replacements: the tokens from `firsts[i]` to `lasts[i]` gave way to `counts[i]` others."""
+    """Replacements: the tokens from `firsts[i]` to `lasts[i]` gave way to `counts[i]` others.
+
+    They are in order and do not overlap, and their places are those from before the edit.
+    """
 
     firsts: Array
     lasts: Array
@@ -53,7 +57,9 @@ class Tokens:
     """The words, signs and punctuation of some texts, in order.
 
     An empty token of type 0, which counts as punctuation, follows each text. So every word has a
-    neighbour on both sides, the first one at place -1, and no rule sees into another text.
+    neighbour on both sides, and no rule sees into another text. For the very first word, place -1
+    wraps round to the last empty token.
+
     Each property is worked out when it is first asked for.
     """
 
@@ -106,6 +112,7 @@ class Tokens:
     def offsets(self) -> tuple[Array, Array]:
         """Where each token starts and ends in its text. The parts of one word share its span."""
         starts, ends = offsets_of(self.sources, self._written, self.vocabulary)
+        # Replay the edits. Each token that was put in spans all those that it replaced.
         for edit in self._edits:
             starts = edit.applied(starts, starts[edit.firsts].repeat(edit.counts))
             ends = edit.applied(ends, ends[edit.lasts].repeat(edit.counts))
@@ -118,7 +125,7 @@ class Tokens:
 
     @cached_property
     def negations(self) -> "Negations":
-        """Which tokens are negated, and by which cue."""
+        """Which tokens are negated, and by which cue, such as `no`."""
         from semkin.text.negation import negations_in
 
         return negations_in(self)
@@ -132,7 +139,10 @@ class Tokens:
 
     @cached_property
     def capitals(self) -> Array:
-        """1 for a capital that means something, -1 for lower case, and otherwise 0."""
+        """For each token: 1 for a capital that means something, -1 for lower case, and else 0.
+
+        Capitals mean nothing at the start of a sentence, in a title, and in a shouted line.
+        """
         return telling_capitals(self)
 
     @cached_property
@@ -141,7 +151,10 @@ class Tokens:
         return personal_names(self)
 
     def bag(self, inflected: bool = False) -> "Bag":
-        """Each text's counts of its terms: see `uses_in`."""
+        """Each text's counts of its terms. A phrase counts beside its words.
+
+        With `inflected`, words keep their endings, and phrases replace their words.
+        """
         from semkin.text.bags import counted
 
         return counted(self, inflected)
@@ -150,16 +163,18 @@ class Tokens:
 
     def retype(self, places: Array, types: Array) -> None:
         """Give some tokens other rows."""
-        if self.types is self._written:
+        if self.types is self._written:  # `offsets` needs those unchanged.
             self.types = self.types.copy()
         self.types[places] = types
         self.flags[places] = self.vocabulary.flags[types] | self.marks[places]
 
     def mark(self, places: Array, marks: int) -> None:
+        """Add these marks to some tokens."""
         self.marks[places] |= marks
         self.flags[places] |= marks
 
     def drop(self, places: Array) -> None:
+        """Remove the tokens at these places, which must be in order."""
         if len(places):
             edit = _Edit(places, places, np.zeros_like(places), len(self) - len(places))
             self._apply(edit, self.types[:0], self.marks[:0])
@@ -184,6 +199,7 @@ class Tokens:
             for first, last, words in known[key]:
                 changes += start + first, start + last, len(words)
                 new_words += words
+                # The first new word takes the old token's marks, and the rest are tied to it.
                 new_marks.append(marks[start + first])
                 new_marks += [SAME_WORD] * (len(words) - 1)
                 size += len(words) - (last - first + 1)

@@ -8,7 +8,8 @@ has a rule for sets of its own.
 Sets are encoded as `Groups` of *places*. A member's place is its concept's number or, for a word,
 its position in a *pool* of the distinct words. An *annotated item*, such as a disease, stands for
 the set of its concepts. `side` says whether an item is on the `LEFT` or the `RIGHT` of a pair, and
-`strict` makes an unknown one an error.
+`strict` makes an unknown one an error. A candidate's *label* is what `nearest` shows for it: the
+set as it was given, or its name.
 """
 
 import dataclasses
@@ -59,10 +60,12 @@ class SetComparison(Comparison):
         if members.measure._has_set_rule and combine != _COMBINE.default:
             raise InputError(f"{members.measure.name} compares whole sets, and takes no combine")
         self.members = members
+        # `bma`, the best-match average, is another name for that rule.
         self.combine = "best-match-pooled" if combine == "bma" else combine
         self.measure = members.measure
         self.knowledge = members.knowledge
         self.sides_differ = members.sides_differ
+        """Whether a word may be read differently on the two sides, as in two languages."""
         self._of_concepts = isinstance(members, ConceptComparison)
         self._has_names = self._of_concepts and bool(self.knowledge.annotations)
         """Whether a set may be given by the name of an annotated item."""
@@ -75,11 +78,15 @@ class SetComparison(Comparison):
         if not self.measure._has_set_rule:
             return Combined(members.scorer, self.combine)
         scorer = self.measure._set_scorer(self.knowledge, members.scorer, members.likely)
-        return members.declared(scorer, self.measure)
+        return members.declared(scorer, self.measure)  # It gets the measure's sign and worst score.
 
     @cached_property
     def ranker(self) -> tuple[Scorer, Callable[[Array], Array]]:
-        # The best pair is the same before rounding, whereas a mean needs the scores themselves.
+        """The scorer that `nearest` ranks by, and a function from its values to scores.
+
+        Where distinct scores would round to one number, the members have *ranking values* that keep
+        them apart. `max` can rank by those, since they pick the same best pair. A mean cannot.
+        """
         if self.combine != "max":
             return super().ranker
         ranker, to_scores = self.members.ranker
@@ -87,6 +94,7 @@ class SetComparison(Comparison):
 
     @property
     def is_symmetric(self) -> bool:
+        # `ShareOfIdeal` divides by what the first set would score with itself.
         is_directed = self.combine == "directed" or isinstance(self.scorer, ShareOfIdeal)
         return self.members.is_symmetric and not is_directed
 
@@ -95,6 +103,7 @@ class SetComparison(Comparison):
         ranker = self.members.ranker[0]
         if self.combine == "max" or ranker is self.members.scorer:
             return []
+        # Repeat the query for each candidate, and flip the values so that the best is the smallest.
         queries = query[np.zeros(len(candidates), np.int64)]
         return [-ranker.sign * Combined(ranker, self.combine).pairs(queries, candidates)]
 
@@ -126,7 +135,10 @@ class SetComparison(Comparison):
         return places
 
     def _pooled(self, members: list[Any]) -> list[Any]:
-        """The members, with each annotated item's name replaced by that item's concepts."""
+        """The members, with each annotated item's name replaced by that item's concepts.
+
+        This has nothing to do with the pool of words.
+        """
         if not self._has_names:
             return members
         pooled = []
@@ -138,6 +150,8 @@ class SetComparison(Comparison):
         return pooled
 
     def encode(self, items: list[Any], side: int, strict: bool, workers: int | None = 1) -> Groups:
+        """The sets as `Groups`. Unless `strict`, unknown members are left out with a warning."""
+        # If all are names of annotated items, their sets are encoded already.
         if self._has_names and items and all(isinstance(item, str) for item in items):
             named = self.knowledge.annotations.names.find_all(items, workers)
             if named.min() >= 0:
@@ -178,6 +192,7 @@ class SetComparison(Comparison):
 
     @cached_property
     def _annotated(self) -> Groups:
+        """The set of each annotated item."""
         annotations = self.knowledge.annotations
         sizes = np.diff(annotations.starts)
         if self._placeholders:
@@ -185,6 +200,7 @@ class SetComparison(Comparison):
         return Groups.of(sizes, annotations.concepts)
 
     def everything(self) -> tuple[Sequence[str], Groups]:
+        """The names and the sets that `nearest` searches by default: all the annotated items."""
         if not self._has_names:
             raise UnsupportedError(
                 f"{self.knowledge.title} has no annotated sets to search; give among, "
@@ -193,16 +209,19 @@ class SetComparison(Comparison):
         return self.knowledge.annotations.names, self._annotated
 
     def candidates(self, among: Any, strict: bool, workers: int | None) -> Candidates | Shortlisted:
+        """What `nearest` chooses from. Given all the annotations, it reuses the default ones."""
         is_default = self._has_names and among is self.knowledge.annotations
         return super().candidates(None if is_default else among, strict, workers)
 
     def is_same(self, query: Any, label: Any) -> bool:
         """A set is the query if it has the query's name, or if both list the same members."""
+        # A query that lists its members in a text is read as a list, to compare with another list.
         if _is_listed(label) and isinstance(query, str) and query not in self.knowledge.annotations:
             query = self._members_of(query, LEFT, strict=False)
         if not (_is_listed(query) and _is_listed(label)):
             query_name = item_text(query)
             label_name = item_text(label)
+            # They are the same text, or two names of one annotated item. `find` gives -1 for none.
             find = self.knowledge.annotations.find
             return query_name == label_name != "" or find(query_name) == find(label_name) >= 0
         query_members = self._pooled(as_list(query, "a set"))

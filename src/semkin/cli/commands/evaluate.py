@@ -56,6 +56,7 @@ def _option(name: str, metavar: str, text: str) -> Option:
     return Option(metavar, text, keyword.default, choices, type(keyword.default))
 
 
+# The *figures* are the statistics in the report. Their intervals come from a bootstrap.
 _FIGURE_OPTIONS = {
     "unscored": _option(
         "unscored",
@@ -126,7 +127,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    output_format(args)
+    output_format(args)  # This refuses a wrong format before any work.
+    # Matching and search have modules of their own. The rest of this function is for rated pairs.
     if evaluate_matches.is_asked_for(args):
         evaluate_matches.run(args)
         return
@@ -142,6 +144,7 @@ def run(args: argparse.Namespace) -> None:
     if args.plot:
         check_figure(args.plot)
     taxonomy = chosen_taxonomy(args)
+    # --columns lists three, or four with the part of speech.
     layout = {"columns": chosen_columns(args, 3, 4), **table_layout(args)}
     kind = args.kind or ("texts" if args.method or args.encoder else None)
 
@@ -175,6 +178,7 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _names(typed: list[str] | None) -> list[str] | None:
+    """The typed measures or methods in lower case, once each. None asks for the default."""
     return list(dict.fromkeys(map(str.lower, typed))) if typed else None
 
 
@@ -185,6 +189,7 @@ def _values_to_try(setting: str) -> tuple[str, Iterable[Any]]:
     wrong = InputError(f"{usage}, not {setting!r}")
     if not text:
         raise wrong
+    # A value may have a colon too, so a range must also start as a number does.
     is_range = ":" in text and (text[0].isdigit() or text[0] in "-.")
     if not is_range:
         return key, list(map(parsed_value, comma_list(text)))
@@ -210,5 +215,5 @@ def _details(evaluation: Evaluation) -> dict[str, Any]:
         }
         for report in evaluation.reports
     ]
-    method = {name: getattr(evaluation, name) for name in ("confidence", "resamples", "seed")}
-    return {"results": evaluation.rows(), "sets": sets, "tunings": evaluation.tunings, **method}
+    bootstrap = {name: getattr(evaluation, name) for name in ("confidence", "resamples", "seed")}
+    return {"results": evaluation.rows(), "sets": sets, "tunings": evaluation.tunings, **bootstrap}

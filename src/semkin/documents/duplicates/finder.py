@@ -6,8 +6,9 @@ comparing. For groups, `variants.py` then parts close texts that say different t
 `mending.py` joins those that differ only in typos.
 
 A *variant* is a text that scores as a duplicate yet differs in a fact, such as a number or a
-negation. A text's *kept* text is the one that heads its group. Its *wordings* are hashes of its
-words in their order. The scorer's `sign` is -1 for a distance, and otherwise 1.
+negation. A text's *kept* text is the earliest of its group. Its *wordings* are hashes of its words
+in their order. A *usable* text is one that the method can score. The scorer's `sign` is -1 for a
+distance, and otherwise 1. A `Run` has the number of threads and says whether to show progress.
 """
 
 from collections.abc import Iterator
@@ -33,7 +34,8 @@ from semkin.verbs.options import DUPLICATE_THRESHOLD, MOST_PAIRS
 from semkin.verbs.run import Run
 
 # Grouping goes in rounds (see `_kept`). Among many variants of one text, each round may settle only
-# one, so the rounds have a budget, which is counted in texts compared.
+# one, so the rounds have a budget, which is counted in texts compared. Texts that are still waiting
+# when it runs out join no other.
 _COST_OF_A_ROUND = 2000
 """Starting a round takes as long as comparing this many texts."""
 _SPARE_ROUNDS = 30
@@ -54,19 +56,21 @@ class DuplicateFinder:
         settings.check_threshold(threshold)
         self._threshold = float(threshold)
         self._reader = settings.reader
-        # Telling variants and typos needs all the reader's steps, and a literal one skips most.
+        # A literal reader takes words as they are spelt, which is too little to tell variants and
+        # typos. So a full one takes its place.
         if self._reader.is_literal:
             self._reader = Reader(settings.knowledge, settings.own_stop_words or frozenset())
         self._scorer = rounded_scorer(corpus.method, settings.measure)
         self._texts = corpus.texts
         self._batch = corpus.batch
+        """The texts as the method encodes them, such as `TermVectors`."""
         self._is_usable = corpus.method.usable(corpus.batch)
 
     def pairs(self, run: Run, most: int = MOST_PAIRS) -> Matches:
         """The pairs that reach the threshold, as positions in the corpus, best first."""
         usable = places_of(self._is_usable)
         originals, original_of = distinct(first_places(self._vector_hashes())[usable])
-        sizes = np.bincount(original_of)
+        sizes = np.bincount(original_of)  # Each original's texts: itself and its copies.
         parts = []
         total = 0
         for part in self._pairs_of_originals(originals, sizes, run):
@@ -95,8 +99,10 @@ class DuplicateFinder:
     def groups(self, run: Run) -> Groups:
         """The groups of two texts or more, in the order of the texts to keep."""
         bag, wordings = self._reading(run)
+        # Unlike in `pairs`, this has each text's original as a position in the corpus.
         original_of = first_places(self._vector_hashes())
         if self._parts_variants and isinstance(self._batch, TermVectors):
+            # Texts with one term vector may still be variants, which become originals themselves.
             texts = self._texts
             original_of = without_variants(self._reader, texts, original_of, wordings.tokens, run)
         originals, _ = distinct(original_of[self._is_usable])
@@ -138,6 +144,7 @@ class DuplicateFinder:
         if not isinstance(batch, TermVectors):
             seen: dict[str, int] = {}
             return np.fromiter(map(seen.setdefault, self._texts, count()), np.int64)
+        # `batch.pairs` has each text's pairs of adjacent words, if the method counts those.
         if batch.pairs is None:
             return batch.bag.row_hashes()
         if batch.wordings is None:
@@ -177,6 +184,7 @@ class DuplicateFinder:
                 if details is None:  # The texts of later rounds are among those of the first.
                     matched, _ = distinct(np.append(earlier, later))
                     details = Details.read(self._reader, picked(self._texts, matched), run.threads)
+                # `details` has a row for each of `matched`, which is sorted.
                 rows = matched.searchsorted(earlier), matched.searchsorted(later)
                 joins = ~are_variants(details, *rows, self._reader.knowledge)
             kept[later[joins]] = earlier[joins]
@@ -191,12 +199,16 @@ class DuplicateFinder:
         return self._scorer.pairs(self._batch[left], self._batch[right])
 
     def _own_scores(self, rows: Array) -> Array:
-        """Each text's score with itself, which under `onto` or a distance need not be 1."""
+        """Each text's score with itself. Under a distance or the method `onto` it may not be 1."""
         if isinstance(self._batch, TermVectors):
             return np.ones(len(rows))
         return self._scores(rows, rows)
 
     def _matches(self, rows: Array, run: Run, keeps_all: bool) -> Iterator[Matches]:
+        """The pairs that reach the threshold, by places in `rows`.
+
+        Unless `keeps_all`, a text gives only its best match, and is then no match for later ones.
+        """
         return matches(self._scorer, self._batch, rows, self._threshold, run, keeps_all)
 
 

@@ -9,7 +9,10 @@ and its role in ranking.
 A word's other *readings* are the other words with its spelling, as `US` for `us`. A *content* word
 is one that is enough to make a hit. `Runs` has the terms' weights, and makes a term of what the
 index has no postings for: words in a row, or a stop word. A *plain* search is bare BM25, in which a
-word looks only for its own term.
+word looks only for its own term. The term -1 stands for one that the corpus lacks, and weighs 0.
+
+An entry's *role* is `TYPED` for the query's own word, `RELATED` for a relative, and `MINOR` for a
+term that adds to a hit's score but makes no hit. Its *link* says how the word led to the term.
 """
 
 import numpy as np
@@ -47,6 +50,7 @@ _MAY_HAVE_TWO_READINGS = (
     flags.ACRONYM | flags.AMBIGUOUS | flags.STOP_WORD | flags.IGNORED | flags.NEGATION
 )
 _IS_LISTED = flags.KNOWN | flags.NUMBER | _NO_SYNONYMS
+"""A word with any of these flags is not taken for unknown, and so is never corrected."""
 
 
 class Expansions:
@@ -82,12 +86,13 @@ class Expansions:
         words = query_words(self._index, self.vocabulary, rows, not self._is_plain)
         self.words += words
         self.are_content.extend([word.is_content for word in words])
-        slots = np.zeros((len(words), SLOTS), np.int32)
+        slots = np.zeros((len(words), SLOTS), np.int32)  # The list 0 is `EMPTY`.
         if not self._is_plain:
             self._find_in_lexicon(words, rows)
             further = self._further_entries(words, rows)
             for place, entries in further.items():
                 slots[place, FURTHER] = self.lists.add(entries)
+            # An unknown word is tried as a typo only if it has no other reading or spelling.
             unmatched = [word for place, word in enumerate(words) if not further.get(place)]
             unknown = list(filter(_is_unknown, unmatched))
             correct_typos(unknown, self._index, self.vocabulary.dictionary)
@@ -163,7 +168,8 @@ class Expansions:
     def _other_readings(self, word: QueryWord) -> list[Entry]:
         """The corpus's terms that are spelt as this word is: `US` for `us`, `aid` for `AIDS`."""
         terms = self._terms_of_norm(word)
-        # A minor word, such as `can` or `will`, keeps all of them, even its own stop word's term.
+        # `MINOR_WORDS`, such as `can` in `can opener`, are no content words but still add to a
+        # score. So they keep all these terms, and any other word only the other content terms.
         if word.norm not in MINOR_WORDS:
             kinds = self._index.words.kind_of_term
             terms = [term for term in terms if term != word.term and kinds[term] == CONTENT]
@@ -176,6 +182,7 @@ class Expansions:
         return [Entry(term, share * self.runs.weight(term), role) for term in terms]
 
     def _terms_of_norm(self, word: QueryWord) -> list[int]:
+        """The terms as which the corpus has read words with this word's norm."""
         corpus_words = self._index.words
         return corpus_words.terms_of_norm(corpus_words.words.find(word.norm))
 
@@ -186,6 +193,7 @@ class Expansions:
             return EMPTY
         is_as_typed = word.term >= 0 and not word.correction
         own_terms = [word.term] if is_as_typed else self._terms_of_norm(word)
+        # `Runs` gives a stop word a term with postings, and leaves any other term as it is.
         terms = [self.runs.term([term]) for term in own_terms]
         return self.lists.add([Entry(term, self.runs.weight(term), TYPED) for term in terms])
 

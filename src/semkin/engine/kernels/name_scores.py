@@ -8,6 +8,10 @@ A concept's score has two parts. One is how well its best name and the text cove
 other is how much of the text its *profile* covers: all the terms that describe the concept, each
 with a strength. Inverted indexes lead from terms to names and to profiles, so no time goes on a
 concept that has none of the linked terms.
+
+A word *covers* a name by its strongest link to any of the name's slots, and a slot is covered by
+its strongest link from any word. The weighted sums of these are the shares that text and name cover
+of each other. They are kept as running totals: a stronger link adds only what it gains.
 """
 
 from typing import NamedTuple
@@ -48,7 +52,8 @@ class Tallies(NamedTuple):
     """The kernel's working arrays. They start as zeros, and serve for all texts of one `Queries`.
 
     - `*_best`: the strongest link so far to each slot, name or concept.
-    - `*_last_word`: the word, numbered from 1, that this strongest link came from.
+    - `*_last_word`: the last word to reach each name or concept, whose `*_best` is for that word
+      alone. Words are numbered from 1 through all the texts, so the concepts' need no reset.
     - `*_met`: the slots or names that the present text has touched, so that only those are reset.
     - `text_covered`, `name_covered`: for each name, the share of the text that the name covers,
       and the share of the name that the text covers.
@@ -114,10 +119,11 @@ def score_names(
     for text in range(len(word_starts) - 1):
         slot_count = 0
         name_count = 0
-        row = text * width
+        row_start = text * width
         for word in range(word_starts[text], word_starts[text + 1]):
             weight = word_weights[word]
             is_head = word_is_head[word]
+            # This weakens a link to a slot whose role, head or not, differs from the word's.
             role_factor = head_as_modifier if is_head else modifier_as_head
             for link in range(link_starts[link_rows[word]], link_starts[link_rows[word] + 1]):
                 term = linked_terms[link]
@@ -154,7 +160,7 @@ def score_names(
                         concept_best[concept] = 0.0
                     if value > concept_best[concept]:
                         gain = value - concept_best[concept]
-                        scores[unsigned(row + concept)] += profile_share * weight * gain
+                        scores[unsigned(row_start + concept)] += profile_share * weight * gain
                         concept_best[concept] = value
 
         # Score the names that the text met, keep each concept's best, and reset the tallies.
@@ -172,7 +178,8 @@ def score_names(
             text_covered[name] = 0.0
             name_covered[name] = 0.0
             name_last_word[name] = 0
+        # A concept may have several of these names. Zeroing its score makes it count only once.
         for place in range(name_count):
             concept = unsigned(concept_of[names_met[place]])
-            scores[unsigned(row + concept)] += (1 - profile_share) * concept_named[concept]
+            scores[unsigned(row_start + concept)] += (1 - profile_share) * concept_named[concept]
             concept_named[concept] = 0.0

@@ -23,6 +23,7 @@ from semkin.engine.storage.mapping import open_to_map
 from semkin.errors import FileError
 
 _PREFIX = struct.Struct("<8sQI")
+"""What comes before the header: `MAGIC`, the header's length and its CRC-32."""
 
 pinned: dict[str, Any] = {}
 """By path, the copies that this process reads in place of files. A new process can inherit them."""
@@ -47,10 +48,12 @@ def pin(path: str | os.PathLike[str]) -> None:
 
 
 def is_stored(path: str | os.PathLike[str]) -> bool:
+    """Whether the path exists, or has a pinned copy."""
     return os.path.abspath(path) in pinned or os.path.exists(path)  # noqa: PTH100, PTH110
 
 
 def _contents(path: str | os.PathLike[str], kind: str) -> memoryview:
+    """The bytes of the pinned copy, or else of the mapped file. `kind` is only for the error."""
     if (copy := pinned.get(os.path.abspath(path))) is not None:  # noqa: PTH100
         return memoryview(copy).cast("B").toreadonly()
     try:
@@ -63,6 +66,7 @@ def _contents(path: str | os.PathLike[str], kind: str) -> memoryview:
 
 
 def _aligned(size: int) -> int:
+    """The size, rounded up to a multiple of 64."""
     return size + -size % 64
 
 
@@ -77,6 +81,7 @@ def _protect_other_kinds(path: str | os.PathLike[str], kind: str) -> None:
             size = min(_PREFIX.unpack(prefix)[1], os.fstat(file.fileno()).st_size)
             is_other = json.loads(file.read(size)).get("kind", kind) != kind
         else:
+            # Without `MAGIC`, only an empty file or one named `.semkin` may go.
             is_other = bool(prefix) and not os.fspath(path).endswith(".semkin")
     if is_other:
         raise FileError.at(path, f"is not a semkin {kind}, so it is not replaced; name another")
@@ -89,6 +94,7 @@ def write_arrays(
     description: Mapping[str, Any],
     arrays: Mapping[str, Array],
 ) -> None:
+    """Write the file whole or not at all. `version` is that of this kind's format."""
     from semkin.engine.storage.atomic import replacing
 
     _protect_other_kinds(path, kind)
@@ -96,6 +102,7 @@ def write_arrays(
         name: np.ascontiguousarray(array, array.dtype.newbyteorder("<"))
         for name, array in sorted(arrays.items())
     }
+    # For each array: its dtype, its shape, its offset from the first array, and its CRC-32.
     layout = {}
     size = 0
     for name, array in contents.items():
@@ -140,7 +147,7 @@ class ArrayFile(Mapping[str, Array]):
                 f"has {kind} format {self.version}, and this semkin reads up to {version}; "
                 "upgrade semkin",
             )
-        self._first = _aligned(_PREFIX.size + header_size)
+        self._first = _aligned(_PREFIX.size + header_size)  # Where the first array starts.
         if len(self._bytes) != self._first + header["size"]:
             raise self._damage("it is cut short or has grown")
         self.description: dict[str, Any] = header["about"]
@@ -197,7 +204,10 @@ def section(name: str, arrays: Mapping[str, Array]) -> dict[str, Array]:
 
 
 def stored_links(arrays: Mapping[str, Array], name: str) -> tuple[Array, Array]:
-    """The arrays `from` and `to` of a section. If it is absent, there are no links."""
+    """The two ends of some links, which a section keeps as the arrays `from` and `to`.
+
+    Both are empty if the section is absent.
+    """
     if f"{name}/from" not in arrays:
         return np.zeros(0, np.int32), np.zeros(0, np.int32)
     return arrays[f"{name}/from"], arrays[f"{name}/to"]

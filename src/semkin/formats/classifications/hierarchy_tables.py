@@ -4,6 +4,10 @@ The shapes are children and parents (`edges.py`), a column for each level (`leve
 nest (`codes.py`), paths such as `A > B` (`path_lists.py`), an indented outline, a flat list, and
 SNOMED CT's relationships (`snapshots.py`). The columns that the user names decide first, then the
 header, and the values last.
+
+Each reader gives a `Source`, from which a taxonomy is built. `relations` are the kinds of link that
+the user chose for the hierarchy. A table's `sample` is its first rows. A *title* is a concept's
+label, as in `1.2 Title`, but to the table reader it is a row above the table, which is skipped.
 """
 
 import re
@@ -67,6 +71,7 @@ class Columns:
 def read_hierarchy_table(
     path: StrPath, columns: Columns, sheet: str | int | None, relations: Sequence[str]
 ) -> Source:
+    """The taxonomy of a text file, a workbook or another file that holds a table."""
     chosen = columns.listed()
     read = partial(read_table, path, chosen=chosen, sheet=sheet, advise=False)
     if chosen and not columns.code:
@@ -77,6 +82,7 @@ def read_hierarchy_table(
     if not chosen and sheet is None and is_outline(head) and not _has_parent_heading(head):
         return _with_is_a_only(read_outline(path), relations)
 
+    # One column will do here, and a lone cell that is a path is data, not a title to skip.
     table = _with_header(read, path_lists.is_path, min_columns=1)
     if table.width == 1 and path_lists.path_column(table) is None:
         table = _from_lines(table, lambda: _with_header(read, None, min_columns=2), columns)
@@ -113,6 +119,7 @@ def read_hierarchy_document(
     """`document` is what a file in JSON or YAML holds."""
     if is_obographs(document) and not columns.listed():
         return read_obographs(path, document, relations)
+    # Nested names come back as a finished `Source`, and flat records or linked ids as a `Table`.
     tree = read_json_tree(display_name(path), document)
     if not isinstance(tree, Table):
         if columns.listed():
@@ -124,7 +131,7 @@ def read_hierarchy_document(
 
 
 def _is_keyed_by_codes(document: Any, table: Table) -> bool:
-    """Whether each record stands under its `code`, and those codes make a sound tree."""
+    """Whether the document maps each record's `code` to that record, and the codes nest."""
     column = table.find("code")
     if column is None or not isinstance(document, dict) or _names_parents(table):
         return False
@@ -136,7 +143,7 @@ def _has_parent_heading(head: str) -> bool:
     line = head.lstrip().partition("\n")[0]
     cells = re.split(r"[\t,;|]", line)
     fewest_known = 1
-    if len(cells) == 1:
+    if len(cells) == 1:  # Spaces may part the columns, but then one known word is too little.
         cells = line.split()
         fewest_known = 2
     known = set(map(name_key, cells)).intersection(map(name_key, headings.COLUMN_NAMES))
@@ -155,9 +162,12 @@ def _with_header(
     if table.header is not None and table.find(*_NAMES) is not None:
         if not any("as a title" in note for note in table.notes):
             return table
-        # What passed for the header may be a row of labels such as `name`, below the true one.
+        # Rows were skipped, so what passed for the header may be a row of labels such as `name`,
+        # below the true one. If the very first row names levels, take that instead.
         top = _first_rows(read(header=False, min_columns=min_columns))[0]
         return read(names=top, header=True, min_columns=2) if _names_levels(top) else table
+    # No listed name was found. Look for a row that names levels, or ids in one of the first two,
+    # and read again with that row's cells among the known names.
     rows = _first_rows(table)
     for row in rows:
         if _names_levels(row) or (row in rows[:2] and any(map(headings.is_id_heading, row))):
@@ -173,11 +183,12 @@ def _first_rows(table: Table) -> list[Sequence[str]]:
 
 
 def _names_levels(row: Sequence[str]) -> bool:
+    """Whether a row has two or more different headings of levels, such as `Tier 1`, `Tier 2`."""
     return len(set(filter(level_columns.is_level_heading, row))) > 1
 
 
 def _codes_before_titles(table: Table) -> Table | None:
-    """Lines such as `1.2 Title`, as a table."""
+    """Lines such as `1.2 Title`, as a table of two columns. None unless all lines are such."""
     matches = list(map(_CODE_AND_TITLE.fullmatch, table.column(0)))
     rows = [
         [match[1], match[2]]
@@ -241,6 +252,9 @@ def _without_parents(table: Table) -> Source | None:
 
     None means that it may still be one of children and parents.
     """
+    # Levels are *named* by headings such as `Tier 1` or `Genus`, *paired* if each has an id and a
+    # title, and *evident* if rows with no header spell out paths. Codes are *evident* if they
+    # surely nest, and *possible* if they only seem to, which the user must then confirm.
     named = level_columns.named_levels(table)
     paths = path_lists.path_column(table)
     if paths is not None and _is_list_of_paths(table, paths, list(named.values())):
@@ -257,6 +271,7 @@ def _without_parents(table: Table) -> Source | None:
         option = name if table.header and name.isidentifier() else column + 1
         problem = f"if each code in {name!r} starts with its parent's, give `code_column={option}`"
         raise FileError.at(table.source, f"no heading names the parents; {problem}")
+    # Few of its cells are paths, but the column is still read as paths if its heading says so.
     if paths is not None and name_key(table.names[paths]) in map(name_key, path_lists.COLUMN_NAMES):
         return path_lists.read_paths(table, paths)
     if flat := flat_lists.read_flat_list(table):

@@ -2,6 +2,10 @@
 
 Only a sample of the first rows is looked at. A row is the header if it holds column names that the
 caller knows. Failing that, it is one if it has text above numbers, or unknown words above items.
+
+The *title* is whatever stands above the table, such as a caption or comments. An *item* is a cell
+that the caller's `is_data` accepts. A `Record` is a row's line number and its cells, and the *body*
+is the rows below the one in question.
 """
 
 from collections.abc import Callable, Collection, Iterable, Sequence
@@ -15,6 +19,7 @@ MAX_TITLE_ROWS = 50
 _EVIDENCE_ROWS = 30
 """How many cells of a column are looked at to tell what it holds."""
 _LONGEST_NAME = 100
+"""A cell of this many characters is not tried as a column name."""
 
 
 def name_key(name: str) -> str:
@@ -52,6 +57,7 @@ class HeaderHints:
     """How many columns the caller needs."""
 
     def layout(self, sample: Sequence[Record]) -> Layout:
+        """Where the table starts, and if it has a header: by known names, or else by its cells."""
         rows = [cells for _, cells in sample]
         if self.header is not False and (named := self.named_row(sample)) is not None:
             return Layout(named, True)
@@ -62,10 +68,10 @@ class HeaderHints:
         return Layout(top, header, not header and self._known(rows[top]) > 0)
 
     def named_row(self, sample: Sequence[Record]) -> int | None:
-        """The row that the known names mark as the header.
+        """The position of the row that the known names mark as the header, or None.
 
-        Two known names mark one, unless a row below has more or the row looks like data. One
-        known name does so only above all data, in a full row with no number.
+        Two known names mark a row, unless the next has more or the row looks like data. One known
+        name does so only above all data, in a row that is over half full and has no number.
         """
         rows = [cells for _, cells in sample]
         lines = [line for line, _ in sample]
@@ -73,7 +79,8 @@ class HeaderHints:
         for position, cells in enumerate(rows[:MAX_TITLE_ROWS]):
             known = self._known(cells)
             if known >= 2:
-                # Export details such as "Source, Lab" can pass for data, but a blank line follows.
+                # Below data, a row of items is more data, unless a blank line comes before it. The
+                # rows above may then be details of the export, such as "Source, Lab".
                 stands_apart = position > 0 and lines[position] > lines[position - 1] + 1
                 is_more_data = is_below_data and not stands_apart and all(map(self._is_item, cells))
                 if not is_more_data and self._is_header_by_names(cells, rows[position + 1 :]):
@@ -111,6 +118,7 @@ class HeaderHints:
 
     def _blends_in(self, cells: list[str], body: list[list[str]]) -> bool:
         """Whether a cell beside the known name is an item above items, as in `target,car`."""
+        # With no body, each cell stands in for its own column.
         columns = zip_longest(*(body[:_EVIDENCE_ROWS] or [cells]), fillvalue="")
         return any(
             name_key(cell) not in self.keys and self._is_item(cell) and mostly(self._is_item, below)
@@ -137,12 +145,15 @@ class HeaderHints:
         return self.is_data is None or any(map(self._is_item, filter(None, cells)))
 
     def _under_title(self, rows: list[list[str]]) -> int:
-        """The first row that is neither a comment nor a lone cell above wider rows."""
+        """The position of the first row that holds an item, or that is neither a comment nor a
+        lone cell above wider rows. It is 0 if there is none."""
         usual = _usual_filled(rows)
         for position, cells in enumerate(rows[:MAX_TITLE_ROWS]):
             filled = [cell for cell in cells if cell]
+            # Two cells of which the first is empty are data with a gap, and no title.
             is_half_a_pair = len(cells) == 2 and cells[0] == ""
             is_lone_cell = len(filled) == 1 and usual > 1 and not is_half_a_pair
+            # Without `is_data`, a comment cannot be told from data that starts with `# `.
             is_comment = cells[0].startswith("# ") and self.is_data is not None
             if not (is_lone_cell or is_comment) or any(map(self._is_item, filled)):
                 return position
@@ -158,7 +169,7 @@ class HeaderHints:
                     return True
             elif cell and mostly(self._is_item, column):
                 tops_are_items.append(self._is_item(cell))
-        # One unknown word is as likely a misspelling, and keeping it loses nothing.
+        # It takes two unknown words. One is as likely a misspelt item, so its row stays data.
         return len(tops_are_items) >= 2 and not any(tops_are_items)
 
 

@@ -6,7 +6,11 @@ names by their ids in the interlingual index (`ili`).
 
 Here a `Lexicon` is a whole wordnet as the file has it: *entries*, which are its words, synsets,
 senses that each join an entry to a synset, and relations between synsets or senses. Each is held
-under its id in the file, often called `name` below. A synset's *position* is its concept's number.
+under its id in the file, often called `name` below. A synset's *position* is its concept's number,
+and its *group* its part of speech. Its *offset* is the eight digits that number it in WordNet.
+
+A concept's own *name* is another thing, such as `dog.n.01`. An *alias* is any further id by which
+it can be looked up. `notes` collects remarks for the user on what was skipped or dropped.
 """
 
 import re
@@ -22,6 +26,7 @@ from semkin.taxonomy.lexicon.language_codes import ENGLISH, language_code
 from semkin.taxonomy.source import INSTANCE_OF, IS_A, WORDNET_GROUPS, Links, Senses, Source
 
 _LinkSets = dict[str, set[tuple[int, int]]]
+"""For each relation, the numbers at the start and at the end of each link."""
 
 _UPWARD = ("hypernym", "instance_hypernym")
 _DOWNWARD = ("hyponym", "instance_hyponym")
@@ -50,11 +55,13 @@ _BACKWARD_KINDS = {
     "instance_hyponym": INSTANCE_OF,
     **{f"holo_{kind}": f"{kind}_meronym" for kind in _KINDS},
 }
-_MEMBERS_IN_ORDER = 100  # Each member is looked for in its synset's list, so that is cut short.
+_MEMBERS_IN_ORDER = 100
+"""Only so many of a synset's `members` keep their order, since each sense searches that list."""
 _NAME = re.compile(r".+\.[nvars]\.\d+")
 _OFFSET = re.compile(r"(?<!\d)(\d{8})-[nvars]\Z")
 # The Open English WordNet writes each sense key into the sense's id.
 _KEY_IN_ID = re.compile(r"[a-z]+-(.+)__(\d\.\d\d\.\d\d\..*)")
+# An id may not have these characters, so it writes `-ap-` for an apostrophe, and so on.
 _KEY_ESCAPES = {
     "ap": "'", "sl": "/", "ex": "!", "cm": ",", "cl": ":", "cn": ":", "pl": "+", "sp": "_",
     "lb": "(", "rb": ")",
@@ -67,7 +74,8 @@ def has_hierarchy(lexicon: Lexicon) -> bool:
 
 
 def graph_lexicon(lexicons: Sequence[Lexicon]) -> Lexicon | None:
-    """The first lexicon that stands on its own. None if all of them borrow their structure."""
+    """The lexicon to make the taxonomy from. None if all of them can only lend their words."""
+    # A lexicon that `requires` another borrows its structure from that one.
     free = [lexicon for lexicon in lexicons if not lexicon.requires]
     # One with is-a links is preferred. One without them serves only if it is in English, or has
     # no interlingual ids by which to lend its words.
@@ -84,6 +92,7 @@ def with_borrowed_synsets(lexicons: list[Lexicon]) -> list[Lexicon]:
     """Resolve the senses that name a synset of another lexicon in the same file.
 
     Their lexicon extends that one if both are in one language, and else gets a copy of the synset.
+    The lexicons are changed in place.
     """
     if len(lexicons) < 2:
         return lexicons
@@ -95,6 +104,7 @@ def with_borrowed_synsets(lexicons: list[Lexicon]) -> list[Lexicon]:
             if language_code(lender.language) == language_code(lexicon.language):
                 lexicon.extends = lender.id
             else:
+                # Words are lent by `ili`. If the synset has none, its id in the file stands in.
                 synset = lender.synsets[name]
                 lexicon.synsets[name] = replace(synset, ili=synset.ili or name)
                 lexicon.requires = True
@@ -149,18 +159,20 @@ def lmf_source(lexicon: Lexicon) -> Source:
     concept = {sense.id: position.get(sense.synset) for sense in lexicon.senses} | position
     parents = _hierarchy(lexicon, concept, groups, notes)
     links = _links(lexicon, concept, _FORWARD, _BACKWARD)
-    # WN-LMF has one relation for similar adjectives and for groups of verbs.
+    # WN-LMF's `similar` joins both adjectives and verbs. Move the verbs' links to `verb_group`,
+    # which is WordNet's relation for verbs of like meaning.
     if verb_groups := {link for link in links.get("similar", ()) if groups[link[0]] == "v"}:
         links |= {"similar": links["similar"] - verb_groups, "verb_group": verb_groups}
     senses.links = _word_links(lexicon, position, used)
 
     ids = _ids(kept, groups)
     synsets = [lexicon.synsets[name] for name in kept]
-    # If the ids are made from offsets, the file's own ids become aliases.
+    # `_ids` returns `kept` itself unless it made ids from offsets. Then the file's become aliases.
     aliases = {} if ids is kept else dict(position)
     aliases |= _interlingual_aliases(synsets, notes)
     aliases.update((key, position[sense.synset]) for sense in used if (key := _sense_key(sense)))
     names, labels = _names(lexicon, senses, used, kept, [pos[name] for name in kept], ids)
+    # The file's own names win, if every synset has a distinct one of the form `dog.n.01`.
     stated = [synset.name for synset in synsets]
     if all(map(_NAME.fullmatch, stated)) and len(set(stated)) == len(stated):
         names = stated
@@ -255,7 +267,10 @@ def _senses(lexicon: Lexicon, position: dict[str, int]) -> tuple[Senses, list[Se
 
 
 def _with_stems(lexicon: Lexicon) -> Lexicon:
-    """Add the stem of each lemma that is written `stem+ending` as a word of its own."""
+    """Add the stem of each lemma that is written `stem+ending` as a word of its own.
+
+    Chinese and Japanese lemmas are marked so. A new entry or sense has the old id and a `+`.
+    """
     stems = {
         name: replace(entry, lemma=stem)
         for name, entry in lexicon.entries.items()
@@ -292,7 +307,11 @@ def _links(
     forward: Mapping[str, str],
     backward: Mapping[str, str],
 ) -> _LinkSets:
-    """The links between numbered synsets or senses, under the names that the tables give them."""
+    """The links between the synsets or senses that `number_of` numbers, by relation.
+
+    `forward` and `backward` map the file's relations to ours, and any other is skipped. A link of
+    `backward` has its ends swapped.
+    """
     links: _LinkSets = defaultdict(set)
     for owner, kind, target in lexicon.relations:
         if kind in forward or kind in backward:
@@ -308,7 +327,8 @@ def _links(
 
 
 def _word_links(lexicon: Lexicon, position: dict[str, int], used: list[Sense]) -> dict[str, Links]:
-    """The links between two senses that their synsets do not have as a whole."""
+    """The links between two senses, by their places in `used`, less those that their synsets have
+    as a whole."""
     of_synsets = _links(lexicon, position, _FORWARD, _BACKWARD)
     links = _links(
         lexicon, {sense.id: number for number, sense in enumerate(used)}, _FORWARD, _BACKWARD
@@ -328,6 +348,7 @@ def _as_columns(links: _LinkSets) -> dict[str, Links]:
 
 
 def _columns(links: list[tuple[int, int]]) -> Links:
+    """The links as two lists: their starts and their ends."""
     return [start for start, _ in links], [end for _, end in links]
 
 
@@ -342,7 +363,8 @@ def _names(
     """Each synset's name, such as `dog.n.01`, and its label, which lists all its words.
 
     A name is the synset's first word, its part of speech, and its place among that word's senses.
-    `synsets`, `pos` and `ids` have one value for each concept.
+    A synset with no word is named by its id. `synsets`, `pos` and `ids` have one value for each
+    concept, and `used` has the file's record of each of `senses`.
     """
     members = _members_in_order(lexicon, senses, used, synsets)
     senses_of_word: dict[tuple[str, str], list[tuple[int, str, int]]] = defaultdict(list)
@@ -352,7 +374,9 @@ def _names(
     names = list(ids)
     for (word, _), ranked in senses_of_word.items():
         concepts = dict.fromkeys(concept for _, _, concept in sorted(ranked))
-        satellites = 0  # As in the database files, they are numbered apart from head adjectives.
+        # A satellite adjective, `s`, is numbered among the word's satellites alone, as it is when
+        # WordNet's own files are read.
+        satellites = 0
         for number, concept in enumerate(concepts, 1):
             satellites += pos[concept] == "s"
             if members[concept][0].lower() == word:

@@ -7,7 +7,11 @@ its dual. The weights have a column for each concept, and a *block* is a slice o
 
 `Features` keeps the vectors as a product of two matrices. `atoms` has a row for each text and a
 column for each thing that texts have, such as a word. `meanings` has a row for each atom and a
-column for each feature, which is known by a hash, its *key*.
+column for each feature, which is known by a hash, its *key*. `features.times(weights)` gives the
+texts' scores, and `features.weighted_sums(duals)` gives the weights.
+
+The duals solve `(products + PENALTY * I) @ duals = targets`, where `products` has the dot product
+of each two texts' vectors, and the *targets* are the 1s and 0s.
 """
 
 from typing import NamedTuple
@@ -37,6 +41,7 @@ _RIVALS_FOR_AN_EXAMPLE = 3
 _TOLERANCE = 0.05
 _MOST_STEPS = 40
 _SHARE_OF_A_DENSE_FEATURE = 1 / 20
+"""For `_inner_products`: a feature is common if more than this share of the texts have it."""
 
 
 class Ridge(NamedTuple):
@@ -59,16 +64,20 @@ def fit_ridge(features: Features, columns: Array, held_count: int, workers: int 
     solve = _solve_exactly if is_small else _solve_by_blocks
     blocks, held_out = solve(features, columns, held_count, workers)
     weights = hstack(blocks, format="csr")
-    used = places_of(np.diff(weights.indptr))
+    used = places_of(np.diff(weights.indptr))  # The features that kept any weight.
     return Ridge(features.meanings.keys[used], weights[used], held_out, is_small)
 
 
 def _targets(columns: Array, block: slice) -> Array:
+    """A matrix of texts by the block's concepts, with a 1 under each text's own concept."""
     return np.equal.outer(columns, np.arange(block.start, block.stop)).astype(np.float32)
 
 
 def _pruned(weights: Array, rows: Array, height: int) -> Sparse:
-    """The weights that are large enough to keep, in these rows of a taller matrix."""
+    """The weights that are large enough to keep, as a sparse matrix of `height` rows.
+
+    Row `i` of `weights` becomes row `rows[i]`.
+    """
     cells = places_of(np.abs(weights.ravel()) >= LEAST_WEIGHT)
     features, columns = divmod(cells, weights.shape[1])
     return summed(rows[features], columns, weights.ravel()[cells], (height, weights.shape[1]))
@@ -89,7 +98,8 @@ def _solve_exactly(
     targets = _targets(columns, slice(0, width))
     duals = cho_solve((factor, True), targets, check_finite=False)
 
-    # The last rows of the inverse's diagonal depend only on the factor's last rows and columns.
+    # The inverse's diagonal is the sum of squares of each column of the factor's inverse. For the
+    # last texts, it is enough to invert the factor's last rows and columns, which `strtri` does.
     held = slice(len(features) - held_count, None)
     corner, _ = strtri(factor[held, held], lower=True)
     held_out = targets[held] - duals[held] / (corner**2).sum(axis=0)[:, None]
@@ -117,13 +127,14 @@ def _inner_products(vectors: TermMatrix) -> Array:
     if not is_common.any():
         return np.asarray(products)
     common = vectors.over(vectors.keys[is_common]).toarray().T
+    # `ssyrk` adds `common.T @ common` to the lower triangle, in place.
     return np.asarray(ssyrk(1, common, beta=1, c=products, trans=1, lower=1, overwrite_c=1))
 
 
 def _solve_by_blocks(
     features: Features, columns: Array, held_count: int, workers: int | None
 ) -> tuple[list[Sparse], Array]:
-    """By conjugate gradients, for a block of concepts at a time.
+    """As `_solve_exactly`, but roughly: by conjugate gradients, for a block of concepts at a time.
 
     A block learns from its own texts and from the others that are most like them. It is solved
     without the held-out texts first, and from there with them.
@@ -138,6 +149,7 @@ def _solve_by_blocks(
         used = taught.meanings.keys
         targets = _targets(columns[rows], block)
         duals = _duals(taught, targets, rows < first_held, np.zeros_like(targets))
+        # Score the held-out texts by only those features that this block has weights for.
         held_features = Features(held.atoms, TermMatrix(held.meanings.over(used), used))
         held_out = held_features.times(taught.weighted_sums(duals))
         duals = _duals(taught, targets, np.ones(len(rows), bool), duals)
@@ -149,7 +161,7 @@ def _solve_by_blocks(
 
 
 def _rows_to_learn_from(features: Features, columns: Array, block: slice) -> Array:
-    """The texts of some concepts, and those nearest to the centroid of any of them."""
+    """The texts of a block's concepts, and those nearest to the centroid of any of them."""
     in_block = places_of((block.start <= columns) & (columns < block.stop))
     count = len(in_block) + max(_RIVALS_FOR_AN_EXAMPLE * len(in_block), _FEWEST_RIVALS)
     if count >= len(features):
@@ -161,13 +173,15 @@ def _rows_to_learn_from(features: Features, columns: Array, block: slice) -> Arr
     centroids = (members.T.tocsr() @ features.atoms.matrix) @ features.meanings.matrix
     lengths = np.sqrt(centroids.power(2).sum(axis=1)).clip(1e-9)
     nearness = (features.times(centroids.T.toarray(order="C")) / lengths).max(axis=1)
-    nearness[in_block] = np.inf
+    nearness[in_block] = np.inf  # The block's own texts are always chosen.
     return np.sort(np.argpartition(-nearness, count)[:count])
 
 
 def _duals(features: Features, targets: Array, is_used: Array, start: Array) -> Array:
-    """Solve for each text's coefficient in each column, by conjugate gradients from `start`. Only
-    the texts that are `is_used` take part."""
+    """Solve for the duals of all columns at once, by conjugate gradients from `start`.
+
+    Only the texts that are `is_used` take part. The others' duals must start at 0, and stay there.
+    """
     mask = is_used[:, None]
 
     def product(flat: Array) -> Array:

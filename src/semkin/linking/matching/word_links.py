@@ -7,7 +7,8 @@ finds them for any taxonomy with WordNet's help, and `WordnetLinks` for a wordne
 
 A *family* has words of one root or meaning, such as `hypoplasia` and `hypoplastic`. A word's *key*
 is its hash. The *source* is the taxonomy that supplies senses and glosses: WordNet for an English
-taxonomy, and otherwise the taxonomy itself. Position -1 means none, and row -1 is empty.
+taxonomy, and otherwise the taxonomy itself. Position -1 means none, and row -1 is empty. The
+dictionary's arrays have a spare last value, so -1 is a valid position in them too.
 """
 
 from collections.abc import Mapping
@@ -62,6 +63,7 @@ _WEIGHT_OF_NO_NOUN = 0.2
 _KIND_LEVELS = 4
 """A word is a kind of its ancestors up to so many hops away."""
 _KIND_DECAY = 0.5
+"""Each hop after the first multiplies an ancestor's weight by this."""
 _COSINES_AT_ONCE = 1 << 24
 _HAS_NO_SENSES = flags.GIVEN_NAME | flags.STOP_WORD | flags.NUMBER
 
@@ -70,8 +72,10 @@ Links = dict[str, Sparse]
 
 
 def restatement_tables(knowledge: KnowledgeBase) -> Mapping[str, Array]:
-    """For each concept of a wordnet, those that `restatements` takes to say the same, as sparse
-    rows. They make synonyms too."""
+    """For each concept of a wordnet, those that are the same thing in everyday use, as sparse rows.
+
+    An example is `heart attack` and `myocardial infarction`. Their words count as synonyms too.
+    """
 
     def compute() -> dict[str, Array]:
         matrix = restatements(knowledge)
@@ -90,12 +94,14 @@ class WordLinks:
     def __init__(
         self, knowledge: KnowledgeBase, terms: Strings, term_flags: Array, keys: Array
     ) -> None:
+        """`term_flags` and `keys` have a value for each of the taxonomy's `terms`."""
         source = language_source(knowledge)
         self._source = source
         self._glosses = glosses_of(source)
         self._language = knowledge.languages[0]
         groups = source.graph.group[: source.graph.concept_count]
         self._is_noun = (np.array(source.graph.group_names) == "n")[groups]
+        """For each concept of the source, so its length is also the number of concepts."""
         self._terms = terms
         self._keys = keys
         tables = derived_by_reading(
@@ -105,6 +111,7 @@ class WordLinks:
             has_stems=True,
         )
         self._postings = {}
+        """For each kind of link, its features' keys and a matrix of those features by terms."""
         for kind in (SAME, FAMILY, SYNONYM, RELATED):
             features = TermMatrix.restored(Section(tables, kind))
             self._postings[kind] = features.keys, features.matrix.T.tocsr()
@@ -112,14 +119,17 @@ class WordLinks:
         ones = np.ones(len(restated["concepts"]))
         self._restated = sparse(ones, restated["concepts"], restated["starts"], len(self._is_noun))
         self.words_at_once = _COSINES_AT_ONCE // (len(terms) + 1024) + 1
+        """How many words to give `by_kind` in one call, which bounds the memory that it takes."""
 
     def _tables(self, terms: Terms) -> Mapping[str, Array]:
+        """The terms' features, as arrays that are saved with the taxonomy."""
         tables: dict[str, Array] = {}
         for kind, features in self._features(terms).items():
             tables |= section(kind, features.compact().arrays())
         return tables
 
     def _features(self, words: Terms) -> dict[str, TermMatrix]:
+        """For each kind of link, the vectors of some words, be they a text's or the taxonomy's."""
         return {
             SAME: _one_each(words.keys),
             FAMILY: _one_each(keys_of(families(words.lemmas, self._language))),
@@ -173,6 +183,7 @@ class WordLinks:
             return vectors.over(keys) @ postings
 
         def by_senses(concepts: Sparse) -> Sparse:
+            """How far each word's row of `concepts` overlaps each term's senses, from 0 to 1."""
             vectors = TermMatrix(concepts, features[SYNONYM].keys)
             return shared(SYNONYM, vectors).minimum(1).power(_SENSE_POWER)
 
@@ -184,6 +195,7 @@ class WordLinks:
             RELATED: parameters.gloss * _strong(shared(RELATED, features[RELATED])),
         }
         # Masks of words by terms: those that are opposites, and those that point the same way.
+        # The former lose all their links, and the latter count as synonyms.
         directions = polarities(self._source, words, self._keys)
         if directions is None:
             return links
@@ -201,6 +213,7 @@ class WordLinks:
         concepts = ancestry.ancestors[entries]
         hops = ancestry.hops[entries].astype(np.int64)
         shares = senses.data.repeat(sizes) * _KIND_DECAY ** (hops - 1)
+        # 0 hops is the concept itself, and an ancestor past the last column is a virtual root.
         kept = (hops > 0) & (hops <= _KIND_LEVELS) & (concepts < senses.shape[1])
         return summed(rows[kept], concepts[kept], shares[kept], senses.shape)
 
@@ -218,7 +231,7 @@ class WordLinks:
         entries = lexicon.keys.find_all(forms, 1)  # Two for each word.
         entries[(words.flags & _HAS_NO_SENSES > 0).repeat(2)] = -1
         senses, sizes = run_positions(lexicon.sense_starts, entries)
-        rows = owners(sizes) // 2
+        rows = owners(sizes) // 2  # The word that each sense belongs to.
         concepts = lexicon.concepts[senses]
         weights = lexicon.weights(senses) * np.where(self._is_noun[concepts], 1, _WEIGHT_OF_NO_NOUN)
         commonest = np.zeros(len(words.keys))
@@ -238,11 +251,13 @@ class WordnetLinks:
         self._glosses = glosses_of(knowledge)
 
     def by_kind(self, words: Terms, parameters: Parameters) -> Links:
+        """As `WordLinks.by_kind`. The columns are the terms that the wordnet's `Glosses` counts."""
         knowledge = self._knowledge
         keys = self._glosses.counts.keys
         count = len(words.keys)
 
         def linked(rows: Array, columns: Array, likeness: Array | float) -> Sparse:
+            """A link from each row to the column beside it, unless that is -1."""
             kept = columns >= 0
             values = np.broadcast_to(likeness, len(rows))[kept]
             return summed(rows[kept], columns[kept], values, (count, len(keys)))
@@ -260,6 +275,7 @@ class WordnetLinks:
         entries[words.flags & _HAS_NO_SENSES > 0] = -1
         relatives = relatives_of(knowledge, entries, LEAST_LIKENESS)
         columns = places_in(keys, keys_of(knowledge.lexicon().keys.take(relatives.entries)))
+        # Each relative has its kind of link as a position in `LINKS`. Make a matrix for each kind.
         for link in np.unique(relatives.links).tolist():
             of_kind = np.where(relatives.links == link, columns, -1)
             links[LINKS[link]] = linked(
@@ -278,7 +294,7 @@ def _unknown(words: Terms, listed_keys: Array, source: KnowledgeBase) -> Array:
 
 
 def strongest(links: Links) -> Sparse:
-    """The strongest link between each two words."""
+    """The strongest link of any kind from each word to each term, without the weak ones."""
     return _strong(reduce(csr_array.maximum, links.values()))
 
 

@@ -8,6 +8,9 @@ With it, a measure that needs a common ancestor can compare them. WordNet cluste
 - An adjective that pertains to a noun (`dental`, `tooth`) lies one step below that noun.
 - An adverb lies one step below its adjective.
 - Opposites share no ancestor.
+
+A *node* is a concept or a virtual root, and is its own ancestor at 0 hops. An *entry* is one
+ancestor of one node. A *group* is a part of speech: `n`, `a` for adjectives or `r` for adverbs.
 """
 
 from collections.abc import Mapping
@@ -23,6 +26,7 @@ from semkin.taxonomy.knowledge_base import KnowledgeBase
 HEAD_DEPTH = 7
 """The depth at which an adjective or adverb is taken to stand: about that of everyday nouns."""
 _MOST_HOPS_TO_HEAD = 3
+"""From an adverb to a satellite, to its head, and to a head that this one's see-also links name."""
 
 Links = tuple[Array, Array]
 """The nodes at which some links start, and those at which they end."""
@@ -57,8 +61,8 @@ def modifier_hierarchy(knowledge: KnowledgeBase) -> KnowledgeBase:
         graph = {name: tables[name] for name in ("depth", "parent_starts", "parents")}
         view = knowledge.extended(section("graph", graph))
         view.ancestry = Ancestry(ancestry)
-        # Scorers size their fields of hops by `max_depth`. Heads and satellites share one depth,
-        # so here a path can have more hops than its depths say.
+        # Scorers take `max_depth` for the most hops that they must hold. Heads and satellites share
+        # one depth, so here a path can have more hops than its depths say. Raise it to allow that.
         view.graph.max_depth = max(view.graph.max_depth, HEAD_DEPTH) + _MOST_HOPS_TO_HEAD
         return view
 
@@ -66,10 +70,12 @@ def modifier_hierarchy(knowledge: KnowledgeBase) -> KnowledgeBase:
 
 
 def modifier_tables(knowledge: KnowledgeBase) -> Mapping[str, Array]:
+    """The arrays of `_tables`, which are computed once and saved with the wordnet."""
     return knowledge.derived("modifiers-1", lambda: _tables(knowledge))
 
 
 def _in_group(knowledge: KnowledgeBase, pos: str) -> Array:
+    """Whether each node has this part of speech. The virtual roots, which come last, have none."""
     graph = knowledge.graph
     members: Array = graph.group == graph.group_names.index(pos)
     members[graph.concept_count :] = False
@@ -97,7 +103,8 @@ def _tables(knowledge: KnowledgeBase) -> dict[str, Array]:
     is_noun, is_adjective, is_adverb = (_in_group(knowledge, pos) for pos in "nar")
     opposites = _mutual(knowledge, "antonym", is_adjective | is_adverb)
     see_also, similar = (_mutual(knowledge, name, is_adjective) for name in ("also", "similar"))
-    # Not every format says which end of a similar-to link is the head: it has more links.
+    # Not every format says which end of a similar-to link is the head, so take the end with more
+    # links. If they tie, each end is the other's head.
     degrees = np.bincount(np.concatenate([opposites[0], see_also[0], similar[0]]), minlength=count)
     is_upward = degrees[similar[0]] <= degrees[similar[1]]
     to_heads = similar[0][is_upward], similar[1][is_upward]
@@ -123,7 +130,8 @@ def _tables(knowledge: KnowledgeBase) -> dict[str, Array]:
 
     depth = np.where(is_adjective | is_adverb, HEAD_DEPTH, graph.depth)
     for children, parents in (to_nouns, _between(to_adjectives, is_adverb, ~is_clustered)):
-        # The deepest ancestor wins, so a concept must be deeper than its ancestors.
+        # Measures pick the deepest common ancestor. So put an adjective deeper than its noun, and
+        # an adverb deeper than an adjective that is in no cluster.
         np.maximum.at(depth, children, depth[parents] + 1)
     # A node's parents are its ancestors at one hop, and the ends of its own upward links.
     one_hop = entries.where(entries.hops == 1)
@@ -144,12 +152,16 @@ def _tables(knowledge: KnowledgeBase) -> dict[str, Array]:
 def _merged(*parts: _Entries) -> _Entries:
     """All the entries, sorted by node and ancestor. Of repeats, that with the fewest hops stays."""
     entries = _Entries(*(np.concatenate(c).astype(np.int64) for c in zip(*parts, strict=True)))
-    entries = entries.where(np.lexsort(entries[::-1]))
+    entries = entries.where(np.lexsort(entries[::-1]))  # By node, then ancestor, then hops.
     return entries.where(run_heads(entries.nodes) | run_heads(entries.ancestors))
 
 
 def _inherited(entries: _Entries, links: Links, hops: int) -> _Entries:
-    """Entries that give the start of each link the ancestors of its end, `hops` further away."""
+    """Entries that give the start of each link the ancestors of its end, `hops` further away.
+
+    `entries` must be sorted by node, as `_merged` leaves them.
+    """
+    # Where each node's entries start, up to where those of the highest end stop.
     starts = entries.nodes.searchsorted(np.arange(links[1].max(initial=0) + 2))
     positions, sizes = run_positions(starts, links[1])
     of_ends = entries.where(positions)
@@ -157,7 +169,7 @@ def _inherited(entries: _Entries, links: Links, hops: int) -> _Entries:
 
 
 def _without_shared(entries: _Entries, opposites: Links) -> _Entries:
-    """Drop each ancestor that a node shares with one of its opposites."""
+    """Drop each ancestor that a node shares with one of its opposites, but never itself."""
     of_opposites = _inherited(entries, opposites, 0)
     is_shared = np.isin(entries.pairs(), of_opposites.pairs())
     return entries.where((entries.hops == 0) | ~is_shared)

@@ -3,7 +3,8 @@
 A *sense* is one word in one concept, and a word's *key* is its normalised spelling. A text that is
 no key is tried as an inflection (by WordNet's Morphy), then without accents, spaces and hyphens.
 `pos` is a part of speech. Only a wordnet has these, and elsewhere the words are the concepts'
-labels.
+labels. The graph calls a concept's part of speech its *group*. A *word* may be a phrase, whose
+*parts* stand between spaces. A look-up in `keys` gives a word's number, or -1.
 """
 
 import re
@@ -47,7 +48,8 @@ class Lexicon:
         has_pos: bool,
         irregular_nouns: Callable[[], Mapping[str, list[str]]] = dict,
     ) -> None:
-        """`irregular_nouns` maps English singulars to plurals and back, for labels."""
+        """`has_pos` is true for a wordnet. Any other lexicon calls `irregular_nouns` when it needs
+        a mapping from English singulars to their irregular plurals and back."""
         self._arrays = arrays
         self._graph = graph
         self._irregular_nouns = irregular_nouns
@@ -89,6 +91,7 @@ class Lexicon:
         return self._arrays["reading_starts"], self._arrays["readings"]
 
     def word_of(self, sense: int) -> int:
+        """The word whose run of senses has this one."""
         return bisect_right(self.sense_starts.data, sense) - 1
 
     def senses_of(self, concept: int) -> list[int]:
@@ -98,6 +101,7 @@ class Lexicon:
 
     @cached_property
     def _by_concept(self) -> tuple[Array, Array]:
+        """A run of senses for each concept, as starts and senses."""
         return adjacency(self.concepts, np.arange(len(self.concepts)), self._graph.concept_count)
 
     def links(self, relation: str) -> tuple[Array, Array]:
@@ -177,6 +181,7 @@ class Lexicon:
         ]
         if len(by_word) < 2:
             return by_word[0] if by_word else []
+        # A word's first sense is its commonest, and its tag count stands for the word's.
         by_word.sort(key=lambda senses: -int(self.counts[senses[0]]))
         by_concept: dict[int, int] = {}
         for senses in by_word:
@@ -186,7 +191,8 @@ class Lexicon:
 
     @cached_property
     def exceptions(self) -> tuple[StringIndex, Strings]:
-        """Irregular forms, each after its part of speech and a space, and their base forms."""
+        """Irregular forms, written as `n mice` with their part of speech, and the base form of each
+        at the same position. A form with several base forms is listed several times."""
         forms = StringIndex(Section(self._arrays, "irregular"))
         bases = Strings(Section(self._arrays, "irregular_bases"))
         return forms, bases
@@ -194,6 +200,7 @@ class Lexicon:
     def bases(self, key: str, pos: str) -> list[str]:
         """Morphy: what a spelling may be a form of. Not all of these need be words."""
         forms, bases = self.exceptions
+        # A form that is not listed as irregular is tried without its regular endings.
         listed = [bases[position] for position in forms.positions(f"{pos} {key}")]
         return listed or (detached(key, pos) if self._is_english else [])
 
@@ -212,6 +219,7 @@ class Lexicon:
             if len(forms):
                 places, costs = forms.typos(f"{pos} {key}")
                 words = self.keys.find_all(bases.take(places), 1)
+                # An irregular form counts only if its base is a word, and the typo a slight one.
                 is_close = (words >= 0) & (costs < _INFLECTION_COST)
                 candidates.append((words[is_close], costs[is_close]))
             yield from ((words, costs + _INFLECTION_COST) for words, costs in candidates)
@@ -234,7 +242,7 @@ class Lexicon:
             regular = plurals(part) if len(part) > 1 and part[-1].isalpha() else []
             return [*irregular.get(part, ()), *regular, *detached(part, "n")]
 
-        # `AIDS` is no plural of `aid`.
+        # Leave out acronyms: `AIDS` is no plural of `aid`.
         words = [w for w in self._respelt(key, forms) if not _ACRONYM.fullmatch(self.spellings[w])]
         return self._merged(words, "n")
 
@@ -249,7 +257,10 @@ class Lexicon:
 
     @cached_property
     def _squeezed(self) -> StringIndex:
-        """The spellings of words with their spaces, hyphens and periods taken out."""
+        """The spellings of words with their spaces, hyphens and periods taken out.
+
+        The array `squeezed_words` has the word that each came from.
+        """
         return StringIndex(Section(self._arrays, "squeezed"))
 
     def are_written_apart(self, closed: list[str]) -> Array:

@@ -1,7 +1,7 @@
 """The vectors by which `best-match` tells how alike, or how opposite, two words are.
 
-A word's vector joins its likely senses, their neighbours in the taxonomy and its gloss vector, so
-that one sparse dot product adds up all the evidence.
+A word's vector joins its likely senses, their *neighbours* (parents and related concepts) and its
+*gloss vector* (the terms that define it), so that one sparse dot product adds up all the evidence.
 
 A *word* here is a column of a `WordBag`: a term, with the phrase that it stands in and whether it
 is negated. So `dog`, `no dog` and the `dog` of `hot dog` are three words with one term. An *entry*
@@ -72,7 +72,10 @@ class WordVectors:
 
     @cached_property
     def senses(self) -> Sparse:
-        """A word has the senses of its term and of its phrase. A stop word has only the latter."""
+        """A matrix of words by concepts, with the senses of each word's term and of its phrase.
+
+        A stop word has only the latter.
+        """
         terms = np.where(self.bag.are(flags.STOP_WORD), -1, self._entries)
         phrases = np.where(self.bag.are(flags.NUMBER), -1, self.bag.phrases)
         return self._likely(terms) + self._likely(phrases)
@@ -84,13 +87,15 @@ class WordVectors:
 
     @cached_property
     def likeness(self) -> LinkFactors:
-        """Shared senses, neighbouring senses and shared gloss words, less shared parents."""
+        """How alike words are: by shared senses, neighbouring senses and shared gloss words, less
+        shared parents."""
         weights = self._parameters
         terms = self.terms
         senses = self.senses
         expansion = self.glosses.expansion(terms.terms, terms.flags, terms.keys)
         # Each word's gloss vector. A number has none.
         defining = rows_of(expansion.matrix, np.where(self.bag.are(flags.NUMBER), -1, self.term_of))
+        # Two matrices of words by concepts: the parents of their senses, and the related concepts.
         parents, related = (senses @ links for links in self.glosses.links)
         near = parents + related
         # Each part on the left is multiplied by the other word's part at that place on the right.
@@ -105,12 +110,12 @@ class WordVectors:
 
     @cached_property
     def opposition(self) -> LinkFactors:
-        """Opposite senses and listed antonyms, less shared senses.
+        """How opposite words are: by opposite senses and listed antonyms, less shared senses.
 
         Shared senses are taken off because one word may have two senses that are opposites.
         """
         knowledge = self.glosses.knowledge
-        # Stop words are like no others, yet `on` is the opposite of `off`.
+        # `senses` leaves out a stop word's own. Add them here, since `on` is the opposite of `off`.
         stopped = np.where(self.bag.are(flags.STOP_WORD), self._entries, -1)
         senses = self.senses + self._likely(stopped)
         concepts = knowledge.remembered(opposite_concepts, lambda: opposite_concepts(knowledge))
@@ -121,7 +126,10 @@ class WordVectors:
         return LinkFactors(_side_by_side(left, keys), _side_by_side(right, keys))
 
     def _named_opposites(self) -> tuple[Sparse, Sparse, Array]:
-        """The spellings of each word's opposites, its own spelling, and the columns' keys."""
+        """Two matrices of words by spellings, and their columns' keys.
+
+        The first has a 1 under each antonym of a word, and the second under its own spelling.
+        """
         knowledge = self.glosses.knowledge
         count = len(self.bag.keys)
         opposites = knowledge.remembered(opposite_words, lambda: opposite_words(knowledge))
@@ -150,7 +158,7 @@ class WordBatch:
 
     @property
     def keys(self) -> Array:
-        """Equal keys mean the same word, whatever their phrase and their negation."""
+        """A hash that is equal for words that count as the same, whatever phrase or negation."""
         return np.asarray(self.vectors.bag.identities[self.places])
 
     @property
@@ -167,11 +175,11 @@ class WordBatch:
         That is empty for a number, and for a stop word or a given name outside a phrase.
         """
         bag = self.vectors.bag
-        keys = self.vectors.glosses.knowledge.lexicon().keys
+        spelling_of_entry = self.vectors.glosses.knowledge.lexicon().keys
         terms = []
         for place in self.places.tolist():
             if bag.phrases[place] >= 0 and not bag.flags[place] & flags.NUMBER:
-                terms.append(keys[int(bag.phrases[place])])
+                terms.append(spelling_of_entry[int(bag.phrases[place])])
             else:
                 has_senses = not bag.flags[place] & _WITHOUT_SENSES
                 terms.append(bag.terms[place] if has_senses else "")
@@ -185,6 +193,7 @@ def common_ground(a: WordBatch, b: WordBatch) -> str:
     first, second = (rows_of(word.vectors.senses, word.places) for word in (a, b))
 
     def linked(links: Sparse) -> Sparse:
+        """The concepts of either word to which these links lead from a concept of the other."""
         return (first @ links).multiply(second) + (second @ links).multiply(first)
 
     for wording, shared in (
@@ -194,6 +203,7 @@ def common_ground(a: WordBatch, b: WordBatch) -> str:
     ):
         if shared.nnz:
             return wording.format(knowledge.name(int(shared.indices[shared.data.argmax()])))
+    # With no link between their concepts, only glosses or, for want of senses, letters are left.
     return relatives.RELATED if first.nnz and second.nnz else relatives.SPELLING
 
 
@@ -208,5 +218,6 @@ def _side_by_side(parts: Sequence[Sparse], last_keys: Array) -> TermMatrix:
     are_terms = whole.keys >= first_term
     whole.keys[are_terms] = last_keys[whole.keys[are_terms] - first_term]
     order = whole.keys.argsort()
+    # `order.argsort()` has each column's new position. Compacting left the values in their order.
     columns = order.argsort()[whole.matrix.indices]
     return TermMatrix(sparse(matrix.data, columns, matrix.indptr, len(order)), whole.keys[order])
