@@ -31,7 +31,8 @@ def _one_word(word: object) -> str:
     return item_text(word)
 
 
-# The typed verbs come first among the bases, since some editors search depth first.
+# `WordSetVerbs` and `WordVerbs` give the verbs their typed signatures, and `_Sets` and `_Items` run
+# them. The typed class is the first base, since some editors look a method up depth first.
 class WordSets(WordSetVerbs, _Sets):
     """The six verbs on sets of words: `taxonomy.words.sets`.
 
@@ -56,6 +57,7 @@ class Words(WordVerbs, _Items):
         (True, True, False)
     """
 
+    # What `_Items` makes to number and score these items.
     _kind = WordComparison
 
     @cached_property
@@ -121,6 +123,7 @@ class Words(WordVerbs, _Items):
             ('crane.n.04', 'lifted')
         """
         chooser = self._chooser(lang, pos, within, context)
+        # The senses' numbers in the lexicon. `chances` and `clues` below are in the same order.
         numbers = chooser.senses(_one_word(word))
         senses = [Sense._in(self._knowledge, chooser.lexicon, number) for number in numbers]
         if context is None:
@@ -155,6 +158,7 @@ class Words(WordVerbs, _Items):
             ['sofa', 'lounge']
         """
         chooser = self._chooser(lang, pos, within)
+        # `synsets` gives each chosen sense with the words of its concept, commonest sense first.
         return chooser.thesaurus.synonyms(chooser.synsets(_one_word(word)))
 
     def antonyms(
@@ -241,15 +245,17 @@ class Words(WordVerbs, _Items):
         """What picks the senses of a word under these options. The latest few are kept."""
         try:
             return self._kept_chooser(lang, pos, within, context)
-        except TypeError:  # A list cannot be a key.
+        except TypeError:  # A list cannot be a key of the cache, so this chooser is not kept.
             return _new_chooser(self._knowledge, lang, pos, within, context)
 
     @cached_property
     def _kept_chooser(self) -> Callable[..., SenseChooser]:
+        """`_new_chooser` for this taxonomy, with a cache of its latest results."""
         return lru_cache(32)(partial(_new_chooser, self._knowledge))
 
 
 def _new_chooser(
     knowledge: KnowledgeBase, lang: str | None, pos: _Names, within: _Names, context: str | None
 ) -> SenseChooser:
-    return SenseChooser(knowledge, lang, pos, within, False, read_context(knowledge, lang, context))
+    evidence = read_context(knowledge, lang, context)
+    return SenseChooser(knowledge, lang, pos, within, first_only=False, context=evidence)

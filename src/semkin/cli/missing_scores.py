@@ -1,6 +1,8 @@
 """Telling the user which of a file's items got no score, and why.
 
-A *member* is one word or concept: a part of a set, or else the whole item.
+A *member* is one word or concept: a part of a set, or else the whole item. A *side* is `LEFT` or
+`RIGHT` of a pair, and says in which language a word is looked up. `ChosenVerbs` holds the taxonomy,
+the kind of item and the measures that the user's flags chose.
 """
 
 import argparse
@@ -38,7 +40,7 @@ def add_correction_options(parser: argparse.ArgumentParser) -> None:
 
 
 class MissingScores:
-    """The unknown items of a run, and its pairs of known items that a measure cannot compare."""
+    """Tallies a command's unknown items, and the known pairs that a measure cannot compare."""
 
     def __init__(self, args: argparse.Namespace, chosen: ChosenVerbs) -> None:
         self._chosen = chosen
@@ -50,6 +52,7 @@ class MissingScores:
         """Likewise, the first such pair: as the user wrote it, and as it was scored."""
         self._args = args
         self._corrected: set[str] = set()
+        """The misspellings that were met and corrected, each as its `word_key`."""
         self._table_args = _table_args(args)
         self._corrections = read_corrections(args.corrections) if args.corrections else {}
         # Unknown members are named once at the end, and not for every chunk.
@@ -83,10 +86,14 @@ class MissingScores:
     ) -> Array:
         """Count the unknown members, and say for each item whether nothing in it is known.
 
+        The items stand on these `lines` of the file `source`, and are looked up for each of
+        `sides`. `count=False` is for items that were counted before, on the other side.
+
         Under `--on-unknown raise`, the first unknown member is an error that names its line.
         """
         is_lost = self._unknown.add(items, *sides, counted=count)
         if self._stops and self._unknown.counts:
+            # An earlier unknown member would have raised, so this one is among these items.
             member = next(iter(self._unknown.counts))
             row = next(
                 row for row, item in enumerate(items) if member in self._chosen.members(item)
@@ -98,7 +105,10 @@ class MissingScores:
     def add_incomparable(
         self, count: int, labels: Sequence[str], items: Sequence[Any], measure: int = 0
     ) -> None:
-        """Count pairs for the measure at this position. `labels` and `items` give one of them."""
+        """Add `count` pairs that have no score under the measure at the position `measure`.
+
+        One of the pairs is given as an example: `labels` as the user wrote it, `items` as scored.
+        """
         self._incomparable[measure] += count
         self._examples.setdefault(measure, (labels, items))
 
@@ -114,6 +124,7 @@ class MissingScores:
         if unknown_counts := self._unknown.counts:
             has_more = len(unknown_counts) > _MOST_ITEMS_NAMED and not self._table_args
             chosen = self._chosen
+            # Among sets of concepts, an unknown name may also be meant as an annotated item.
             kind = "item" if chosen.of_sets and chosen.of_concepts else chosen.member_kind
             left_out = "left out of their sets; " if chosen.of_sets else ""
             say(
@@ -124,6 +135,7 @@ class MissingScores:
             )
 
     def report_incomparable(self) -> None:
+        """For each measure, say how many known pairs had no score, and why one of them had none."""
         for measure, (labels, items) in self._examples.items():
             options = self._chosen.options(measure, on_unknown="nan")
             say(

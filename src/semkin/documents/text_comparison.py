@@ -2,6 +2,9 @@
 
 The verbs are written once, over a `Comparison` that encodes items, scores them and explains a
 score. This is the one for texts. It also reports the texts that have no usable word.
+
+A *batch* is some texts as the method encodes them. A *space* is a `DocumentSpace`, which has a
+corpus once it is fitted. A text's *label* is its id there.
 """
 
 import math
@@ -60,6 +63,7 @@ class _Rounded(Scorer):
         fill_exact = self._inner.against(columns)
 
         def fill(rows: Batch, out: Array) -> None:
+            # Score and round in 64 bits, even where `out` is narrower.
             exact = out if out.dtype == np.float64 else np.empty(out.shape)
             if exact.size:
                 fill_exact(rows, exact)
@@ -77,7 +81,7 @@ def what_is_lacking(settings: Settings) -> str:
     """The end of the sentence "A text has ...", for one that these settings cannot score."""
     if settings.method == "onto":
         return f"no usable word (none in {settings.knowledge.title}, stop words aside)"
-    if settings.dims:
+    if settings.dims:  # The vectors are reduced to so many dimensions, fitted on a corpus.
         return "no usable word (none that the fitted space holds, stop words aside)"
     if settings.method in ("gloss", "tfidf", "best-match") and not settings.own_stop_words:
         return "no usable word (empty, or only punctuation)"
@@ -87,7 +91,10 @@ def what_is_lacking(settings: Settings) -> str:
 def report_unusable(
     settings: Settings, usable: Array, names: Sequence[Any] | None, raises: bool = False
 ) -> None:
-    """Say which texts have no usable word, by id or else by position."""
+    """Warn of the texts that are not `usable`, or with `raises` refuse them.
+
+    The message lists them by their `names`, or by position if that is None.
+    """
     if usable.all():
         return
     positions = np.flatnonzero(~usable).tolist()
@@ -130,7 +137,10 @@ class DocumentComparison(Comparison):
         return batch
 
     def batch_of(self, items: Any, argument: str, strict: bool, workers: int | None) -> Batch:
-        """One side of a matrix, encoded. The corpus's own texts are not read again."""
+        """One side of a matrix, encoded. `argument` is its name in error messages.
+
+        The corpus's own texts, or a `Stored` slice of them, are not read again.
+        """
         corpus = self._corpus
         if corpus is None or not (items is corpus.texts or isinstance(items, Stored)):
             return self.encode(labels_and_items(items, argument)[1], LEFT, strict, workers)
@@ -148,11 +158,13 @@ class DocumentComparison(Comparison):
         return float(self.scorer.pairs(both[:1], both[1:])[0])
 
     def everything(self) -> tuple[Sequence[Any], Batch]:
+        """The ids and the batch of the corpus, which `nearest` searches if it has no `among`."""
         if self._corpus is None:
             raise UnsupportedError("this space holds no texts to search; call fit, or give among")
         return self._corpus.ids, self._corpus.batch
 
     def candidates(self, among: Any, strict: bool, workers: int | None) -> Candidates | Shortlisted:
+        """What `nearest` chooses from. This adds a check that `among` holds texts, and not ids."""
         if self._corpus is not None and not (among is None or isinstance(among, Mapping)):
             among = as_list(among, "among")
             _refuse_ids(among, self._corpus)
@@ -160,15 +172,18 @@ class DocumentComparison(Comparison):
 
     @cached_property
     def _default_candidates(self) -> Candidates | Shortlisted:
+        """The corpus as candidates. Term vectors can be searched through postings, for speed."""
         labels, batch = self.everything()
         if isinstance(batch, TermVectors):
             return PostedTexts(labels, batch, self.scorer.against(batch))
         return Candidates(labels, batch, self.scorer.against(batch))
 
     def is_same(self, query: Any, label: Any) -> bool:
-        return False  # A stored copy of the query is the best hit of a search.
+        """Never, so that `nearest` keeps a stored copy of the query, which is its best hit."""
+        return False
 
     def explain(self, a: Any, b: Any, strict: bool) -> Explanation:
+        """The score, the pairs of terms that carry most of it, and how they add up to it."""
         a, b = checked_texts([a, b])
         score = self.one(a, b, strict and self._raises)
         heading = title(a), title(b), self._caption(), score
@@ -180,9 +195,11 @@ class DocumentComparison(Comparison):
             return Explanation(*heading, reason=f"{which} has {what_is_lacking(self._settings)}")
         parts = self._method.shares(a, b, self._settings.measure)
         matches = _matches(parts, self._spans(a), self._spans(b))
+        # Only `best-match` has findings: unmatched words, penalties and arithmetic of its own.
         findings = next((part.findings for part in parts if part.findings), Findings())
         carried = sum(match.score for match in matches)
         rest = number(round(score - carried, 9) + 0.0)  # Adding 0.0 turns -0.0 into 0.0.
+        # Add a line with the sum, unless the method has its own and the pairs leave nothing over.
         if rest != "0" or not findings.arithmetic:
             total = f"{number(carried)} from these pairs + {rest} from {self._other_sources()}"
             arithmetic = (*findings.arithmetic, f"score = {total} = {number(score)}")
@@ -207,6 +224,7 @@ class DocumentComparison(Comparison):
     def _spans(self, text: str) -> dict[str, Span]:
         """Where each spelling first stands as a term, and not as a part of a longer one."""
         uses = located_uses(self._settings.reader.read([text]))
+        # Backwards, so that the first use of a spelling is the one that stays.
         return {text[start:end]: (start, end) for start, end, _ in reversed(uses)}
 
 
@@ -218,6 +236,7 @@ def _matches(
     A method may mix several others, and each gives a *part*: a matrix of how much of the score each
     pair carries, with the first text's terms as rows and the second's as columns.
     """
+    # Take the largest pairs of each part, with the part's note on each.
     notes = {}
     for part in parts:
         values = part.values.ravel()
@@ -254,5 +273,6 @@ def _refuse_ids(among: list[Any], corpus: Corpus) -> None:
 
 def title(text: str) -> str:
     """The start of a text, on one line."""
+    # Split only the start of a long text, with room to spare for runs of spaces.
     line = " ".join(text[: 4 * _TITLE_LENGTH].split())
     return line if len(line) <= _TITLE_LENGTH else line[: _TITLE_LENGTH - 1] + "…"

@@ -28,6 +28,7 @@ ALPHAS = tuple(step / 20 for step in range(1, 21))
 PAPERS_RULE: Final = "deepest"
 """Of two words' senses, the paper takes the pair with the deepest subsumer."""
 OUR_RULE = "max"
+"""By default, `weighted-edge` takes the pair of senses that scores best."""
 # The alpha and the correlation of the paper's Table 3. They are shown, and never computed with.
 PUBLISHED = {"sech": (0.85, 0.8111), "tanhc": (0.9, 0.8247), "sech-tanhc": (0.85, 0.8350)}
 
@@ -38,9 +39,11 @@ class Strategy:
 
     transfer: str
     senses: str
+    """The rule by which two words' senses are paired: `PAPERS_RULE` or `OUR_RULE`."""
     sweep: tuple[float, ...]
     """The correlation on D1 at each of `ALPHAS`."""
     alpha: float
+    """The best of `ALPHAS` on D1."""
     correlation: float
     """On D0, at that alpha."""
 
@@ -63,10 +66,12 @@ class SurveyGroup:
 
     @property
     def people(self) -> str:
+        """The pair with more votes: `"inheritance"`, `"categorization"` or `"neither"`."""
         return _preferred(self.inheritance.votes, self.categorization.votes)
 
     @property
     def measure(self) -> str:
+        """Likewise, the pair with the higher score."""
         return _preferred(self.inheritance.score, self.categorization.score)
 
 
@@ -95,7 +100,7 @@ class Reproduction:
 
     @property
     def baseline(self) -> int:
-        """In how many groups always answering "inheritance" does."""
+        """In how many groups always answering "inheritance" agrees with most people."""
         return sum(group.people == "inheritance" for group in self.groups)
 
     def rows(self) -> list[dict[str, Any]]:
@@ -219,34 +224,39 @@ def reproduce() -> Reproduction:
 
 
 def _strategy(transfer: str, senses: str) -> Strategy:
+    """Choose alpha on D1 for one transfer function and rule for senses, and test it on D0."""
     d1 = embedded_ratings("rg37")
     d0 = embedded_ratings("mc28")
     untuned = MeasureSystem(WeightedEdge(transfer=transfer), wordnet(), {"senses": senses})
     tuning = search(untuned, {"alpha": list(ALPHAS)}, d1, "pearson")
     scores = untuned.changed(tuning.best.parameters).scores(d0)
+    # `correlations` takes a row of scores for each system, and here there is one.
     _, pearson = correlations(d0.values, scores[None])
     sweep = tuple(trial.correlation for trial in tuning.trials)
     return Strategy(transfer, senses, sweep, tuning.best.parameters["alpha"], pearson.item())
 
 
 def _best(strategies: tuple[Strategy, ...]) -> WeightedEdge:
-    """The measure that the paper ends with."""
+    """The measure of the strategy that does best on D0, which is the one that the paper adopts."""
     best = max(strategies, key=lambda strategy: strategy.correlation)
     return WeightedEdge(best.alpha, best.transfer)
 
 
 def _survey(measure: WeightedEdge) -> tuple[SurveyGroup, ...]:
+    """The survey's groups, with the measure's score for each pair of nouns."""
+
     def pair(a: str, b: str, votes: str) -> SurveyPair:
         score = wordnet().words.similarity(
             a, b, measure=measure, pos="n", senses=PAPERS_RULE, on_unknown="nan"
         )
         return SurveyPair((a, b), int(votes), score)
 
-    # A row has the hops, and then two words and their votes for each of the two pairs.
+    # A row has a count of hops, which is unused, and then two words and their votes for each pair.
     return tuple(SurveyGroup(pair(*row[1:4]), pair(*row[4:])) for row in embedded_rows("survey"))
 
 
 def _preferred(inheritance: float, categorization: float) -> str:
+    """The name of the greater, or `neither` if they tie or one is NaN."""
     if inheritance > categorization:
         return "inheritance"
     return "categorization" if categorization > inheritance else "neither"

@@ -4,6 +4,11 @@ NLTK takes the common ancestor with the greatest shortest depth, preferring the 
 and then the first name, but scores it by its longest depth. The way from a concept to it may go
 up past it and down again. Unless both are nouns, one more root stands a hop above the farthest
 ancestor of each, and wins a tie with a real root.
+
+With that ancestor at depth d, counting from 1, and u and v hops away, the score is 2d/(2d + u + v).
+
+A *node* is a concept or, from the number `concept_count` on, a virtual root. An `Ancestry` lists
+each node's ancestors with their hops, end to end, and an *entry* is a position in those lists.
 """
 
 import dataclasses
@@ -43,14 +48,16 @@ def nltk_tables(knowledge: KnowledgeBase) -> Mapping[str, Array]:
         is_fork = np.diff(graph.parent_starts) > 1
         below_fork = np.logical_or.reduceat(is_fork[ancestry.ancestors], ancestry.starts[:-1])
         is_real = ancestry.ancestors < graph.concept_count
+        # A way up past an ancestor and down again has at least two hops, so try only longer ones.
         entries = np.flatnonzero(below_fork.repeat(sizes) & is_real & (ancestry.hops > 2))
         # Find the shortest way between each concept and such an ancestor. The search gives the
         # greatest `gain - hops` over their common ancestors. With these gains the fewest hops win,
         # and a way through a real ancestor beats one through a virtual one.
-        longest = 2 * graph.max_depth + 3
+        longest = 2 * graph.max_depth + 3  # More hops than any way has.
         gains = np.where(np.arange(graph.node_count) < graph.concept_count, 2 * longest, longest)
         search = KeySearch(ancestry, gains, Weights.plain(-1, -1), 2 * longest + 1)
         ends = owners(sizes)[entries], ancestry.ancestors[entries].astype(np.int32)
+        # The ancestor is real, so the winning gain is `2 * longest`, and the hops can be read off.
         hops = 2 * longest - search.pairs(*ends)
         shorter = hops < ancestry.hops[entries]
         by_name = np.array(sorted(range(len(names)), key=names.__getitem__), np.int32)
@@ -73,7 +80,8 @@ def _nltk_ancestry(knowledge: KnowledgeBase) -> Ancestry:
     hops = np.where(is_real, ancestry.hops, to_root.repeat(sizes))
     hops[tables["entries"]] = tables["hops"]
     if knowledge.is_wordnet:
-        # Node `concept_count` is the verbs' virtual root. Add it to each list that lacks it.
+        # Node `concept_count` is the verbs' virtual root. It also serves as NLTK's extra root, so
+        # add it at the end of each list that lacks it.
         lacks_it = ~np.logical_or.reduceat(ancestors == graph.concept_count, starts[:-1])
         ancestors = np.insert(ancestors, starts[1:][lacks_it], graph.concept_count)
         hops = np.insert(hops, starts[1:][lacks_it], to_root[lacks_it])
@@ -101,6 +109,7 @@ class _NltkScorer(Scorer):
         level = np.maximum(graph.min_depth - is_verb, 0)
         depth = np.maximum(graph.depth - is_verb, 0)
         # Rank the nodes from worst to best, for ties. In a wordnet, only nouns beat a virtual root.
+        # `_node_of` has the node of each rank. The first name wins a tie, so it ranks highest.
         last_name_first = nltk_tables(knowledge)["by_name"][::-1]
         loses_to_virtual = (~is_noun & knowledge.is_wordnet)[last_name_first]
         self._node_of = np.concatenate(
@@ -118,6 +127,7 @@ class _NltkScorer(Scorer):
         # A node's gain is the part of its key that no pair changes. `weights` adds the rest.
         gains = level.astype(np.int64) * unit["level"]
         gains[self._node_of[1:]] += np.arange(1, graph.node_count + 1) * unit["rank"]
+        # The rest is 1 for each hop from either side, and `own` if the node is the first concept.
         weights = Weights.plain(1, 1, own_bonus=unit["own"])
         key_count = 1 << sum(field.bits for field in self._fields.values())
         self._search = KeySearch(self.ancestry, gains, weights, key_count)
@@ -132,11 +142,12 @@ class _NltkScorer(Scorer):
         return (keys >> rank.shift) & rank.top, keys & hops.top
 
     def subsumer(self, a: int, b: int) -> tuple[int, int]:
-        """The node, and its depth counting the root as 1."""
+        """The node that NLTK picks for a pair, and its depth counting the root as 1."""
         rank, _ = self._decoded(self._search.one(a, b))
         return int(self._node_of[rank]), int(self._twice_depth[rank]) // 2
 
     def _scores(self, keys: Array) -> Array:
+        """The score of each key: twice the subsumer's depth, over that plus the hops."""
         ranks, hops = self._decoded(keys)
         shared = look_up(self._twice_depth, np.asarray(ranks))
         shared /= shared + hops
@@ -151,9 +162,11 @@ class _NltkScorer(Scorer):
         return self._scores(self._search.pairs(left, right))
 
     def against(self, columns: Array) -> BlockScorer:
+        # For each ancestor, the columns below it.
         postings = index_columns(self.ancestry, columns)
 
         def fill(rows: Array, out: Array) -> None:
+            # Take a few rows at a time, so that their keys stay in the processor's cache.
             for part in slices(len(rows), _CELLS_IN_CACHE // (len(columns) + 1) + 1):
                 out[part] = self._scores(self._search.block(rows[part], postings))
 
@@ -186,6 +199,7 @@ class WuPalmerNLTK(Measure):
             return explanation
         scorer = knowledge.remembered(self, lambda: _NltkScorer(knowledge))
         subsumer, depth = scorer.subsumer(a, b)
+        # Paths can be shown only to an ancestor of both, which NLTK's extra root may not be.
         if all(subsumer in knowledge.ancestry.hops_from(side) for side in (a, b)):
             explanation = self._with_paths(explanation, knowledge, a, b, subsumer)
         u, v = (scorer.ancestry.hops_from(side)[subsumer] for side in (a, b))

@@ -7,7 +7,11 @@ of the text may be. In English, a hidden Markov model gives the options their ch
 `word_classes.py`).
 
 `Candidates` is a table with a row for each sense of each word type. In this file, `types` are word
-types, while `tokens.types` are rows of the vocabulary.
+types, while `tokens.types` are rows of the vocabulary. The table is sorted by word type.
+
+`Entries` looks words up and returns `Candidates`, whereas `phrases.entries` are the phrases'
+numbers in the lexicon. `pos_shares` has a row for each token, with its chance of each part of
+speech.
 """
 
 from collections.abc import Sequence
@@ -55,7 +59,8 @@ _LEAST_CHANCE_IN_PHRASE = 0.1
 _NO_PHRASES = PhraseSpans(*np.zeros((3, 0), np.int64))
 _UNTAGGED = -1
 _END_OF_TEXT = 0
-"""The first row of the vocabulary, and so the first word type. It has no senses."""
+"""The vocabulary's row for the token that ends each text. Word types are numbered in the order of
+their rows, so this is also that token's word type. It has no senses."""
 
 
 class _TaggedWord(NamedTuple):
@@ -107,7 +112,7 @@ class PassageReader:
         kept = phrase_candidates.types[run_heads(phrase_candidates.types)]
         types[phrases.firsts[kept]] = first_phrase_type + kept
         firsts, lasts = _word_spans(len(tokens), phrases.firsts[kept], phrases.lasts[kept])
-        types = types[firsts]
+        types = types[firsts]  # From here on, one for each word and not for each token.
 
         word_of, lexeme_of, chances = _options(lexemes, types)
         if self.has_usage:
@@ -148,12 +153,16 @@ class PassageReader:
         keys, types = distinct(3 * tokens.types + tokens.capitals + 1)
         rows = keys // 3
         capitals = keys % 3 - 1
+        # A common word in lower case loses the senses that name people: `crane` is no writer.
         candidates = english.as_lower_case(english.of_rows(vocabulary, rows), capitals < 0)
-        # The Markov model's emissions: how likely each word type is under each word class.
+        # The Markov model's emissions: how likely each word type is in each of its states, such as
+        # article or plural noun. A capital changes those chances.
         emissions = english.emissions(vocabulary, rows, candidates)
         emissions[capitals > 0] *= CAPITAL_FACTORS
         pos_shares = pos_chances(emissions, types)
 
+        # A capitalised word loses the noun senses that never have a capital: `Apple` is no fruit. A
+        # word that is all in capitals keeps them.
         is_all_capitals = vocabulary.flags[rows] & flags.ALL_CAPITALS > 0
         candidates = english.as_capitalised(candidates, (capitals > 0) & ~is_all_capitals)
         # A token that cannot have a sense takes the word type with none. Unused types then go.
@@ -170,6 +179,7 @@ class PassageReader:
         phrases = tokens.phrases if self._is_first_language else _NO_PHRASES
         if self._english is None:
             return phrases, self._entries.of_words(phrases.entries)
+        # Add the idioms that overlap no phrase. Their search needs to know which tokens are nouns.
         phrases = self._english.idioms.added_to(phrases, tokens, pos_shares[:, NOUN] >= 0.5)
         candidates = self._entries.of_words(phrases.entries)
 
@@ -190,11 +200,12 @@ class PassageReader:
         may_be[:, NOUN] = as_noun >= _LEAST_CHANCE_IN_PHRASE
         may_be[:, VERB] = pos_shares[firsts, VERB] >= _LEAST_CHANCE_IN_PHRASE
 
-        # Adjectives and adverbs are not inflected: `three pieces` is no `three-piece`.
-        keys = self._entries.lexicon.keys.take(words)
-        starts_as_listed = np.fromiter(map(str.startswith, keys, tokens.norms(firsts)), bool)
+        # Adjectives and adverbs are not inflected: `three pieces` is no `three-piece`. So the
+        # phrase must start and end as the lexicon spells it, but may start with any number token.
+        listed = self._entries.lexicon.keys.take(words)
+        starts_as_listed = np.fromiter(map(str.startswith, listed, tokens.norms(firsts)), bool)
         starts_as_listed |= tokens.flags[firsts] & flags.NUMBER > 0
-        ends_as_listed = np.fromiter(map(str.endswith, keys, tokens.norms(lasts)), bool)
+        ends_as_listed = np.fromiter(map(str.endswith, listed, tokens.norms(lasts)), bool)
         may_be[:, ADJECTIVE] = may_be[:, ADVERB] = starts_as_listed & ends_as_listed
         return may_be
 
@@ -221,6 +232,7 @@ class PassageReader:
         rows = np.where(is_token, tokens.types[firsts], _END_OF_TEXT)
         tags = [_UNTAGGED if pos is None else PARTS_OF_SPEECH.index(pos) for _, pos in pairs]
         uses = zip(given, tags, rows.tolist(), tokens.capitals[firsts].tolist(), strict=True)
+        # Uses that agree in all four facts are one word type.
         types, _, distinct_uses = numbered([list(uses)])
         candidates = self._tagged_candidates(tokens, list(map(_TaggedWord._make, distinct_uses)))
         lexemes = Lexemes.of(candidates, len(distinct_uses), self._entries.lexicon)
@@ -248,9 +260,11 @@ class PassageReader:
         as_given = with_their_tags(as_given._replace(types=missing[as_given.types]))
 
         candidates = Candidates.joined([as_read, as_given])
+        # Sort the joined table by word type again.
         candidates = candidates.where(candidates.types.argsort(kind="stable"))
         if self._english is None:
             return candidates
+        # As in running text, a common word in lower case loses the senses that name people.
         in_lower_case = np.array([word.capital < 0 for word in words], bool)
         return self._english.as_lower_case(candidates, in_lower_case)
 

@@ -4,7 +4,10 @@ A *term* is a word's lemma, or a phrase such as `heart attack`. It is known by i
 its spelling. A token's *type* is its row in the vocabulary, which holds that lemma and key, and its
 *place* is its position among the tokens of all the texts. `tokens.phrases` has each phrase's first
 and last token, and its *entry*, which is its number in the lexicon. A *literal* reader keeps each
-word's spelling, as the papers' methods do.
+word's spelling, for methods that follow a published paper.
+
+The last token of each text is a mark of its end. A function that takes `(vocabulary, rows)` is for
+`Vocabulary.column`, which keeps its result for each row.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -43,7 +46,7 @@ _FEWEST_TEXTS_TO_SEEK_COPIES = 100
 
 @dataclass(frozen=True)
 class Bag(TermMatrix):
-    """A row for each text and a column for each term."""
+    """A row for each text and a column for each term, in the order of the terms' `keys`."""
 
     terms: Sequence[str]
     flags: Array
@@ -56,7 +59,10 @@ class Bag(TermMatrix):
         return np.asarray(self.flags & wanted > 0)
 
     def among(self, terms: Iterable[str], term_flags: int = 0) -> Array:
-        """The columns of these terms, where the bag has them. The flags say which kind is meant."""
+        """The columns of those of these terms that the bag has.
+
+        A key depends on some flags too, so `term_flags` tells the stop word `can` from the noun.
+        """
         columns = places_in(self.keys, keys_of(list(terms), term_flags))
         return columns[columns >= 0]
 
@@ -131,6 +137,7 @@ def _with_nouns_in_phrases(tokens: Tokens) -> Array:
     So the `can` of `can opener` gets its second row in the vocabulary, which is no stop word.
     """
     firsts, lasts, _ = tokens.phrases
+    # The places of both tokens of each phrase of two words.
     ends = np.append(firsts, lasts)[np.tile(lasts == firsts + 1, 2)]
     doubtful = flags.STOP_WORD | flags.AMBIGUOUS
     ends = ends[tokens.flags[ends] & doubtful == doubtful]
@@ -140,7 +147,10 @@ def _with_nouns_in_phrases(tokens: Tokens) -> Array:
 
 
 def _unspaced_pairs(tokens: Tokens, places: Array) -> Uses:
-    """A use for each two adjacent characters, among the unspaced ones at these places."""
+    """A use for each two adjacent characters, among the unspaced ones at these places.
+
+    An *unspaced* token is one character of a script without spaces, such as Chinese.
+    """
     firsts = places[tokens.flags[places + 1] & flags.UNSPACED > 0]
     stopped = unspaced_stop_words()
     pairs = map(str.__add__, tokens.norms(firsts), tokens.norms(firsts + 1))
@@ -153,6 +163,7 @@ def _inflected_keys(vocabulary: Vocabulary, rows: slice) -> Array:
 
 
 def _keys(vocabulary: Vocabulary, inflected: bool) -> Array:
+    """The key of each row of the vocabulary: that of its lemma, or with `inflected` its norm."""
     return np.asarray(vocabulary.column(_inflected_keys)) if inflected else vocabulary.keys
 
 
@@ -183,6 +194,7 @@ def count_matrix(rows: Array, columns: Array, shape: tuple[int, int]) -> Sparse:
     np.bitwise_or(cells, columns, out=cells, dtype=kind, casting="unsafe")
     cells.sort()
     size = len(cells)
+    # The kernel writes each row's size one place on, so that their running sums are the starts.
     row_sizes = np.zeros(row_count + 1, np.int64)
     out = Csr(row_sizes, np.empty(size, np.int32), np.empty(size, np.float32))
     filled = count_cells(cells, column_bits, out, steps=3 * size)
@@ -196,7 +208,8 @@ def _are_currencies(vocabulary: Vocabulary, rows: slice) -> Array:
 def _pairs_in(tokens: Tokens, words: Array) -> Pairs:
     """The pairs of adjacent words, across any punctuation. `words` comes from `word_places`.
 
-    In a text with no pair, a word makes one with the end of the text.
+    Text `i` has the pairs from `starts[i]` on, and each pair is the places of its two tokens. In a
+    text with no pair, each word makes one with the place -1, which indexes the last end mark.
     """
     # Currencies are passed over, so that `$25` and `25 dollars` are the same.
     is_currency = tokens.vocabulary.column(_are_currencies)
@@ -209,6 +222,7 @@ def _pairs_in(tokens: Tokens, words: Array) -> Pairs:
 
 
 def _pair_keys(tokens: Tokens, pairs: Pairs) -> Array:
+    """A hash of each pair, made of its two words' keys, which depends on their order."""
     key_of_type = tokens.vocabulary.keys
     keys: Array = key_of_type.take(tokens.types.take(pairs.firsts))
     keys *= MIXER
@@ -242,13 +256,17 @@ def _counted_pairs(tokens: Tokens, words: Array) -> TermMatrix:
 def pair_names(
     reader: Reader, texts: Sequence[str], name: Callable[[str, int], str]
 ) -> dict[int, str]:
-    """The words of each pair in some texts, by its key. `name` takes a lemma and its flags."""
+    """A name for each pair of adjacent words in some texts, by the pair's key.
+
+    `name` gives the text to show for one word, from its lemma and its flags.
+    """
     name_of_key: dict[int, str] = {}
     for tokens in reader.batches(texts):
         pairs = _pairs_in(tokens, word_places(tokens))
         keys, leaders = np.unique(_pair_keys(tokens, pairs), return_index=True)
         names = list(map(name, tokens.vocabulary.lemmas, tokens.vocabulary.flags.tolist()))
-        sides = (picked(names, tokens.types[side[leaders]]) for side in pairs[1:])
+        # `leaders` has one pair for each key. Name its first word and its last.
+        sides = (picked(names, tokens.types[side[leaders]]) for side in (pairs.firsts, pairs.lasts))
         name_of_key.update(zip(keys.tolist(), map("{} {}".format, *sides), strict=True))
     return name_of_key
 
@@ -261,6 +279,7 @@ class Counts(NamedTuple):
     wordings: Wordings | None
 
     def of_rows(self, rows: Array) -> "Counts":
+        """The counts of the texts at these positions, which may repeat."""
         terms, pairs, wordings = self
         if wordings is not None:
             wordings = wordings._replace(words=wordings.words[rows], tokens=wordings.tokens[rows])
@@ -318,4 +337,5 @@ def located_uses(tokens: Tokens, inflected: bool = False) -> list[Use]:
 def as_spelt(reader: Reader, text: str, inflected: bool = False) -> dict[int, str]:
     """The key of each term of a text, and the characters with which it first appears there."""
     uses = located_uses(reader.read([text]), inflected)
+    # Backwards, so that the first use of a term is the one that stays.
     return {key: text[start:end] for start, end, key in reversed(uses)}

@@ -4,6 +4,10 @@ Two words are then alike if their definitions are. Such *gloss vectors* need no 
 concept's gloss is a TF-IDF vector. A word sums those of its senses, of their parents and
 grandparents, and of their related concepts, and keeps the largest entries. A term is known by its
 *key*, a hash of its spelling.
+
+Here a concept's *gloss* is its definition and its own words, without the examples. A word that the
+taxonomy lacks is described by its *trigrams*, each three adjacent letters of it. `entries_of` gives
+each term's number among the lexicon's words, or -1; it has nothing to do with a matrix's `Entries`.
 """
 
 from collections.abc import Mapping, Sequence
@@ -48,8 +52,9 @@ Entries = tuple[Array, Array, Array]
 ENTRIES_KEPT = 32
 """The most defining terms that a word keeps."""
 TRIGRAM_WEIGHT = 0.6
+"""The length of an unknown word's vector of trigrams, beside a unit vector of glosses."""
 TAG_WEIGHT = 4
-"""In a term's frequency, one tag counts as this many glosses, since tags come from running text."""
+"""In a term's frequency, its tag count has this weight, since that comes from running text."""
 _HASHED_COLUMNS = 1_048_573  # A prime, since the keys of trigrams are not scrambled.
 _HIGHEST_STOP_WORD_IDF = 5.0
 _SMOOTHING = 10
@@ -68,13 +73,14 @@ def gloss_tables(knowledge: KnowledgeBase) -> Mapping[str, Array]:
 
 
 class Glosses:
-    """The gloss vectors of one taxonomy. A concept's gloss is its words and any definition."""
+    """The gloss vectors of one taxonomy."""
 
     def __init__(self, knowledge: KnowledgeBase, weights: Weights = WEIGHTS) -> None:
         self.knowledge = knowledge
         self.weights = weights
 
     def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle only the taxonomy. The copy is that taxonomy's own, with the default weights."""
         return glosses_of, (self.knowledge,)
 
     @cached_property
@@ -100,10 +106,15 @@ class Glosses:
 
     @cached_property
     def links(self) -> tuple[Sparse, Sparse]:
+        """Two matrices of concepts by concepts: to their parents, and to their related concepts."""
         return _links(self.knowledge)
 
     def prior(self, bag: Bag) -> Array:
-        """How much each term says before any corpus is seen: mostly, its `idf`."""
+        """The weight of each term of a bag before any corpus is seen.
+
+        It is the term's `idf`, up to a cap that is lower for stop words. That of a *modifier*, an
+        adjective or adverb, is scaled down, and a negation has a fixed weight.
+        """
         weights = self.weights
         prior = self.idf(bag.keys)
         # In a small taxonomy even an unseen term has a low IDF, so the caps shrink to match.
@@ -121,6 +132,7 @@ class Glosses:
         return self._rarity(frequencies)
 
     def _rarity(self, frequencies: Array) -> Array:
+        """The inverse document frequency (IDF) of terms that have these frequencies."""
         return np.asarray(np.log(self._total / (frequencies + float(_SMOOTHING))))
 
     @cached_property
@@ -155,6 +167,7 @@ class Glosses:
         is_name = term_flags & flags.GIVEN_NAME > 0
         is_alone = term_flags & (flags.NUMBER | flags.STOP_WORD) > 0
         words = np.where(is_name | is_alone, -1, entries_of(listed))
+        # An unknown term has no word in the lexicon, is all letters, and is of a usual length.
         unlisted = places_of((words < 0) & ~is_alone).tolist()
         unknown = np.array([at for at in unlisted if is_spelt_out(listed[at])], np.int64)
 
@@ -164,6 +177,7 @@ class Glosses:
         reading_keys = keys
         letters: Entries = reading_rows[:0], keys[:0], np.zeros(0)
         if len(unknown):
+            # `letters` has the entries of the trigrams. `spelt` says whose each trigram is.
             spelt, grams = trigrams(picked(listed, unknown))
             letters = unknown[spelt], grams, TRIGRAM_WEIGHT / np.sqrt(np.bincount(spelt)[spelt])
             suspects = unknown[~is_name[unknown]]
@@ -173,6 +187,7 @@ class Glosses:
             reading_keys = np.append(reading_keys, self.counts.keys[meant])
             words = np.append(words, entries_of(self.terms.take(meant)))
 
+        # A term's vector sums its trigrams, and each reading's own key and defining terms.
         themselves = reading_rows, reading_keys, np.full(len(reading_rows), self.weights.own)
         defining = self._defining(words)
         table = defining.matrix
@@ -185,11 +200,14 @@ class Glosses:
     def mended(self, unknown: Sequence[str]) -> Array:
         """For each word, the position in `terms` of one that it seems to be a typo for, or -1."""
         targets = self._typo_targets
+        # The targets are sorted commonest first, so an earlier one wins a tie.
         meant = words_meant(unknown, targets, likely_edit, lambda place: len(targets) - place)
+        # The appended -1 lets the position -1 be looked up even if there are no targets.
         return np.where(meant < 0, -1, np.append(self._tables["typo_terms"], -1)[meant])
 
     @cached_property
     def _typo_targets(self) -> Strings:
+        """The spellings that a typo may stand for: see `_typo_tables`."""
         return Strings(Section(self._tables, "typo_targets"))
 
     def _defining(self, words: Array) -> TermMatrix:
@@ -201,6 +219,7 @@ class Glosses:
         weights = self.weights
         parents, related = self.links
         # A word reaches its senses, their parents and grandparents, and their related concepts.
+        # Each of these four is `Entries` of words by concepts. Commoner senses weigh more.
         likely = owners(row_sizes(senses)), senses.indices, senses.data**weights.sense_power
         above = _followed(likely, parents, weights.parent)
         higher = _followed(above, parents, weights.grandparent / weights.parent)
@@ -250,13 +269,14 @@ def _links(knowledge: KnowledgeBase) -> tuple[Sparse, Sparse]:
     """Each concept's parents, and its related concepts. The more it has, the less each counts."""
     count = knowledge.graph.concept_count
 
-    def linked(starts: Array, ends: Array, power: float) -> Sparse:
-        matrix = summed(starts, ends, np.ones(len(starts), np.float32), (count, count))
+    def linked(sources: Array, targets: Array, power: float) -> Sparse:
+        """A matrix of these links, in which each of a concept's n links weighs `1 / n**power`."""
+        matrix = summed(sources, targets, np.ones(len(sources), np.float32), (count, count))
         sizes = by_row(matrix, np.diff(matrix.indptr)).astype(np.float32)
         return with_values(matrix, 1 / sizes**power)
 
-    starts, ends = map(np.concatenate, zip(*map(knowledge.links, _RELATED), strict=True))
-    return linked(*knowledge.graph.links(), 1), linked(starts, ends, 0.5)
+    sources, targets = map(np.concatenate, zip(*map(knowledge.links, _RELATED), strict=True))
+    return linked(*knowledge.graph.links(), 1), linked(sources, targets, 0.5)
 
 
 def _tables(knowledge: KnowledgeBase) -> dict[str, Array]:
@@ -271,7 +291,7 @@ def _tables(knowledge: KnowledgeBase) -> dict[str, Array]:
     tokens = Reader(knowledge).read([*map(" ; ".join, glosses), *(knowledge.examples or ())])
     bag = tokens.bag()
 
-    # A term's frequency is the number of glosses that have it, and its tag counts.
+    # A term's frequency is the number of glosses and examples that have it, plus its tag counts.
     is_stopped = bag.are(flags.STOP_WORD)
     entries = np.where(is_stopped, -1, phrases_of(knowledge).entries_of(bag.terms))
     # The total tag count of each of the lexicon's words, and a last 0 for the entry -1.
@@ -281,10 +301,11 @@ def _tables(knowledge: KnowledgeBase) -> dict[str, Array]:
     is_modifier = dictionary.flags[dictionary.find(bag.terms)] & flags.MODIFIER > 0
     is_modifier &= ~bag.are(flags.NUMBER | flags.STOP_WORD) & knowledge.is_wordnet
 
-    # A term that is spelt like a stop word defines nothing, such as `get`, the lemma of `getting`.
+    # Stop words define nothing, and are left out of the counts. So is a term that is only spelt
+    # like one, such as `get`, the lemma of `getting`.
     is_stopped[bag.among(english.STOP_WORDS - english.ALSO_NOUNS)] |= dictionary.is_english
     is_stopped |= bag.are(flags.GIVEN_NAME)  # Or `John` would be part of what a toilet is.
-    counts = bag[:count].matrix
+    counts = bag[:count].matrix  # The glosses, without the examples that follow them.
     counts = with_values(counts, counts.data.clip(max=255).astype(np.uint8))
     counts = kept_entries(counts, ~is_stopped[counts.indices])
     return {
@@ -297,14 +318,19 @@ def _tables(knowledge: KnowledgeBase) -> dict[str, Array]:
 
 
 def _typo_tables(tokens: Tokens, bag: Bag) -> dict[str, Array]:
-    """The words that people may mistype, as texts inflect them and the commonest first."""
+    """The spellings that a typo may stand for, and the term of each.
+
+    `typo_targets` has the norms of the tokens, inflected or not, commonest first. `typo_terms` has
+    the column of each one's term in the bag.
+    """
     vocabulary = tokens.vocabulary
+    # `norms` are the distinct norms, and `numbers` has each vocabulary row's place among them.
     numbers, _, norms = numbered([vocabulary.norms])
     uses = np.bincount(numbers[tokens.types], minlength=len(norms))
     terms = np.full(len(norms), -1, np.int32)  # Each spelling's column in the bag.
     rows = np.unique(tokens.types)[::-1]  # Backwards, so that a spelling's first row wins.
     terms[numbers[rows]] = places_in(bag.keys, vocabulary.keys[rows])
-    # A name that a wordnet has only once or twice is no more likely than any other.
+    # In a wordnet, leave out rare names: keep a norm if it is ever in lower case, or is often used.
     is_lower = vocabulary.flags[rows] & flags.CAPITALISED == 0
     is_usual = (np.bincount(numbers[rows], is_lower, len(norms)) > 0) | (uses >= _USES_OF_A_NAME)
     is_usual |= not tokens.reader.knowledge.is_wordnet

@@ -3,6 +3,9 @@
 
 A verb turns its keywords into a `Comparison`, which numbers and scores one kind of item, and a
 `Run`, which says on which threads or cluster. `jobs.py` and `nearest.py` then do the work.
+
+With `as_frame`, a verb returns a data frame. A `Listing` has the columns that show some items
+there, such as their ids and labels, and the `Naming` of each kind of item makes those.
 """
 
 import os
@@ -43,17 +46,21 @@ class Verbs(ABC):
     """The code of the six verbs. `signatures/` gives them types for each kind of item."""
 
     _noun: ClassVar[str]
+    """What error messages call the items, such as `sets of words`."""
     _keywords: ClassVar[Mapping[str, Keyword]]
+    """The keywords that the verbs take for this kind of item."""
     _naming: Naming
 
     def __init__(self) -> None:
         self._kept: dict[Any, tuple[Comparison, bool, Run]] = {}
+        """The latest results of `_prepare`, by their keywords."""
 
     @abstractmethod
     def _comparison(self, **options: Any) -> Comparison:
         """Make a `Comparison` from the keywords that are meant for it."""
 
     def _check(self, options: Iterable[str]) -> None:
+        """Refuse any keyword that is not in `_keywords`. Each subclass's `_comparison` calls it."""
         for name in options:
             if name not in self._keywords:
                 raise InputError(
@@ -79,7 +86,7 @@ class Verbs(ABC):
             }
             if as_tuples:
                 return self._prepare({**options, **as_tuples})
-            key = None
+            key = None  # The result will not be kept.
         on_unknown = options.get("on_unknown", ON_UNKNOWN.default)
         check_choice("on_unknown", on_unknown, ON_UNKNOWN.choices)
         run = Run(options.get("workers"), options.get("dtype"), options.get("progress"))
@@ -95,18 +102,23 @@ class Verbs(ABC):
         comparison, strict, run = self._prepare(options)
         rows = _listed(rows, "rows")
         left = right = comparison.encode(rows, LEFT, strict, run.threads)
+        # The rows are numbered again if the right side reads them differently.
         if cols is not None or comparison.sides_differ:
             cols = rows if cols is None else _listed(cols, "cols")
             right = comparison.encode(cols, RIGHT, strict, run.threads)
+        # A job that is sent to another process makes its comparison again there, by this.
         remake = partial(self._comparison, **_comparison_options(options))
         return jobs.Job(comparison, remake, left, right), run
 
     def _listing(self, items: Items, all_labels: bool = False) -> Listing:
-        """A caller's items, as a frame shows them."""
+        """A caller's items, as a frame shows them. `all_labels` adds each column that has text."""
         return self._naming.listing(items, all_labels=all_labels)
 
     def _found_listing(self, labels: list[Any]) -> Listing:
-        """What `nearest` found, as a frame shows it, where the caller listed no candidates."""
+        """What `nearest` found, as a frame shows it, where the caller listed no candidates.
+
+        A space of documents overrides this, since what it finds are the ids of its texts.
+        """
         return self._naming.labelled(labels, all_labels=True)
 
     def similarity(self, a: Any, b: Any, **options: Any) -> float:
@@ -150,6 +162,7 @@ class Verbs(ABC):
         scores = jobs.paired(*self._job(left, right, options))
         if not library:
             return scores
+        # The column of scores is named after the measure, except for texts.
         is_text = self._naming.noun == "text"
         name = "score" if is_text else get(options.get("measure", DEFAULT)).name
         table = tables.pairs_table(self._naming, given, (left, right), name, scores)
@@ -186,6 +199,7 @@ class Verbs(ABC):
     def _matrix_frame(
         self, library: Any, rows: Items, cols: Cols, out: Out, options: Mapping[str, Any]
     ) -> DataFrame:
+        """`matrix`, as a frame of `library`, which is the module pandas or polars."""
         from semkin.formats.tables.result_frames import matrix_frame
 
         job, run = self._job(rows, cols, options)
@@ -293,12 +307,18 @@ def naming_of(verbs: Verbs) -> Naming:
 
 
 def _reusable(items: Any) -> Any:
-    """The same items, in a form that can be read twice."""
+    """The same items, in a form that can be read twice: once to score and once to label them.
+
+    A frame of a column `id` and one other becomes a mapping. Anything else, even None, is kept.
+    """
     return list(items) if isinstance(items, Iterator) else keyed(items)
 
 
 def _listed(items: Items, name: str) -> Any:
-    """The items as a list. Packed strings stay as they are, since they are quicker to look up."""
+    """The items as a list, or a mapping's values. `name` is the argument's, for error messages.
+
+    Packed `Strings` stay as they are, since they are quicker to look up.
+    """
     return items if isinstance(items, Strings) else labels_and_items(items, name)[1]
 
 
@@ -308,5 +328,6 @@ def _comparison_options(options: Mapping[str, Any]) -> dict[str, Any]:
 
 def _is_immutable(measure: object) -> bool:
     """Whether a measure is a name or a frozen dataclass, and so is safe as the key of a cache."""
+    # Ask the class itself, since a plain subclass of a frozen dataclass may add mutable state.
     declared = vars(type(measure)).get("__dataclass_params__")
     return isinstance(measure, str) or bool(declared and declared.frozen)

@@ -2,6 +2,9 @@
 
 A POST route's body is an `ApiRequest`, which knows how to answer itself. The `Scheduler` decides in
 which thread or process it does so. GET routes are quick look-ups, and call the library directly.
+
+The *explorer* is the web page at `/`. `Served` is what the server was started with: a taxonomy, and
+perhaps an index and a neural *encoder* of texts. A *kind* is a kind of item, such as `words`.
 """
 
 import mimetypes
@@ -56,6 +59,7 @@ POST_ROUTES: dict[str, type[ApiRequest]] = {
 """By path below /api/. A quick look-up is a GET route instead, as in `look_ups`."""
 
 _STATIC = Path(__file__).with_name("static")
+# The error answers that the OpenAPI schema lists for every route.
 _PROBLEMS: dict[int | str, dict[str, Any]] = {
     status: {"model": schemas.Problem, "description": description}
     for status, description in {
@@ -67,14 +71,19 @@ _PROBLEMS: dict[int | str, dict[str, Any]] = {
 
 
 class _JsonRoute(APIRoute):
-    """Parses and checks a body in one pass. FastAPI's general way slows a score by a tenth."""
+    """A POST route that parses and checks its JSON body in one pass.
+
+    FastAPI's general way would make a request for one score a tenth slower.
+    """
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        """FastAPI's hook for the function that turns a request into a response."""
         endpoint = self.endpoint
         model = self.endpoint.__annotations__["body"]
 
         async def handle(request: Request) -> Response:
-            # A browser lets another site's page post other types without asking this server first.
+            # Accept only JSON. A browser lets another site's page post some other types without
+            # asking this server first.
             if not request.headers.get("content-type", "").lower().startswith("application/json"):
                 raise HTTPException(415, "send the header Content-Type: application/json")
             try:
@@ -90,7 +99,10 @@ class _JsonRoute(APIRoute):
 
 
 async def _limited_body(request: Request) -> bytearray:
-    """Read a body up to the limit. Starlette's own limit refuses in plain text, with no figure."""
+    """Read a body, and refuse it once it is past the limit.
+
+    Starlette's own limit is not used, since it refuses in plain text and gives no figure.
+    """
     _check_body_size(int(request.headers.get("content-length", 0)))
     body = bytearray()
     async for chunk in request.stream():
@@ -109,13 +121,14 @@ def create_app(served: Served, hosts: Collection[str] | None) -> FastAPI:
     scheduler = Scheduler(served)
     taxonomy = served.taxonomy
     if served.encoder is not None or served.encoder_weight is not None:
-        # Any download or error comes now, and not within a request.
+        # Load the encoder by scoring one pair, so that any download or error comes at the start.
         scheduler.resources.verbs("texts").similarity("cat", "dog")
     info = _info(scheduler.resources)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        # Load the kernels of a search before the first visitor needs them.
+        # Run one search in the process for medium requests, so that it has loaded its kernels
+        # before the first visitor needs them.
         search = POST_ROUTES["words/nearest"].model_validate({"query": info.examples[0], "k": 1})
         scheduler.medium.submit(search)
         try:
@@ -131,7 +144,7 @@ def create_app(served: Served, hosts: Collection[str] | None) -> FastAPI:
         responses=_PROBLEMS,
         exception_handlers=dict.fromkeys(REFUSED, refusal),
         generate_unique_id_function=lambda route: route.name,
-        # FastAPI's own pages load scripts from the internet.
+        # Turn off FastAPI's own pages of docs, which load scripts from the internet.
         docs_url=None,
         redoc_url=None,
     )
@@ -175,13 +188,14 @@ def create_app(served: Served, hosts: Collection[str] | None) -> FastAPI:
     async def page() -> FileResponse:
         return FileResponse(_STATIC / "index.html")
 
-    # Windows may have another type on record, and browsers then refuse the modules.
+    # State the type of scripts. Windows may have another on record, which browsers would refuse.
     mimetypes.add_type("text/javascript", ".js")
     app.mount("/static", StaticFiles(directory=_STATIC))
     return app
 
 
 def _info(resources: Resources) -> schemas.Info:
+    """The answer of /api/info, which never changes while the server runs."""
     taxonomy = resources.taxonomy
     space = resources.index
     return schemas.Info(
@@ -200,7 +214,10 @@ def _info(resources: Resources) -> schemas.Info:
 
 
 def _add_post_route(app: FastAPI, scheduler: Scheduler, path: str, model: type[ApiRequest]) -> None:
+    """Add the route /api/`path`, which takes a `model` as its body and has it answered."""
+
     async def endpoint(body: ApiRequest) -> Response:
+        # Only some requests have a field `format`, by which to ask for CSV.
         media_type = "text/csv" if vars(body).get("format") == "csv" else "application/json"
         return Response(await scheduler.answer(body), media_type=media_type)
 

@@ -44,7 +44,9 @@ _TELLING_STOP_WORDS = QUESTION_WORDS | {"to", "from", "he", "him", "his", "she",
 _QUALIFIERS = frozenset({"max", "xs", "xl", "xxl", "xxxl"})
 _LETTER_OR_FIGURE = re.compile(r"^\w$|\d")
 
-# A word's *cue* says what it is to the words after it. Most stop words end a phrase.
+# A word's *cue* says how it bears on the words after it. Any cue but `_PLAIN` starts a new phrase:
+# an origin after `from`, a destination after `to`, an id after `reference`, and one of no special
+# kind after most other stop words. `_PLAIN` must be 0.
 _PLAIN, _FROM, _TO, _ENDS_PHRASE, _NAMES_A_REFERENCE = range(5)
 _CUES = {
     "from": _FROM,
@@ -95,6 +97,7 @@ class Details(NamedTuple):
 
 
 def _cues(vocabulary: Vocabulary, rows: slice) -> Array:
+    """The cue of each of these rows of the vocabulary: as in `_CUES`, or else by its flags."""
     others = np.where(vocabulary.flags[rows] & flags.STOP_WORD, _ENDS_PHRASE, _PLAIN).tolist()
     return np.fromiter(map(_CUES.get, vocabulary.norms[rows], others), np.uint8)
 
@@ -105,6 +108,7 @@ def _have_digits(vocabulary: Vocabulary, rows: slice) -> Array:
 
 
 def _details(tokens: Tokens) -> Details:
+    """The details of one batch of texts. The arrays here have a value for each word, in order."""
     bag = tokens.bag()
     words = word_places(tokens)
     types = tokens.types[words]
@@ -121,18 +125,22 @@ def _details(tokens: Tokens) -> Details:
         return TermMatrix(matrix, bag.keys)
 
     cues = tokens.vocabulary.column(_cues).take(types)
+    # The cue of the word before, or `_PLAIN` at the start of a text.
     cues_before = np.roll(cues, 1) * goes_on
     opens_phrase = (cues_before != _PLAIN) | ~goes_on
     # A word's governor is the cue that stands before its phrase: `from`, in `from New York`.
     governors = cues_before[opens_phrase][opens_phrase.cumsum() - 1]
+    # A word such as `ticket` is a cue, but may itself be a part of an origin or a destination.
     is_plain = (cues == _PLAIN) | (cues == _NAMES_A_REFERENCE)
 
     word_flags = tokens.flags[words]
+    # An amount is a number that is no id. Its units are its neighbours, other than stop words.
     is_amount = (word_flags & flags.NUMBER > 0) & (governors != _NAMES_A_REFERENCE)
     follows_amount = np.roll(is_amount, 1) & goes_on
     precedes_amount = np.roll(is_amount & goes_on, -1)
     is_unit = (follows_amount | precedes_amount) & (word_flags & flags.STOP_WORD == 0)
 
+    # A *figure* is a word with a digit. `figure_starts` says where each text's figures begin.
     figures = places_of(tokens.vocabulary.column(_have_digits).take(types))
     figure_starts = texts[figures].searchsorted(np.arange(len(bag) + 1))
     return Details(
@@ -155,13 +163,16 @@ def without_variants(
     `firsts` gives the first text with the same words, and `wordings` a hash of each text's tokens.
     Texts with the same words are read again only if their wordings are not all equal.
     """
+    # Each set of texts with the same words is marked at its first text.
     has_rewording = np.zeros(len(firsts), bool)
     has_rewording[firsts[wordings != wordings[firsts]]] = True
     doubtful = places_of(has_rewording[firsts])
     if not len(doubtful):
         return firsts
+    # Read one text for each wording. `row_of` gives each doubtful text its row of `details`.
     to_read, row_of = representatives(wordings[doubtful])
     details = Details.read(reader, picked(texts, doubtful[to_read]), run.threads)
+    # Texts stay together only if they agree in both their details and their first text.
     meanings = details.hashes()[row_of] * MIXER + firsts[doubtful]
     parted = firsts.copy()
     parted[doubtful] = doubtful[first_places(meanings)]
@@ -169,18 +180,23 @@ def without_variants(
 
 
 def are_variants(details: Details, a: Array, b: Array, knowledge: KnowledgeBase) -> Array:
-    """For each pair of rows `a[i]` and `b[i]`, whether the two texts say different things."""
+    """For each pair of rows `a[i]` and `b[i]`, whether the two texts say different things.
 
-    def surplus(words: TermMatrix) -> Sparse:
-        """How much more often the first text has each word than the second."""
-        return rows_of(words.matrix, a) - rows_of(words.matrix, b)
+    They do if a word is negated in only one, if an origin, a destination or an amount stands in the
+    place of another, if their figures come in another order, or if two records differ in a word.
+    """
+
+    def surplus(counts: TermMatrix) -> Sparse:
+        """A row for each pair: how much more often the first text has each word than the other."""
+        return rows_of(counts.matrix, a) - rows_of(counts.matrix, b)
 
     words = surplus(details.terms)
 
     def moved(some_words: TermMatrix) -> Sparse:
-        """As `surplus`, for words that one text has among `some_words` and the other elsewhere.
+        """The `surplus` of `some_words`, kept for the words that the other text has elsewhere.
 
-        Such a word's surplus inside `some_words` and its surplus outside have opposite signs.
+        So it keeps a word that one text negates and the other affirms. Such a word's surplus inside
+        `some_words` and its surplus outside have opposite signs.
         """
         inside = surplus(some_words)
         outside = words - inside
@@ -201,16 +217,18 @@ def are_variants(details: Details, a: Array, b: Array, knowledge: KnowledgeBase)
 
 
 def _has_any(surplus: Sparse) -> Array:
+    """For each pair's row of a surplus, whether the texts differ in any word."""
     return row_sums(surplus, surplus.data != 0) > 0
 
 
 def _has_a_swap(surplus: Sparse) -> Array:
-    """Whether each side has something that the other lacks."""
+    """For each pair's row of a surplus, whether each text has more of some word than the other."""
     return (row_sums(surplus, surplus.data > 0) > 0) & (row_sums(surplus, surplus.data < 0) > 0)
 
 
 def _differ_in_a_word(surplus: Sparse, bag: Bag, knowledge: KnowledgeBase) -> Array:
     """For each pair, whether one text has a word in the place of another, or adds a qualifier."""
+    # Each differing term is judged once. `places` leads from the entries of `surplus` to those.
     columns, places = distinct(surplus.indices)
     terms = picked(bag.terms, columns)
     term_flags = bag.flags[columns]
@@ -230,5 +248,6 @@ def _can_modify(terms: list[str], knowledge: KnowledgeBase) -> Array:
     lexicon = knowledge.lexicon()
     graph = knowledge.graph
     senses, sizes = run_positions(lexicon.sense_starts, lexicon.keys.find_all(terms, 1))
+    # A concept's `group` is its part of speech, where `a` is an adjective and `r` an adverb.
     modifies = np.isin(graph.group_names, ["a", "r"])[graph.group[lexicon.concepts[senses]]]
     return np.bincount(owners(sizes), modifies, len(terms)) > 0

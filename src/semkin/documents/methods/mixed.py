@@ -1,7 +1,8 @@
 """`Mixed`, the method that scores texts by a weighted mean of two other methods.
 
-It makes the method `hybrid` out of the methods `onto` and `ssm`, and it puts an *encoder*, a neural
-model, beside any method. Where only one of the two can score a pair, that score stands alone.
+It has two uses. The method `hybrid` is a mix of the methods `onto` and `ssm`. And any method can be
+mixed with an *encoder*, a neural model, which is then the second of the two. Where only one of the
+two can score a pair, that score stands alone.
 
 A *batch* is some texts as one method encodes them. `Method` says what each function below returns.
 """
@@ -36,6 +37,11 @@ class BatchPair:
 
 
 class _Mean(Scorer):
+    """The weighted mean of two scorers, of which the first has the share `weight`.
+
+    The first alone answers `size` and `fewest_rows`, by which a matrix is cut into blocks.
+    """
+
     def __init__(self, first: Scorer, second: Scorer, weight: float) -> None:
         self._first = first
         self._second = second
@@ -88,13 +94,18 @@ class Mixed(Method):
         return BatchPair(first, self.second.joined([batch.second for batch in batches]))
 
     def usable(self, batch: BatchPair) -> Array:
+        """Whether either method can score each text."""
         return np.asarray(self.first.usable(batch.first) | self.second.usable(batch.second))
 
     def scorer(self, measure: Measure | None) -> Scorer:
         return _Mean(self.first.scorer(measure), self.second.scorer(measure), self.weight)
 
     def shares(self, a: str, b: str, measure: Measure | None) -> list[Shares]:
-        """The weighted parts of two texts' score, from each method that can score both."""
+        """The weighted parts of two texts' score, from each method that can score both.
+
+        A part is a matrix of how much of the score each pair of terms carries. A method that
+        scores alone has the weight 1.
+        """
         sides = (self.first, self.weight), (self.second, 1 - self.weight)
         defined = [
             (method, weight)
@@ -108,6 +119,7 @@ class Mixed(Method):
         ]
 
     def vectors(self, batch: BatchPair) -> Any:
+        """The two methods' vectors side by side. They are sparse if the first method's are."""
         from scipy.sparse import csr_array, hstack, issparse
 
         first = self.first.vectors(batch.first)
@@ -126,6 +138,7 @@ class Mixed(Method):
         return np.hstack([self.weight**0.5 * first, (1 - self.weight) ** 0.5 * second])
 
     def coordinates(self, batch: BatchPair, measure: Measure | None, run: Run) -> Array:
+        """Short unit vectors by which to cluster. A method that can use no text adds no column."""
         sides = (self.first, batch.first), (self.second, batch.second)
         first, second = (
             method.coordinates(texts, measure, run)

@@ -4,8 +4,10 @@ A *relative* is a synonym, a derived word or an irregular form, and its *link* s
 *entry* is a term that the query looks for, with a weight, a link and a *role*: `TYPED` for the
 query's own word, `RESPELT` for an irregular form of it, and `RELATED` for any other relative.
 
-The kernels read `words`, a hash table of the corpus's words, so no string is made for a word that
-is not there.
+A *compound* is two tokens of the query that the corpus may have as one word: `note book`.
+
+The kernels read `words`, a hash table of every norm and stem in the corpus, so no string is made
+for a word that is not there. A term is given by its number in the corpus.
 """
 
 import math
@@ -28,7 +30,8 @@ LEVELS = 255
 STRONG = 115
 """A relative below this level counts only if the corpus has neither the word nor a stronger one."""
 IRREGULAR = 3
-"""The link from `mouse` to `mice`, and from a word to its own term: see `relative_stems.LINKS`."""
+"""The link from `mouse` to `mice`, as a position in `relative_stems.LINKS`. It is the link with no
+name, so the entry of a typed word has it too."""
 _ZERO, _NINE = b"09"
 
 
@@ -49,7 +52,7 @@ class Relatives(NamedTuple):
 
 
 class NewEntries(NamedTuple):
-    """The entries of some words, end to end: see `entry_lists.Entry`."""
+    """The entries of some words, end to end. All arrays but `ends` have a value for each entry."""
 
     ends: Array
     """Where each word's entries end."""
@@ -74,7 +77,8 @@ def expand_words(
     """Write to `new` the entries of some words: each one's own term, and its relatives' terms.
 
     `term_of_stem` has the term of each of the corpus's `words` or -1, and a last -1 for a stem that
-    is not found. `weights` has the weight of each term.
+    is not found. `weights` has the weight of each term. A relative's entry gets that weight, times
+    `relative_weight` and its strength.
 
     For each word of the query, `own_terms` has its term or -1, and `lexicon_words` its word in
     `relatives` or -1. `most_weights` caps the weight of its relatives' terms, unless it is 0, so
@@ -94,7 +98,9 @@ def expand_words(
             count += 1
         word = lexicon_words[place]
         most = most_weights[place] or math.inf
+        # The range is empty for the word -1, which has no relatives.
         for cell in range(starts[word], starts[word + 1] if word >= 0 else 0):
+            # The rest are weak too, and are not needed once the word has an entry.
             if levels[cell] < STRONG and count > first:
                 break
             stem = bytes_of((stem_starts, stem_text), stems[cell])
@@ -131,14 +137,15 @@ def find_compounds(
 
     They may if the corpus has the two as one word, or if no space parts them and either has a
     digit. `rows` has each token's row of the vocabulary, and `norms`, `stems` and `are_content`
-    have a value for each such row. The tokens' places are written to `firsts`.
+    have a value for each such row. A *content word* is one that would make a text a hit by itself,
+    as a stop word would not. The tokens' places are written to `firsts`.
     """
     count = 0
     for first in range(len(rows) - 1):
         left = rows[first]
         right = rows[first + 1]
         is_attached = marks[first + 1] & ATTACHED > 0
-        # Two content words may have a space between them. One with a stop word may not.
+        # Go on with two content words, or with one that no space parts from the other token.
         if are_content[left] + are_content[right] + is_attached < 2:
             continue
         head = bytes_of(norms, left)

@@ -4,6 +4,10 @@ A text's vector has two parts: the *plain* one of its terms, which gives `share`
 the *expanded* one of their glosses. `count_columns` and `copy_ranked` sort out the rarest terms,
 `extend_paths` puts texts in buckets by those, and `join` scores the texts that share a bucket.
 
+`texts` is a matrix with a unit row for each text. Terms are numbered by *rank*, rarest first, and
+each row is sorted by that. A term's *gloss vector* is made of the words that define it, and its
+columns are *features*. A text's expanded part is the weighted sum of its terms' gloss vectors.
+
 A text's *reach* in a bucket is the length of its vector without the terms that it passed over on
 the way there. Two texts score at most the product of their reaches. So one of the two must be
 *strong*, with a reach of at least the threshold's square root; any other text is *weak*.
@@ -19,11 +23,14 @@ SIGNATURE_WORDS = 2
 """A text's *signature* is so many integers, or *words*, in which each of its terms sets a bit."""
 _BITS_IN_A_WORD = 62
 BIT_CODES = 67
-"""Each bit of a word leaves another remainder when divided by this, which numbers the bits."""
+"""No two bits of a word leave the same remainder when divided by this. So `bit % BIT_CODES` numbers
+a bit, with no need for a logarithm."""
 _CANCELLED = 1e-15
 """A difference of two weights that is only rounding."""
 _TIE = 1e-12
+"""Scores that differ by no more than this are equal."""
 _NO_TERM = 2**31 - 1
+"""Stands for the term after a row's last, and sorts after every real one."""
 
 
 class Paths(NamedTuple):
@@ -42,7 +49,10 @@ class Paths(NamedTuple):
 
 
 class Expansion(NamedTuple):
-    """The gloss vectors of the terms, and the factor that makes each text's sum a unit vector."""
+    """The gloss vectors of the terms, and the factor that makes each text's sum a unit vector.
+
+    The first three fields are a `Csr` with a row for each term. `scales` has the factors.
+    """
 
     indptr: Array
     indices: Array
@@ -121,8 +131,12 @@ def extend_paths(
 ) -> None:
     """Count each path's ways to go on and, if `taken` has room, list them.
 
-    A way is the next shared term, or -1 for none. The first `lone_count` terms are never shared.
-    A path passes over one term after another, until too little is left to reach the threshold.
+    A way is the next shared term, or -1 for none. The first `lone_count` terms are in one text
+    only, and so are never shared. A path passes over one term after another, until too little is
+    left to reach the threshold.
+
+    Each way's term goes to `taken`, and the path that it makes to `longer`. A caller first counts,
+    with an empty `taken`, and then calls again with room for all.
     """
     starts, terms, weights = texts
     _, _, _, scales, private = expansion
@@ -135,6 +149,7 @@ def extend_paths(
         expanded_left = expanded[path]
         filled_before = filled
         stop = starts[row + 1]
+        # The extra entry `stop` is the way on which no further term is shared.
         for entry in range(nexts[path], stop + 1):
             if share * sqrt(plain_left) + (1 - share) * sqrt(expanded_left) < threshold:
                 break
@@ -150,6 +165,7 @@ def extend_paths(
             if term >= 0:
                 square = weights[entry] ** 2
                 plain_left = max(plain_left - square, 0.0)
+                # Only its private features are surely lost: other terms may give the rest.
                 expanded_left = max(expanded_left - square * scales[row] ** 2 * private[term], 0.0)
         counts[path] = filled - filled_before
 
@@ -193,7 +209,11 @@ def _spread(texts: Csr, row: int, factor: float, weights: Out) -> None:
 
 @inlined
 def _plain_cosine(texts: Csr, other: int, weights: In, most_unshared: float) -> float:
-    """The cosine of `other` with the text in `weights`, or less if they are plainly far apart."""
+    """The cosine of `other` with the text that `_spread` wrote to `weights`.
+
+    It stops early, with too low a result, once the terms that only `other` has weigh more than
+    `most_unshared` in squares. Such a pair misses the threshold anyway.
+    """
     starts, terms, values = texts
     cosine = 0.0
     unshared = 0.0
@@ -211,6 +231,7 @@ def _plain_cosine(texts: Csr, other: int, weights: In, most_unshared: float) -> 
 def _difference(texts: Csr, row: int, other: int, ratio: float, terms_out: Out, out: Out) -> int:
     """List the terms and weights of `row - ratio * other` that do not cancel. Return how many."""
     starts, terms, values = texts
+    # Merge the two rows, which are sorted by term.
     left = starts[row]
     right = starts[other]
     left_stop = starts[row + 1]
@@ -240,7 +261,11 @@ def _difference(texts: Csr, row: int, other: int, ratio: float, terms_out: Out, 
 def _squared_gloss_length(
     expansion: Expansion, terms: In, weights: In, count: int, sums: Out
 ) -> float:
-    """The squared length of the weighted sum of the first `count` terms' gloss vectors."""
+    """The squared length of the weighted sum of the first `count` terms' gloss vectors.
+
+    `sums` is working space with a zero for each feature. It is cleared as it is read, so a feature
+    of several terms counts once, and the zeros are there for the next call.
+    """
     starts, features, values, _, _ = expansion
     square = 0.0
     for place in range(count):
@@ -265,7 +290,8 @@ def _expanded_cosine(
     starts, terms, values = texts
     gloss_starts, _, _, scales, _ = expansion
     _, _, _, weights, features, side_terms, side_weights = scratch
-    # Any ratio gives the right result. That of a shared word's weights cancels the most.
+    # Any ratio gives the right result, but that of a shared term's two weights cancels the most.
+    # Take the commonest shared term that has a gloss. `weights` holds the text `row`.
     ratio = 1.0
     for entry in range(starts[other + 1] - 1, starts[other] - 1, -1):
         term = terms[entry]
@@ -281,7 +307,7 @@ def _expanded_cosine(
 
 @inlined
 def _post(lists: Csr, row: int, postings: Written[Postings]) -> None:
-    """Add a text to each of its lists."""
+    """Add a text to its list in each of its buckets. `lists` is as in `join`."""
     starts, list_of, reach_of = lists
     _, stops, posted, reaches = postings
     for place in range(starts[row], starts[row + 1]):
@@ -313,6 +339,8 @@ def join(
     `2b` and `2b + 1` hold the strong and the weak rows of bucket `b`. Unless `keeps_all`, a row
     with a match gives only its best one, and is not posted. The loop stops when the results might
     not fit, and returns the next row and the number of results.
+
+    Result `i` is the pair of rows `earlier[i]` and `later[i]`, with the score `scores[i]`.
     """
     list_starts, list_of, reach_of = lists
     heads, stops, posted, reaches = postings
@@ -326,13 +354,14 @@ def join(
         if count + row > len(scores):  # A row may match every row before it.
             return row, count
         first_result = count
-        is_spread = False
+        is_spread = False  # Whether `weights` holds this row, which is put off until it is needed.
         _write_signature(texts, row, signatures, masses)
         for place in range(list_starts[row], list_starts[row + 1]):
             home = list_of[place]
+            # The product of the two reaches must come to the threshold, give or take rounding.
             least_reach = threshold / reach_of[place] - 1e-6
             strong_list = home & ~1
-            # A weak row meets only the strong ones.
+            # A strong row visits both lists of its bucket, and a weak row only the strong list.
             last_list = strong_list + (home == strong_list)
             for visited in range(strong_list, last_list + 1):
                 for posting in range(unsigned(heads[visited]), unsigned(stops[visited])):
@@ -355,7 +384,7 @@ def join(
                     if score < threshold:
                         continue
                     if not keeps_all and count > first_result:
-                        # Of two matches that tie, the earlier text wins.
+                        # Overwrite the row's one result if this is better, or ties and is earlier.
                         gain = score - scores[first_result]
                         if gain < -_TIE or (gain <= _TIE and other > earlier[first_result]):
                             continue

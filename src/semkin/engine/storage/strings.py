@@ -25,6 +25,7 @@ _ERRORS = "surrogatepass"
 _FEWEST_FOUND_AT_ONCE = 5
 """Fewer strings are looked up one by one, which costs less than calling a kernel."""
 _FOUND_IN_A_TASK = 1 << 15
+"""How many strings one thread looks up at a time."""
 # `take` gathers the bytes and decodes them in one call, which pays for many short strings only.
 _FEWEST_TAKEN_AT_ONCE = 48
 _LONGEST_TAKEN_AT_ONCE = 32
@@ -52,6 +53,7 @@ class Strings(Sequence[str]):
 
     def __init__(self, arrays: Mapping[str, Array]) -> None:
         self._arrays = arrays
+        # These are memoryviews, which are quicker than arrays at giving one item.
         self._text = arrays["text"].data
         self._starts = arrays["starts"].data
 
@@ -71,7 +73,7 @@ class Strings(Sequence[str]):
 
     def __iter__(self) -> Iterator[str]:
         texts = str(self._text, "utf-8", _ERRORS).split("\0")[:-1]
-        # A string with a NUL of its own is split in two, and then each is decoded apart.
+        # A string with a NUL of its own would be split in two. If one was, decode them one by one.
         return iter(texts if len(texts) == len(self) else self[:])
 
     def take(self, positions: Array) -> list[str]:
@@ -89,10 +91,12 @@ class Strings(Sequence[str]):
 
     @cached_property
     def typos(self) -> TypoFinder:
+        """Finds the strings that a text may be a typo for."""
         return TypoFinder(self.take, self._arrays["text"], self._arrays["starts"], by_initial=False)
 
     @cached_property
     def typos_by_initial(self) -> TypoFinder:
+        """A quicker `typos`, among the strings that begin with a text's first or second letter."""
         return TypoFinder(self.take, self._arrays["text"], self._arrays["starts"], by_initial=True)
 
     def close_to(self, text: str, limit: int = 5) -> list[str]:
@@ -108,6 +112,7 @@ class Strings(Sequence[str]):
         return has_match
 
     def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle the arrays alone, since memoryviews cannot be pickled."""
         return type(self), (self._arrays,)
 
 
@@ -119,7 +124,10 @@ def picked(items: Sequence[Any], positions: Array) -> list[Any]:
 
 
 def terminated(items: Sequence[Any], part: slice) -> bytes:
-    """Some items in UTF-8, with a NUL after each. One that is no string is left empty."""
+    """The items of `part` in UTF-8, with a NUL after each. One that is no string is left empty.
+
+    The slice must give both its start and its stop.
+    """
     if isinstance(items, Strings):
         return items._text[items._starts[part.start] : items._starts[part.stop]].tobytes()
     try:
@@ -164,8 +172,9 @@ class StringIndex(Strings):
     ) -> Array:
         """The first position of each text, or -1.
 
-        `folding` is a table for `bytes.translate`, as one to lower case. Only the compiled path
-        applies it, so the caller must fold, and look up again, the texts that were not found.
+        `folding` is a table for `bytes.translate`, such as one to lower case. It is applied only if
+        there is enough work for the compiled kernel. So the caller must fold, and look up again,
+        the texts that were not found.
         """
         if len(texts) < _FEWEST_FOUND_AT_ONCE and not folding:
             return np.fromiter(map(self.find, texts), np.int32, len(texts))
@@ -179,6 +188,7 @@ class StringIndex(Strings):
                 stops = np.empty(part.stop - part.start, np.int64)
                 if find_strings.run_compiled(self.table, queries, stops, found[part]):
                     return
+            # The kernel is not compiled, or it gave up because a text has a NUL of its own.
             found[part] = [self.find(text) for text in texts[part]]
 
         if len(texts) <= _FOUND_IN_A_TASK:
@@ -194,12 +204,14 @@ class StringIndex(Strings):
         """
         queries = np.frombuffer(terminated(words, slice(0, len(words))), np.uint8)
         halves = np.empty(3 * len(queries), np.int32)
+        # `count` is of the numbers written, three for each way.
         count = find_halves(self.table, queries, halves, steps=30 * len(queries))
         return halves[:count].reshape(-1, 3)
 
     @cached_property
     def table(self) -> HashTable:
         """What a kernel needs to look strings up."""
+        # After the CRC table, each field is the array of the same name.
         names = HashTable._fields[1:]
         return HashTable(_crc_table(), *(self._arrays[name] for name in names))
 
@@ -228,6 +240,7 @@ class GrowingStrings:
     def extend(self, strings: Sequence[str]) -> None:
         text = np.frombuffer("\0".join([*strings, ""]).encode("utf-8", _ERRORS), np.uint8)
         (ends,) = (text == 0).nonzero()
+        # The next string starts one past each NUL, counting from the start of the whole text.
         self._starts.extend(ends + (len(self._text.values) + 1))
         self._text.extend(text)
         self.values = Utf8Strings(self._starts.values, self._text.values)

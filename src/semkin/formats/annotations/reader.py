@@ -33,12 +33,14 @@ _CONCEPT_NAMES = (
     "concept", "concepts", "concept_id", "hpo_id", "go_id", "term", "terms", "term_id",
     "phenotype", "phenotypes", "category", "class",
 )  # fmt: skip
-# For each heading of items, the headings of the column that gives their names.
+# For each heading of items, the headings of the column that gives their names. The keys are as
+# `name_key` spells them, with no underscores.
 _ITEM_LABELS = {
     **dict.fromkeys(("databaseid", "diseaseid"), ("disease_name",)),
     **dict.fromkeys(("geneid", "ncbigeneid"), ("gene_symbol", "symbol")),
     **dict.fromkeys(("id", "itemid", "productid"), ("name", "item_name", "product_name")),
 }
+# The headings of the optional columns, in the order in which `_table_rows` unpacks them.
 _DETAIL_NAMES = ("disease_name", "qualifier", "frequency", "aspect", "evidence")
 
 
@@ -48,7 +50,11 @@ def read_annotations(
     selection: Selection,
     columns: Sequence[str] = (),
 ) -> Annotations:
-    """`columns` are the item's and then the concept's; a GAF's item is `id` or `symbol`."""
+    """Read each item's concepts from a file of any of the formats, or from a data frame.
+
+    `selection` says which rows to keep. `columns` may name the items' column and then the
+    concepts'. For a GAF it names what to take as the item: `id` or `symbol`.
+    """
     if len(columns) > 2:
         raise InputError(f"annotations have an item and a concept column, not {quoted(columns)}")
     if isinstance(path, str | PathLike) and not is_parquet_folder(path):
@@ -76,19 +82,22 @@ def read_annotations(
     )
     is_hpoa = None not in map(table.find, ("database_id", "hpo_id", "aspect"))
     if is_hpoa and not selection.aspects:
-        # The other aspects are not phenotypes, but inheritance, onset and the like.
+        # Keep only aspect P, the phenotypes. The others are inheritance, onset and the like.
         selection = Selection(selection.sources, ("P",), selection.without_evidence)
-    if not table.holding(holds_concept):  # Labels count only where no column has ids.
+    if not table.holding(holds_concept):
+        # No column has ids, so a cell may also give a concept by its label.
         holds_concept = partial(holds, is_concept)
     item, concept = _table_columns(table, columns, holds_concept)
     annotations = gather(
         table.source, _table_rows(table, item, concept, is_hpoa), knowledge, selection
     )
     if not is_hpoa:
+        # The notes tell the user how the table was read, and which columns were guessed.
         if table.width > 2 and not columns:
             chosen = f"items in {table.names[item]!r} and concepts in {table.names[concept]!r}"
             annotations.notes.insert(0, f"{table.source}: {chosen}")
         annotations.notes[:0] = table.notes
+        # Warn of items whose names differ only in case or punctuation.
         annotations.notes += twin_notes(table.source, annotations.concepts, annotations.concepts)
     return annotations
 
@@ -96,6 +105,7 @@ def read_annotations(
 def _read_genes(
     path: StrPath, knowledge: KnowledgeBase, selection: Selection, columns: Sequence[str]
 ) -> Annotations:
+    """Read a GAF or a GPAD. Rows that lack an item or a concept are skipped, with a warning."""
     file = display_name(path)
     blank_lines: list[int] = []
 
@@ -115,10 +125,12 @@ def _read_genes(
 def _read_patients(
     path: StrPath, knowledge: KnowledgeBase, selection: Selection, columns: Sequence[str]
 ) -> Annotations:
+    """Read phenopackets. Each patient is an item, and its observed features are its concepts."""
     if columns:
         raise InputError("phenopackets have no columns to choose from")
     file = display_name(path)
     patients = read_phenopackets(path)
+    # These rows have no line number, and none of a `Row`'s details.
     rows = ((0, name, term, "", "", "", "", "", "") for name in patients for term in patients[name])
     annotations = gather(file, rows, knowledge, selection)
     what = f"{file}: phenopackets with no known feature that was observed, left out"
@@ -154,8 +166,10 @@ def _table_columns(
 
 
 def _table_rows(table: Table, item: int, concept: int, is_hpoa: bool) -> Iterator[Row]:
+    """The table's rows, given the columns of its items and concepts. A missing detail is empty."""
     details = {name: table.find(name) for name in _DETAIL_NAMES}
     if not is_hpoa:
+        # `disease_name` is where HPOA has an item's name. Other tables have their own heading.
         labels = _ITEM_LABELS.get(name_key(table.names[item]), ())
         details["disease_name"] = table.find(*labels)
     source = table.find("database_id", "disease_id")
@@ -179,5 +193,5 @@ def _table_rows(table: Table, item: int, concept: int, is_hpoa: bool) -> Iterato
             frequency,
             aspect,
             evidence,
-            strict=False,
+            strict=False,  # A missing column repeats without end.
         )

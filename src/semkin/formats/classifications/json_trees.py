@@ -5,7 +5,9 @@ ids become a table, for the readers of tables. Nested names become a taxonomy at
 
 A *record* is an object of fields, such as `{"id": "7", "name": "dog"}`. A field's *role* is what it
 holds, such as the label, whatever its key is called. A node's `name` is the key that it stands
-under, or the text that it is. Its `parent` is the position of the node that holds it, or -1.
+under, or the text that it is. Its `parent` is the position of the earlier node that holds it, or
+-1. Its `values` are its record's fields by role, and `text(role)` gives one of them as a string,
+which may be empty. The `NAMING` roles are the id and the label.
 """
 
 from collections import defaultdict
@@ -29,10 +31,11 @@ from semkin.formats.tables.table import Table, table_of
 from semkin.taxonomy.source import Source
 
 _TEXTS = ("label", "synonyms", "description")
+"""The roles that become columns of a table of links, beside the child and the parent."""
 
 
 def read_json_tree(file: str, document: Any) -> Source | Table:
-    """The taxonomy, or a table that any shape of table may be read from."""
+    """The taxonomy of a parsed document, or a table that the caller reads like any other."""
     notes: list[str] = []
     nodes = find_nodes(file, document, notes)
     if not nodes:
@@ -54,10 +57,12 @@ def _read_nodes(file: str, nodes: list[Node]) -> Source | Table:
     if most_have_ids:
         return _linked_table(file, nodes, [node.text("id") or node.name for node in nodes])
     names = [node.name or node.text("label") for node in nodes]
+    # `tops` are the outermost names, and `listed` the plain names that stand below others.
     tops = {name for node, name in zip(nodes, names, strict=True) if node.parent < 0}
     listed = {node.name for node in nodes if node.parent >= 0 and not node.record}
     is_shallow = all(node.parent < 0 or nodes[node.parent].parent < 0 for node in nodes)
-    # In `{"a": ["b"], "b": ["c"]}`, the listed names come again as keys, and so are links.
+    # In `{"a": ["b"], "b": ["c"]}`, the listed names come again as keys, and so are links. That is
+    # taken to be the shape if at least half of the smaller set is in the other too.
     names_recur = 2 * len(tops & listed) >= min(len(tops), len(listed)) > 0
     if is_shallow and names_recur:
         _refuse_if_upside_down(file, records, len(tops - listed), len(listed - tops))
@@ -78,7 +83,8 @@ def _refuse_if_upside_down(file: str, records: list[Node], roots: int, leaves: i
 def _flat_table(file: str, nodes: list[Node]) -> Table:
     """A row for each record, and a column for each key."""
     spellings = dict.fromkeys(key for node in nodes for key in node.record)
-    # Some records may have `parent_id` where others have `parentId`.
+    # Some records may have `parent_id` where others have `parentId`. The spellings of a key that
+    # has a role share one column, under the first of them.
     first_spelling = {name_key(key): key for key in reversed(spellings)}
     column_of = {
         key: first_spelling[name_key(key)] if name_key(key) in ROLES else key for key in spellings
@@ -95,6 +101,7 @@ def _flat_table(file: str, nodes: list[Node]) -> Table:
         for node in nodes
     )
     rows = [[cell(key, record.get(key)) for key in keys] for record in records]
+    # Records that stand under keys, and have no ids of their own, take those keys as ids.
     if any(node.name for node in nodes) and "id" not in roles_of(tuple(keys)):
         keys = ["id", *keys]
         rows = [[node.name, *row] for node, row in zip(nodes, rows, strict=True)]
@@ -126,7 +133,11 @@ class _References:
 
 
 def _linked_table(file: str, nodes: list[Node], ids: list[str]) -> Table:
-    """A row for each link, whether nesting, a list of children or one of parents states it."""
+    """A row for each link, whether nesting, a list of children or one of parents states it.
+
+    `ids` has what identifies each node: its id, or its name in a document without ids, or nothing.
+    A root gets one row, with an empty parent.
+    """
     references = _References(nodes, ids)
     concepts = [
         references.concept_of(name or node.text("label"))
@@ -153,7 +164,7 @@ def _linked_table(file: str, nodes: list[Node], ids: list[str]) -> Table:
     table = table_of(file, ["child", "parent", *roles], rows)
     defined = {concept for node, concept in zip(nodes, concepts, strict=True) if node.record}
     missing = set(concepts) - defined
-    # Where many children have no record, the document is meant to be so.
+    # A few children with no record look like a mistake. Many are the document's way: no warning.
     if missing and 2 * len(missing) < len(defined):
         problem = f"lists children that it never defines: {quoted(sorted(missing), 5)}"
         table.notes.append(warned(f"{file}: {problem}"))
@@ -161,7 +172,10 @@ def _linked_table(file: str, nodes: list[Node], ids: list[str]) -> Table:
 
 
 def _tree_of_names(file: str, nodes: list[Node], names: list[str]) -> Source | Table:
-    """Each concept goes by its path of names, unless the names are codes."""
+    """A taxonomy in which each concept's id is its path of names from the top.
+
+    Codes such as `A00.1` that have fields beside them are ids already, and give a table of links.
+    """
     if all(map(headings.is_code, names)) and any(node.values for node in nodes):
         return _linked_table(file, nodes, names)
     classification = Classification(file)
@@ -171,7 +185,9 @@ def _tree_of_names(file: str, nodes: list[Node], names: list[str]) -> Source | T
         paths.append(classification.add_under(parent, name or node.text("id")))
         classification.definitions[paths[-1]] = node.text("description")
         classification.alias(node.text("id"), paths[-1])
+    # In `{"dog": "a pet"}`, the text is read as a label, and this shape has no use for one.
     titles = {node.text("label") for node in nodes if node.name and not node.record} - {""}
     what = f"{file}: texts beside names, left out; a child belongs in a list"
     classification.notes += map(warned, tally(what, titles))
+    # A plain list of names may do without any link, but not one that has codes.
     return classification.source(may_be_flat=not any(map(headings.is_code, names)))

@@ -1,7 +1,9 @@
 """Reading an ontology in the OBO flat file format, versions 1.0 to 1.4.
 
-A file is a header and then *stanzas* such as `[Term]`, each a run of lines `tag: value`. A value
-may end in *modifiers*, as `{source="x"}`, and in a comment after `!`. Unused tags are skipped.
+A file is a header and then *stanzas*, each some lines `tag: value`. A `[Term]` stanza defines a
+*term*, which is OBO's word for a concept, and a `[Typedef]` a relation. A value may end in
+*modifiers*, as `{source="x"}`, and in a comment after `!`. Unused tags are skipped. The reader
+fills an `Ontology`, which then makes the taxonomy.
 """
 
 import re
@@ -33,8 +35,11 @@ _TAGS = _SYNONYM_TAGS | {
     "ontology", "data-version", "default-namespace", "import",
 }  # fmt: skip
 _STANZA = re.compile(r"\[\s*([^\]\s]+)\s*\]\s*(?:!.*)?")
+# A text in quotation marks, and the word after it: a synonym's scope, such as `EXACT`.
 _QUOTED = re.compile(r'\s*"([^"\\]*+(?:\\.[^"\\]*+)*+)"\s*(\w*)')
+# Up to the first `!` that no backslash escapes.
 _BEFORE_COMMENT = re.compile(r"(?:[^!\\]++|\\.)*+")
+# Modifiers at the very end. Braces with no `=` in them are part of the value.
 _MODIFIERS = re.compile(r'(?<!\\)\{[^{}="]++=(?:[^{}"]++|"(?:[^"\\]++|\\.)*+")*+\}$')
 # Up to a comment, where a `!` may stand in the quotes of trailing modifiers.
 _WITH_MODIFIERS = re.compile(r'[^!{]*+\{(?:[^{}"!]++|"(?:[^"\\]++|\\.)*+")*+\}(?=\s*(?:!|$))')
@@ -43,10 +48,12 @@ _NO_LINK = re.compile(
     r'[{,]\s*(?:gci_(?:filler|relation)\s*=|all_only\s*=\s*"?true'
     r'|(?:c|minC|maxC)ardinality\s*=\s*"?0\b)'
 ).search
+# What may start a comment, modifiers or an escape.
 _SPECIAL = re.compile(r"[!{\\]").search
-# A misspelt `is_a:` or `relationship:`. To skip it as an unknown tag would cut a branch off.
+# A misspelt `is_a:` or `relationship:`. It is refused, since to skip it would cut a branch off.
 _MISTYPED_LINK = re.compile(r"is[-_ ]?a\b|relationship\s").match
 _ESCAPE = re.compile(r"\\(.)")
+# An escaped line end, tab or space becomes a space. Any other character stands for itself.
 _ESCAPES = {"n": " ", "t": " ", "W": " "}
 
 _Line = tuple[int, str, str]
@@ -58,12 +65,13 @@ class _MalformedError(Exception):
 
 
 def read_obo(path: StrPath, relations: Iterable[str] = (IS_A,)) -> Source:
+    """Read a file. The links of these `relations` make its hierarchy."""
     file = display_name(path)
     text = read_text(path)
     ontology = Ontology(file)
     header: dict[str, str] = {}
-    last_term = ""
-    instances = 0
+    last_term = ""  # The id of the latest stanza, if that is a term.
+    skipped_stanzas = 0
     for kind, start, lines in _stanzas(file, text):
         if kind == "":
             header = {tag: _plain(value) for _, tag, value in lines}
@@ -71,7 +79,7 @@ def read_obo(path: StrPath, relations: Iterable[str] = (IS_A,)) -> Source:
         ids = {short_id(_plain(value)) for _, tag, value in lines if tag == "id"}
         last_term = ""
         if kind not in ("term", "typedef"):
-            instances += 1
+            skipped_stanzas += 1
         elif len(ids) != 1 or "" in ids:
             raise FileError.at(file, "a stanza needs exactly one id", start)
         elif kind == "term":
@@ -84,8 +92,10 @@ def read_obo(path: StrPath, relations: Iterable[str] = (IS_A,)) -> Source:
     version = header.get("data-version", "")
     ontology.title = version if version.startswith(f"{name}/") else f"{name} {version}".strip()
     ontology.default_namespace = header.get("default-namespace", "")
-    if instances:
-        ontology.notes.append(f"stanzas other than terms and relations, skipped ({instances:,})")
+    if skipped_stanzas:
+        ontology.notes.append(
+            f"stanzas other than terms and relations, skipped ({skipped_stanzas:,})"
+        )
     if "import" in header:
         ontology.notes.append("the file imports others, which were not read")
     return ontology.source(relations)
@@ -98,7 +108,7 @@ def _stanzas(file: str, text: str) -> Iterator[tuple[str, int, list[_Line]]]:
     lines: list[_Line] = []
     for number, line in enumerate(_joined(text), 1):
         tag, colon, value = line.partition(":")
-        if tag in _TAGS and colon:
+        if tag in _TAGS and colon:  # The usual line. An untidy tag is tried again below.
             lines.append((number, tag, value))
         elif not (line := line.strip()) or line[0] == "!":
             continue
@@ -119,13 +129,17 @@ def _stanzas(file: str, text: str) -> Iterator[tuple[str, int, list[_Line]]]:
 
 
 def _joined(text: str) -> list[str]:
-    """The lines. One that ends in a backslash takes in the next, which is left empty."""
+    """The lines, with each that ends in a backslash joined to the next.
+
+    An empty line is left in the place of that next one, so that line numbers stay true.
+    """
     lines = text.split("\n")
     if "\\\n" not in text:
         return lines
     start = 0
     for number, line in enumerate(lines):
         backslash_count = len(line) - len(line.rstrip("\\"))
+        # Two backslashes are one escaped backslash, and a comment line never goes on.
         is_continued = backslash_count % 2 == 1 and line.lstrip()[0] != "!"
         if not is_continued:
             if start < number:
@@ -136,6 +150,7 @@ def _joined(text: str) -> list[str]:
 
 
 def _read_term(ontology: Ontology, term: str, lines: list[_Line]) -> None:
+    """Add one term's words, links and other facts to the ontology."""
     ontology.terms.add(term)
     words = ontology.words[ENGLISH]
     for number, tag, value in lines:
@@ -143,7 +158,7 @@ def _read_term(ontology: Ontology, term: str, lines: list[_Line]) -> None:
             if tag == "id":
                 continue
             if "{" in value and tag in _LINK_TAGS and _NO_LINK(value):
-                ontology.conditional.add(term)
+                ontology.conditional.add(term)  # The link is dropped, and a note tells the user.
             elif tag == "is_a":
                 ontology.edges.append((term, IS_A, _ids(value, 1)[0]))
             elif tag in _SYNONYM_TAGS:
@@ -165,7 +180,7 @@ def _read_term(ontology: Ontology, term: str, lines: list[_Line]) -> None:
                 relation, parent = _ids(value, 2)
                 ontology.edges.append((term, relation, parent))
             elif tag == "intersection_of":
-                # An id alone names a kind that the term is of, and a relation may come before it.
+                # An id alone is the *genus*, an is-a parent. Otherwise a relation comes first.
                 is_genus = len(_bare(value).partition(" {")[0].split()) < 2
                 relation, parent = (IS_A, *_ids(value, 1)) if is_genus else _ids(value, 2)
                 ontology.intersections.append((term, relation, parent))
@@ -185,7 +200,10 @@ def _read_term(ontology: Ontology, term: str, lines: list[_Line]) -> None:
 
 
 def _read_typedef(ontology: Ontology, relation: str, lines: list[_Line]) -> None:
-    """A relation goes by its id, or by its name where the id is only a number."""
+    """Note the name by which a relation goes, under its id and under each cross-reference.
+
+    An id such as `part_of` is its own name. One such as `BFO:0000050` takes the stanza's `name`.
+    """
     values = [(tag, _plain(value)) for _, tag, value in lines]
     name = dict(values).get("name", relation) if ":" in relation else relation
     ontology.relation_names[relation] = name
@@ -200,11 +218,12 @@ def _check_whole(ontology: Ontology, text: str, header: dict[str, str], last_ter
     prefixes = {term.rpartition(":")[0] for term in ontology.terms}
     undefined = ontology.undefined_parents()
     missing = sorted(term for term in undefined if term.rpartition(":")[0] in prefixes)
-    if "import" in header:
+    if "import" in header:  # The imported files may define them.
         missing = []
     last_line = text[text.rfind("\n") + 1 :].strip()  # Empty if the file ends in a line end.
     is_release = "data-version" in header and len(ontology.terms) >= _RELEASE_TERMS
     sign = ""
+    # An excerpt may lack a few parents. A release, or a file that stops in mid-line, must not.
     if len(missing) > (0 if last_line or is_release else MAX_MISSING_PARENTS):
         sign = f"it never defines the parents {quoted(missing, 3)}"
     elif last_line.startswith("is_a:") and _plain(last_line.removeprefix("is_a:")) in undefined:
@@ -229,6 +248,7 @@ def _plain(value: str) -> str:
 
 def _bare(value: str) -> str:
     """As `_plain`, but with any escapes left in."""
+    # Cut the comment off. Patterns are needed only where a `!` may be quoted or escaped.
     before_comment = _WITH_MODIFIERS.match(value) if "{" in value else None
     if not before_comment and "\\" in value:
         before_comment = _BEFORE_COMMENT.match(value)
@@ -237,9 +257,10 @@ def _bare(value: str) -> str:
 
 
 def _ids(value: str, count: int) -> list[str]:
-    """The first `count` ids of a value."""
+    """The first `count` ids of a value: one, or a relation and an id. An OBO URL becomes its id."""
     parts = _bare(value).partition(" {")[0].split()
     if len(parts) > count:
+        # Further words are dropped, unless they look like a broken id (`HP: 1`) or a second one.
         if count == 1 and (parts[0][-1] in ":," or ":" in parts[1]):
             raise _MalformedError(f"takes one id with no spaces, not {quoted([' '.join(parts)])}")
         del parts[count:]

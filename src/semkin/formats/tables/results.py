@@ -23,7 +23,7 @@ DataFrame: TypeAlias = Any
 
 @dataclass(frozen=True, eq=False)
 class Picked:
-    """A column of the `values` at some positions. At -1, its cell is empty."""
+    """A column whose cell `i` is `values[positions[i]]`, or is empty if that position is -1."""
 
     values: Sequence[Any]
     positions: Array
@@ -43,6 +43,7 @@ class Picked:
 
     def tolist(self, empty: Any = None) -> list[Any]:
         values, places = self.distinct()
+        # The place -1 picks `empty`, which stands last.
         cells: list[Any] = np.fromiter([*values, empty], object)[places].tolist()
         return cells
 
@@ -72,6 +73,7 @@ class Listing:
         return self.about.get("text", self.ids) if isinstance(self.ids, range) else self.ids
 
     def at(self, positions: Array) -> "Listing":
+        """The items at these positions, where -1 gives empty cells."""
         about = {name: pick(cells, positions) for name, cells in self.about.items()}
         return Listing(pick(self.ids, positions), about)
 
@@ -85,6 +87,7 @@ class ResultTable:
 
     @classmethod
     def of_records(cls, records: Sequence[Mapping[str, Any]]) -> Self:
+        """A table with a row for each record. There must be one, and its keys name the columns."""
         return cls({name: [record[name] for record in records] for name in records[0]})
 
     def __len__(self) -> int:
@@ -99,7 +102,10 @@ class ResultTable:
         return self
 
     def positions(self, name: str) -> Array:
-        """Where each row's item of one column stands in the list that it came from, or -1."""
+        """For each cell of a column, its position in the list that it was picked from, or -1.
+
+        A column that is not `Picked` is its own list, and so gives 0, 1, 2 and so on.
+        """
         cells = self.columns[name]
         return cells.positions if isinstance(cells, Picked) else np.arange(len(cells))
 
@@ -136,9 +142,10 @@ def pandas_index(items: Iterable[Any]) -> Any:
 
 
 def ranked_cells(positions: Array, keeps_empty_rows: bool) -> tuple[Array, Array]:
-    """The row and the column of each result in an array that is padded with -1.
+    """The row and the rank, from 0, of each result in `positions`.
 
-    With `keeps_empty_rows`, a row with no result is listed once, by its first column.
+    That array has a row for each query, with its results best first and then -1 as padding. With
+    `keeps_empty_rows`, a row with no result is listed once, at rank 0, where its position is -1.
     """
     is_listed = positions >= 0
     is_listed[:, :1] |= keeps_empty_rows

@@ -3,7 +3,11 @@
 `data.noun` and the like have a line for each synset, with its words, *pointers* to other synsets
 and gloss. `index.noun` orders each word's senses, and `index.sense` has their keys and tag counts.
 A synset's id is its part of speech and its byte offset, such as `n02084071`. But files are read by
-line, since a copy may have other line ends.
+line and never by offset, since a copy may have other line ends.
+
+A *sense key* is a lasting name of one sense. The *exception lists*, such as `noun.exc`, give the
+base forms of irregular words. A *lexname* is a synset's broad class, such as `noun.animal`. A
+*satellite* is an adjective that is filed under a similar one, its *head*.
 """
 
 import os
@@ -24,6 +28,7 @@ from semkin.formats.notes import tally
 from semkin.taxonomy.source import INSTANCE_OF, IS_A, Links, Senses, Source
 
 _FILES = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
+# The part of speech of each digit in a sense key. 5 is a satellite.
 _KEY_TYPES = {"1": "n", "2": "v", "3": "a", "4": "r", "5": "a"}
 # The relation of each pointer's symbol. Their inverses, such as `~` for a hyponym, are skipped.
 _RELATIONS = {
@@ -32,6 +37,7 @@ _RELATIONS = {
     "%m": "meronym", "%s": "meronym", "%p": "meronym", "*": "entailment", ">": "cause",
     ";c": "topic", ";r": "region", ";u": "usage",
 }  # fmt: skip
+# Finer names for some of those pointers, under which their links are listed once more.
 _LINK_KINDS = {
     "@i": INSTANCE_OF, "%m": "member_meronym", "%p": "part_meronym", "%s": "substance_meronym",
 }  # fmt: skip
@@ -52,6 +58,7 @@ _LEXNAMES = dict(enumerate([
 ]))  # fmt: skip
 # Where an adjective may stand, as in `galore(ip)`.
 _MARKER = re.compile(r"\((a|p|ip)\)$")
+# The quotation mark that opens a gloss's first example, with the punctuation before it.
 _EXAMPLES = re.compile(r'(?:^|[;:,.]\s*(?:e\.g\.,?\s*)?)"')
 
 
@@ -139,7 +146,10 @@ def _database(path: Path) -> Iterator[Traversable]:
 
 
 def _read_lines(folder: Traversable, name: str, read: Callable[[str, int], None]) -> None:
-    """Pass each line after the licence, with its number, to `read`."""
+    """Pass each line of a file, with its number, to `read`, and report any fault with its place.
+
+    The lines of the licence, which begin with two spaces, are skipped.
+    """
     file = folder / name
     if not file.is_file():
         raise FileError.at(file, "is missing")
@@ -148,7 +158,7 @@ def _read_lines(folder: Traversable, name: str, read: Callable[[str, int], None]
         lines = decode(file.read_bytes(), str(file)).split("\n")
         for number, line in enumerate(lines, 1):
             if line.strip() and not line.startswith("  "):
-                if number == len(lines):
+                if number == len(lines):  # Text after the last line end: the file is cut short.
                     raise ValueError("no line end")
                 read(line, number)
     except KeyError as error:
@@ -166,6 +176,7 @@ def _synset_reader(pos: str, synsets: list[_Synset]) -> Callable[[str, int], Non
         # Offset, file number, type, word count; two fields a word; pointer count; four a pointer.
         words_end = 4 + 2 * int(fields[3], 16)
         pointers_end = words_end + 1 + 4 * int(fields[words_end])
+        # A pointer's fields: its symbol, the target's offset and type, and the words it joins.
         pointers = [
             (fields[at], fields[at + 2].replace("s", "a") + fields[at + 1], int(fields[at + 3], 16))
             for at in range(words_end + 1, pointers_end, 4)
@@ -189,7 +200,7 @@ def _fault(folder: Traversable, synset: _Synset, problem: str) -> FileError:
 def _links(
     folder: Traversable, synsets: list[_Synset], number_of: dict[str, int], names: dict[str, str]
 ) -> dict[str, Links]:
-    """The links of the pointers whose symbols are in `names`."""
+    """The links between synsets, by relation. `names` has the relation of each symbol to keep."""
     links: dict[str, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
     for number, synset in enumerate(synsets):
         for symbol, target, _ in synset.pointers:
@@ -224,6 +235,7 @@ def _read_index(folder: Traversable, number_of: dict[str, int]) -> dict[tuple[st
     indexed = {}
 
     def read(line: str, _: int) -> None:
+        # A line ends in the offsets of the word's `count` synsets.
         word, pos, count, *rest = line.split()
         indexed[word.lower(), pos] = [number_of[pos + offset] for offset in rest[-int(count) :]]
 
@@ -254,6 +266,7 @@ def _read_sense_keys(
 
 
 def _read_exceptions(folder: Traversable) -> list[tuple[str, str, str]]:
+    """Each irregular form, with its part of speech and a base form: `geese`, `n`, `goose`."""
     exceptions: list[tuple[str, str, str]] = []
     for pos, name in _FILES.items():
 
@@ -273,11 +286,15 @@ def _add_senses(
     counts: dict[tuple[str, int], int],
     senses: Senses,
 ) -> list[str]:
-    """Fill `senses`, and return the name of each synset."""
+    """Fill `senses`, and return the name of each synset, such as `dog.n.01`.
+
+    `indexed` comes from `_read_index`, and `counts` from `_read_sense_keys`. A name has the
+    synset's first word, its type, and which sense of that word it is.
+    """
     senses.ranks = []
     senses.counts = []
     names = []
-    keyed = {number for _, number in counts}
+    keyed = {number for _, number in counts}  # The synsets that `index.sense` lists.
     for number, synset in enumerate(synsets):
         for written in synset.words:
             ordered = indexed.get((written.lower(), synset.id[0]), [])
@@ -298,7 +315,7 @@ def _add_senses(
 
 
 def _split_gloss(gloss: str) -> tuple[str, str]:
-    """The definition, and the examples in their quotes."""
+    """The definition, and the quoted examples. A gloss that opens with a quote is not split."""
     quote = _EXAMPLES.search(gloss)
     if quote is None or quote.start() == 0:
         return gloss.rstrip("; "), ""
@@ -306,6 +323,7 @@ def _split_gloss(gloss: str) -> tuple[str, str]:
 
 
 def _title(folder: Traversable) -> str | None:
+    """The name and version in the licence, such as `WordNet 3.0`, if it has them."""
     with (folder / "data.noun").open("rb") as file:
         licence = decode_head(file.read(4000))
     named = re.search(r"^ +\d+ (.*word ?net [\d.]+) Copyright", licence, re.I | re.M)

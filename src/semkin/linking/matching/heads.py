@@ -7,6 +7,10 @@ specification or a flavour after the head. WordNet says which words can be brand
 Each word has a *role*, from `short_texts.py`, and only a `MAIN` word can be the head. Three rules
 find the misleading words, and give them the role `BRAND`, `SIZE` or `ASIDE` instead. A text's
 *parts* are what stands between its punctuation, conjunctions and prepositions.
+
+`TextWords` lists the words of some texts in order, without stop words. For each word it has the
+number of its text (`texts`, which therefore rises), its place among the `tokens`, and its part.
+`terms` and `phrases` give its lemma, and any phrase that it is in or -1, as positions in `known`.
 """
 
 from functools import cache
@@ -20,7 +24,8 @@ from semkin.taxonomy.knowledge_base import embedded
 from semkin.text import flags
 from semkin.text.tokens import Tokens
 
-# The *kinds* of a word, one bit each. A word is of a kind if it is below one of these tops.
+# The *kinds* of a word, one bit each. A word is of a kind if it has a sense at or below one of the
+# kind's concepts in `_TOPS`. A *prepared* food is a word whose only kind is `_FOOD`.
 _FOOD = 1
 _INGREDIENT = 2
 _LIVING_THING = 4
@@ -60,6 +65,7 @@ def _brands(tokens: Tokens, words: TextWords, kinds: Array) -> Array:
     ends = words.texts.searchsorted(words.texts[firsts], "right")
     brands = []
     for first, end in zip(firsts.tolist(), ends.tolist(), strict=True):
+        # The tokens of the text's later main words. A model's name must follow at once.
         rest = words.tokens[first + 1 : end][words.roles[first + 1 : end] == MAIN]
         if not len(rest) or rest[0] != words.tokens[first] + 1:
             continue
@@ -89,12 +95,12 @@ def _specifications(words: TextWords, roles: Array, names_a_concept: Array) -> A
     is_main = roles == MAIN
     is_size = roles == SIZE
     in_bytes = np.array([lemma in _BYTES for lemma in words.known.lemmas], bool)[words.terms]
-    opens_a_run = is_size & in_bytes & _earlier_in_text(words, is_main & names_a_concept)
-    # A run of words starts at each size and at each new part of the text.
-    runs = (is_size | run_heads(words.parts)).cumsum() - 1
-    is_specification = np.bincount(runs, opens_a_run) > 0
-    is_specification &= np.bincount(runs, is_main) <= _LONGEST_SPECIFICATION
-    return np.asarray(is_main & is_specification[runs])
+    opens_specification = is_size & in_bytes & _earlier_in_text(words, is_main & names_a_concept)
+    # Cut the words into stretches, at each size and at each new part, and judge each stretch.
+    stretches = (is_size | run_heads(words.parts)).cumsum() - 1
+    is_specification = np.bincount(stretches, opens_specification) > 0
+    is_specification &= np.bincount(stretches, is_main) <= _LONGEST_SPECIFICATION
+    return np.asarray(is_main & is_specification[stretches])
 
 
 def _flavours(
@@ -103,7 +109,7 @@ def _flavours(
     """A mask of the words after a prepared food, in a text that ends in an ingredient: the `chicken
     and rice` of `dog food chicken and rice`.
 
-    The food must be a phrase or a plural. A single noun is a modifier there: `butter lettuce`.
+    The food must be a phrase or a plural. A singular only describes the next: `butter lettuce`.
     """
     is_main = roles == MAIN
     is_plural = tokens.vocabulary.column(are_inflected)[tokens.types[words.tokens]]
@@ -117,6 +123,7 @@ def _flavours(
         return np.asarray(lasts[words.texts])
 
     food = last_in_text(is_prepared)
+    # A text with no main word gives -1 here. That is harmless, since the mask has only main words.
     ends_in_ingredient = kinds[last_in_text(is_main)] & _INGREDIENT > 0
     return np.asarray(is_main & ends_in_ingredient & (food >= 0) & (np.arange(len(roles)) > food))
 
@@ -127,6 +134,7 @@ def _kinds(lemmas: list[str]) -> Array:
     senses, sizes = run_positions(lexicon.sense_starts, lexicon.keys.find_all(lemmas, 1))
     is_common = lexicon.ranks[senses] <= _SENSES_TRIED
     ancestry = embedded().ancestry
+    # List every ancestor of each common sense with its term, and give the term that one's kinds.
     entries, counts = run_positions(ancestry.starts, lexicon.concepts[senses[is_common]])
     terms = owners(sizes)[is_common].repeat(counts)
     kinds = np.zeros(len(lemmas), np.uint8)
@@ -136,6 +144,7 @@ def _kinds(lemmas: list[str]) -> Array:
 
 @cache
 def _kinds_of_tops() -> Array:
+    """For each concept of WordNet, the kinds that list it in `_TOPS`, as bits."""
     wordnet = embedded()
     kinds = np.zeros(wordnet.graph.node_count, np.uint8)
     for kind, names in _TOPS.items():

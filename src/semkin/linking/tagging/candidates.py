@@ -2,7 +2,8 @@
 
 Here a *run* is some words of a text, and a *name* is a label or a synonym. Each word has a *role*,
 such as noun or conjunction, and a *code*, a random integer. The *key* of a run or a name is the sum
-of its words' codes, which no order of the words changes: see `name_table.py`.
+of its words' codes, which no order of the words changes: see `name_table.py`. The caller has
+already left out links such as `of` and `the`.
 
 From each word, a depth-first search extends a run, which may skip a few words. It takes a word only
 if some name has both that word and the run's first. A run is reported if its key is that of a name.
@@ -18,6 +19,7 @@ from semkin.engine.kernels.dispatch import In, Kernel, Out, inlined
 from semkin.linking.tagging.words import CONJUNCTION, MODIFIER, PUNCTUATION
 
 MOST_WORDS = 24
+"""The most words that a run may span, with those that it skips."""
 MOST_SKIPPED = 3
 CODE_BITS = 56
 """So that the sum of a name's codes fits a signed integer."""
@@ -25,7 +27,7 @@ _FIELDS = 4
 """A row of the stack, and one of the results, is so many numbers in a flat array."""
 _STACK_SIZE = MOST_WORDS * (MOST_SKIPPED + 1)
 _BITS_FOR_A_KEY = 256
-"""So a filter passes one wrong key in 256 at most."""
+"""A filter has so many bits for each key, so that it passes one wrong key in 256 at most."""
 
 
 class Section(NamedTuple):
@@ -34,11 +36,13 @@ class Section(NamedTuple):
     start: int
     stop: int
     heading_code: int
-    """The code of a word of their heading, which counts as part of every run, or 0."""
+    """The code of one word of a heading that they stand under, such as `EYES:`, or 0 for none. That
+    word counts as part of every run."""
 
 
 def key_filter(keys: Array) -> Array:
     """A Bloom filter of some keys, as bytes. Keys are random, so each is its own hash."""
+    # Its length is a power of two. A key's low three bits pick a bit, and the next ones a byte.
     bloom = np.zeros(1 << (len(keys) * _BITS_FOR_A_KEY // 8).bit_length(), np.uint8)
     byte_of_key = (keys >> 3) & (len(bloom) - 1)
     bit_of_key = (1 << (keys & 7)).astype(np.uint8)
@@ -94,7 +98,7 @@ def _push(rows: Out, count: int, a: int, b: int, c: int, d: int) -> int:
 @inlined
 def _may_skip(roles: In, place: int) -> bool:
     """Whether a run may skip a word. It may skip the roles from `MODIFIER` up: modifiers, fillers
-    and conjunctions. Any other word must stand beside a conjunction.
+    such as `very`, and conjunctions. Any other word must stand beside a conjunction.
 
     So `hypoplasia of nails and teeth` has the run `hypoplasia teeth`.
     """
@@ -127,6 +131,7 @@ def _find_runs(
                 skipped = stack[depth * _FIELDS + 3]
                 if _holds(names, key):
                     count = _push(out, count, section, first, taken, key)
+                # Try each later word as the run's next. To try the one after it is to skip it.
                 for place in range(last + 1, min(stop, first + MOST_WORDS)):
                     if codes[place] and _holds(pairs, code + codes[place]):
                         longer = taken | 1 << (place - first)

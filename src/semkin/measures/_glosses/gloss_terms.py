@@ -1,7 +1,9 @@
 """Tables of the terms and phrases in a taxonomy's definitions, for `lesk` and the random walks.
 
-A *term* is a word or a listed phrase in its base form. A *content word* is any but a stop word. The
-tables are computed once, and saved with the taxonomy.
+A *term* is the base form of a word, or of a compound that the lexicon lists. A *content word* is
+any but a stop word. A *phrase* is here any sequence of one or more content words within a *clause*,
+which is what stands between punctuation marks. The tables are computed once, and saved with the
+taxonomy.
 """
 
 from collections.abc import Mapping, Sequence
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
 
 TEXT_KINDS = ("definitions", "examples", "labels")
 LONGEST_PHRASE = 64
+"""In words."""
 
 
 def gloss_terms(knowledge: KnowledgeBase) -> Mapping[str, Array]:
@@ -34,7 +37,7 @@ def gloss_terms(knowledge: KnowledgeBase) -> Mapping[str, Array]:
 
 
 def gloss_phrases(knowledge: KnowledgeBase) -> Mapping[str, Array]:
-    """The phrases of each definition, which are runs of content words within a clause.
+    """The phrases of each definition, by which `lesk` finds what two definitions share.
 
     - `phrases`: concept by concept, the numbers of the phrases that another definition has too.
     - `sizes`: how many of those each concept has.
@@ -45,6 +48,7 @@ def gloss_phrases(knowledge: KnowledgeBase) -> Mapping[str, Array]:
 
 
 def _read(knowledge: KnowledgeBase, texts: Sequence[str]) -> "Tokens":
+    """Cut texts into tokens, with the default stop words, and without the reader's later edits."""
     from semkin.text.reader import Reader
     from semkin.text.stop_words import default_stop_words
 
@@ -52,6 +56,7 @@ def _read(knowledge: KnowledgeBase, texts: Sequence[str]) -> "Tokens":
 
 
 def _narrow(numbers: Array) -> Array:
+    """The numbers, none of them negative, in the smallest type that holds them."""
     return numbers.astype(np.min_scalar_type(numbers.max(initial=0)))
 
 
@@ -65,19 +70,23 @@ def _by_use(numbers: Array, count: int) -> tuple[Array, Array]:
 
 
 def _terms(knowledge: KnowledgeBase) -> dict[str, Array]:
+    """The tables of `gloss_terms`."""
     count = knowledge.graph.concept_count
     lexicon = knowledge.lexicon()
     texts = [text for kind in TEXT_KINDS for text in getattr(knowledge, kind) or [""] * count]
     bag = _read(knowledge, texts).bag()
-    # A row is one kind of text of one concept. `rows` and `terms` have an entry for each use.
+    # A row is one kind of text of one concept: row `kind * count + concept`. `rows` and `terms`
+    # have an entry for each distinct term of each row.
     rows = owners(np.diff(bag.matrix.indptr)).astype(np.int64)
     terms = bag.matrix.indices
     words = lexicon.keys.find_all(list(bag.terms), 1)
 
     # Leave a concept's own words out of its label, comparing (row, word) pairs as single numbers.
+    # A term that the lexicon lacks has the word -1. Its number is then -1 too, and so it is kept.
     label_rows = lexicon.concepts.astype(np.int64) + TEXT_KINDS.index("labels") * count
     own_words = label_rows << 32 | owners(np.diff(lexicon.sense_starts))
     kept = ~np.isin(rows << 32 | words[terms], own_words)
+    # Number the remaining terms afresh, the commonest first, and list them row by row.
     used, terms = np.unique(terms[kept], return_inverse=True)
     terms, order = _by_use(terms, len(used))
     starts, terms = adjacency(rows[kept], terms, len(texts))
@@ -110,8 +119,8 @@ def content_words(
 def phrase_weight(length: int) -> int:
     """1 for a single word, and 2 for a longer phrase.
 
-    Lesk gives n² to a shared run of n words. That holds n words and n(n - 1)/2 longer phrases, so
-    these weights add up to n².
+    The measure `lesk` gives n² to a shared phrase of n words. Inside that are n single words and
+    n(n - 1)/2 longer phrases, so these weights add up to n².
     """
     return min(length, 2)
 
@@ -127,6 +136,7 @@ def _phrases(knowledge: KnowledgeBase) -> dict[str, Array]:
     phrases = words.astype(np.int64)
     unshared_weights = np.zeros(count, np.int64)
     weights = np.zeros(0, np.uint8)
+    # For each length, the pairs of a definition and a shared phrase, as two parallel arrays.
     sharing_glosses = []
     shared_phrases = []
     for length in range(1, LONGEST_PHRASE + 1):
@@ -137,6 +147,7 @@ def _phrases(knowledge: KnowledgeBase) -> dict[str, Array]:
         is_shared = np.bincount(used) > 1
         is_shared_use = is_shared[used]
         unshared_weights += weight * np.bincount(glosses[~is_shared_use], minlength=count)
+        # The shared phrases of this length are numbered on from those of the shorter lengths.
         number_among_shared = np.cumsum(is_shared) + len(weights) - 1
         sharing_glosses.append(glosses[is_shared_use])
         shared_phrases.append(number_among_shared[used[is_shared_use]])
