@@ -82,6 +82,7 @@ class ConceptClassifier:
                 with suppress(ValueError):
                     classes[concept] = int(knowledge.source_id(concept))
         classes |= given
+        # The classes come out sorted, which `score` relies on.
         self.classes_, firsts = np.unique(list(classes.values()), return_index=True)
         self._concepts = np.array(list(classes))[firsts]  # The concept of each of `classes_`.
         settings = {name: getattr(self, name) for name in ("encoder", "encoder_weight", "workers")}
@@ -139,6 +140,7 @@ class ConceptClassifier:
             1.0
         """
         texts = _texts(X)
+        # Concepts are compared, not classes, since `y` may write a concept in another way.
         found = self._concepts[np.searchsorted(self.classes_, self.predict(texts))]
         _, right, rows = checked_examples(self.taxonomy_._knowledge, texts, y)
         weights = None if sample_weight is None else np.asarray(sample_weight)[rows]
@@ -156,6 +158,7 @@ class ConceptClassifier:
         is_class = np.isin(np.arange(count), self._concepts)
         shares = np.bincount(examples.concepts, minlength=count) / len(examples.concepts)
         for batch in map(listed.__getitem__, batches(listed)):
+            # `score` takes a slice of the batch, and gives each text's probability of each concept.
             score = examples.model(names).scorer(names, batch, is_class, thread_count(self.workers))
             for block in map(score, slices(len(batch), SCORES_AT_ONCE // count + 1)):
                 block[~block.any(axis=1)] = shares  # A text that says nothing has a row of zeros.
@@ -195,6 +198,7 @@ class ConceptClassifier:
         return self
 
     def __sklearn_tags__(self) -> Any:
+        # scikit-learn calls this, to learn that this is a classifier whose input is strings.
         from sklearn.utils import ClassifierTags, InputTags, Tags, TargetTags
 
         return Tags(
@@ -215,6 +219,7 @@ def _texts(given: Any) -> list[str]:
 
 
 def _not_fitted() -> Exception:
+    """The error for a use before `fit`: scikit-learn's own if that is installed, or else ours."""
     problem = "this ConceptClassifier is not fitted; call `fit` first"
     with suppress(ImportError):
         from sklearn.exceptions import NotFittedError

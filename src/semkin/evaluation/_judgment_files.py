@@ -21,6 +21,7 @@ _QUERY_NAMES = ("query-id", "query", "qid", "topic")
 _TEXT_NAMES = ("corpus-id", "doc_id", "document_id", "docno", "doc", "document", "id")
 _GRADE_NAMES = ("score", "relevance", "rel", "grade", "label")
 _TREC_LINE = re.compile(r"\s*(\S+)\s+(?:Q?\d+(?:\.\d+)?)\s+(\S+)\s+(-?\d+(?:\.\d+)?)\s*")
+"""Captures a query's id, a text's id and a grade. The second field, such as `Q0`, is ignored."""
 
 
 @dataclass(frozen=True)
@@ -69,6 +70,7 @@ def read_judgments(
 
 
 def _judged(queries: StrPath, judgments: StrPath | None) -> JudgedQueries:
+    """The work of `read_judgments`. In a table with no grades, each row counts as grade 1."""
     listed_queries = read_queries(queries)
     if judgments is None:
         return JudgedQueries(listed_queries.texts, _inline(queries), listed_queries.notes)
@@ -104,8 +106,8 @@ def _judgment_columns(table: Table) -> tuple[int, int, int | None]:
 
 def _judgment_table(path: StrPath) -> Table:
     """Read a file as TREC's lines if every line is one, and otherwise as any table."""
-    # The head of a binary file, such as a workbook, is empty. A pipe can be read only once, so it
-    # is taken for text unseen.
+    # Only text can be TREC's lines. `read_head` gives "" for a binary file, such as a workbook. A
+    # pipe can be read only once, so it is assumed to be text, and `read_table` gets its `content`.
     is_text = read_head(path) if Path(path).is_file() else not Path(path).is_dir()
     content = read_text(path) if is_text else None
     numbered = enumerate((content or "").split("\n"), 1)
@@ -130,6 +132,7 @@ def _inline(path: StrPath) -> list[dict[str, float]]:
         raise FileError.at(source, problem)
     for line, record in records.items():
         judged = record.get("relevant") or {}
+        # The field holds one id, a list of ids, or an object of ids and grades.
         names = [judged] if isinstance(judged, str) else judged
         if not isinstance(names, list | dict) or not all(isinstance(n, str) for n in names):
             raise FileError.at(source, f"'relevant' holds {judged!r:.60}, and not ids", line)
@@ -139,6 +142,7 @@ def _inline(path: StrPath) -> list[dict[str, float]]:
 
 
 def _grade(cell: str, source: object, line: int) -> float:
+    """The finite number in a cell, which may have a decimal comma."""
     try:
         grade = float(cell.replace(",", "."))
     except ValueError:

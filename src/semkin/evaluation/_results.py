@@ -129,15 +129,16 @@ class Report:
     @property
     def from_best(self) -> list[Difference]:
         """The lead of the best measure over each of the others."""
+        # `differences` starts with the best measure's leads, so its first entry names the best.
         return [gap for gap in self.differences if gap.first == self.differences[0].first]
 
     def __str__(self) -> str:
         pairs = len(self.ratings)
-        partial = any(result.scored < pairs for result in self.results)
+        has_unscored = any(result.scored < pairs for result in self.results)
         heading = f"{self.ratings.name}: {pairs:,} pairs of {self.ratings.kind}"
         if self.used < pairs:
             heading += f"; figures are for the {self.used:,} that every measure scores"
-        elif partial:
+        elif has_unscored:
             heading += "; an unscored pair counts as the measure's worst"
         rows = [["measure", "scored", "Spearman", "Pearson", "Spearman, Pearson if scored"]]
         rows += [
@@ -150,7 +151,9 @@ class Report:
             ]
             for result in self.results
         ]
-        lines = [heading, *aligned([row if partial else row[:-1] for row in rows], right={1})]
+        if not has_unscored:  # The last column would only repeat the two before it.
+            rows = [row[:-1] for row in rows]
+        lines = [heading, *aligned(rows, right={1})]
         if self.unknown:
             lines.append(f"  not in the taxonomy: {quoted(self.unknown)}")
         lines += self._known_but_unscored()
@@ -287,6 +290,7 @@ class Evaluation:
 
 
 def _row(report: Report, result: Result) -> dict[str, Any]:
+    """One record of `Evaluation.rows`. `STATISTICS` are `spearman` and `pearson`."""
     row: dict[str, Any] = {"ratings": report.ratings.name, "measure": result.measure}
     row |= {"parameters": settings_text(result.parameters), "pairs": result.pairs}
     row |= {"scored": result.scored, "used": report.used}
@@ -303,6 +307,7 @@ def _row(report: Report, result: Result) -> dict[str, Any]:
 
 
 def _position(key: str | int, names: list[str], what: str) -> int:
+    """The position of a name among `names`. A number is a position already."""
     if not isinstance(key, str):
         return key
     if key not in names:

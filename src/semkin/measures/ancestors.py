@@ -2,8 +2,9 @@
 
 Each concept or set becomes a sparse vector with a weight for each of its ancestors, and `Overlap`
 adds up the weights that two vectors share. `likely` means that a word's rare senses count for less,
-each by its *discount*. The graph's nodes from `first_join` on are no concepts, but made-up parents
-that join separate roots.
+each by its *discount*. The graph's nodes from `first_join` on are no concepts, but virtual roots.
+A concept counts as one of its own ancestors. `Groups` and `Runs` hold words or sets, each as a
+*group* of *members*: its senses, concepts or words.
 """
 
 import dataclasses
@@ -42,6 +43,7 @@ class SharedAncestors(Measure):
     """What an explanation calls the summed weights."""
 
     def _node_weights(self, knowledge: KnowledgeBase) -> Array:
+        """What each node weighs as an ancestor: here 1, or 0 for a virtual root."""
         graph = knowledge.graph
         return (np.arange(graph.node_count) < graph.first_join).astype(np.float64)
 
@@ -59,6 +61,7 @@ class SharedAncestors(Measure):
         return f"{number(shared)} / ({number(first)} + {number(second)} - {number(shared)})"
 
     def _vectors(self, knowledge: KnowledgeBase) -> Vectors:
+        """The weighted ancestors of every concept. A concept's number is that of its vector."""
         ancestry = knowledge.ancestry
         return _weighted(
             knowledge, ancestry.starts, ancestry.ancestors, self._rounded_weights(knowledge)
@@ -67,7 +70,8 @@ class SharedAncestors(Measure):
     def _rounded_weights(self, knowledge: KnowledgeBase) -> Array:
         """The nodes' weights, rounded so that their sums are the same in any order."""
         weights = self._node_weights(knowledge)
-        return on_grid(weights, weights.max() * np.diff(knowledge.ancestry.starts).max())
+        most_ancestors = np.diff(knowledge.ancestry.starts).max()
+        return on_grid(weights, weights.max() * most_ancestors)
 
     def _scorer(self, knowledge: KnowledgeBase) -> Scorer:
         vectors = self._vectors(knowledge)
@@ -78,13 +82,17 @@ class SharedAncestors(Measure):
             return self._plain_explanation(knowledge, a, b, score)
         vectors = knowledge.remembered(self, lambda: self._vectors(knowledge))
         lines = self._lines(knowledge, vectors, a, b, score)
+        # Borrow another measure's explanation, for its paths up to the deepest common ancestor.
         paths = SubsumerDepth()._explain(knowledge, a, b, score)
         return dataclasses.replace(paths, measure=str(self), arithmetic=lines)
 
     def _lines(
         self, knowledge: KnowledgeBase, vectors: Vectors, a: int, b: int, score: float
     ) -> tuple[str, ...]:
-        """An explanation's lines: the heaviest shared ancestors, the sums, and the arithmetic."""
+        """An explanation's lines: the heaviest shared ancestors, the sums, and the arithmetic.
+
+        `a` and `b` are positions in `vectors`, which may be those of concepts, words or sets.
+        """
         first, second = (_weights_of(vectors, item) for item in (a, b))
         shared = {
             node: min(weight, second[node]) if self._rule == LEAST else weight + second[node]
@@ -118,7 +126,7 @@ def _weighted(knowledge: KnowledgeBase, starts: Array, nodes: Array, weights: Ar
     If all of an item's ancestors weigh 0, each gets the weight 1, to avoid a score of 0/0.
     """
     vectors = Vectors(starts, nodes, weights.take(nodes), len(weights))
-    weightless = vectors.totals[:-1] == 0
+    weightless = vectors.totals[:-1] == 0  # The last total is for an unknown item.
     if not weightless.any():
         return vectors
     evened = weightless.repeat(np.diff(starts)) & (nodes < knowledge.graph.first_join)
@@ -203,6 +211,8 @@ class _OfSets(Overlap):
 class WholeSets(SharedAncestors):
     """Pools the ancestors of all of a set's concepts, or of all of a word's senses."""
 
+    # Words and sets are usually scored from their members' scores. These overrides of `Measure`
+    # score each as a whole instead. Both are groups, so the methods for words serve sets too.
     _has_set_rule = True
 
     def _set_scorer(self, knowledge: KnowledgeBase, members: Scorer, likely: bool) -> Scorer:
@@ -234,13 +244,14 @@ class WholeSets(SharedAncestors):
         score = float(self._word_scorer(knowledge, likely).pairs(a, b)[0])
         first, second = (concepts_of(side, likely) for side in (a, b))
         if math.isnan(score):
-            groups = (
+            # In the graph, a concept's `group` is its part of speech or namespace.
+            hierarchies = (
                 {graph.group_names[g] for g in graph.group[s.members]} for s in (first, second)
             )
             return Explanation(
-                "", "", str(self), score, reason=self._why_incomparable(knowledge, *groups)
+                "", "", str(self), score, reason=self._why_incomparable(knowledge, *hierarchies)
             )
-        both = Runs(
+        both = Runs(  # The first group as run 0, and the second as run 1.
             np.append(first.starts, len(first.members) + len(second.members)),
             np.append(first.members, second.members),
             np.append(first.weights, second.weights),
@@ -274,7 +285,8 @@ def _pooled(knowledge: KnowledgeBase, sets: Runs, weights: Array, likely: bool) 
         return vectors
     entries, sizes = run_positions(ancestry.starts, sets.members)
     # Both arrays hold `set << 32 | ancestor`. `listed` has each such pair once, and `reached` has
-    # it once for each of the set's members below that ancestor.
+    # it once for each of the set's members below that ancestor. `closures` sorts each set's
+    # ancestors, so `listed` is sorted and can be searched.
     listed = owners(np.diff(starts)).astype(np.int64) << 32 | nodes
     reached = owners(sets.sizes).astype(np.int64).repeat(sizes) << 32 | ancestry.ancestors[entries]
     discounts = np.zeros(len(nodes))

@@ -30,7 +30,13 @@ WEIGHTS = {
     "previous word": 0.25,
     "wrong case": -0.94,
 }
-"""Fitted by `benchmarks/fitting/context.py`. All features but the last are logarithms."""
+"""Fitted by `benchmarks/fitting/context.py`, and in the order of the rows of `Evidence.features`.
+
+A sense's *rank* is its place among its word's senses in one part of speech, from 1, and its
+*commonness* rests on its tag count. The *overlaps* are those with the words nearby and with the
+whole text. Three lifts follow, of which `next class` is for the next word's class, such as
+preposition. These are all taken as logarithms. `wrong case` is 0 or 1.
+"""
 _PRIORS = "commonness", "commonness squared", "rank"
 """The features that do not depend on the text."""
 
@@ -64,7 +70,7 @@ class Disambiguator:
 
     def are_names(self, senses: Array) -> Array:
         """Whether each sense is known to be always written with a capital."""
-        if not self.reader.has_usage:
+        if not self.reader.has_usage:  # Capitals and cues are known only for an English wordnet.
             return np.zeros(len(senses), bool)
         return np.asarray(usage_tables(self.knowledge)["needs_capital"][senses])
 
@@ -72,8 +78,9 @@ class Disambiguator:
 class Evidence:
     """The features and the probabilities of the senses of some options of `words`, the `targets`.
 
-    `sizes` has the number of senses of each target. Every other array has a *row* for each of those
-    senses, target by target.
+    `words` are the words of some texts, and `targets` are numbers of their options. `sizes` has the
+    number of senses of each target. Every other array has a value for each of those senses, target
+    by target. Of these, `word_of` is the position in `words` of the word that may have the sense.
     """
 
     def __init__(self, model: Disambiguator, words: PassageWords, targets: Array) -> None:
@@ -90,11 +97,12 @@ class Evidence:
 
     @cached_property
     def overlaps(self) -> MeanOverlaps:
+        """Each sense's mean overlap with the other words, in two rows: nearby and throughout."""
         return self.model.overlaps.means(self.words, self._targets, self.concepts)
 
     @cached_property
     def features(self) -> Array:
-        """A matrix of each feature of `WEIGHTS` by each sense."""
+        """A row for each feature of `WEIGHTS`, and a column for each sense."""
         log_commonness = np.log(self.commonness)
         log_ranks = np.log(self.model.lexicon.ranks[self.senses], dtype=float)
         log_overlaps = np.log(self.overlaps.means)
@@ -102,7 +110,10 @@ class Evidence:
         return np.vstack([log_commonness, log_commonness**2, log_ranks, log_overlaps, *usage])
 
     def _usage_features(self) -> list[Array]:
-        """How well each neighbour fits each sense, and whether the word's letter case is wrong."""
+        """The last rows of `features`: each cue's log lift, and whether the letter case is wrong.
+
+        The case is wrong for a name in lower case, and for any other sense with a capital.
+        """
         if not self.model.reader.has_usage:
             return [np.zeros((CUE_COUNT + 1, len(self.senses)))]
         words = self.words

@@ -2,6 +2,10 @@
 
 A concept may be written as its id, a short or former id, its label or a cross-reference. In a
 wordnet, `dog.n.01` and `02084071-n` serve too. The result is the concept's number in the graph.
+A *short id* is `HP:0001166` for `HP_0001166` or its IRI, and a *cross-reference* is the concept's
+id in another vocabulary. An *annotated item* is one that has annotations, such as a disease.
+
+`item_text`, `distinct_texts`, `is_gap` and `unknown_item` serve other items too, such as words.
 """
 
 import re
@@ -32,7 +36,8 @@ from semkin.taxonomy.other_names import (
 
 def find_concepts(knowledge: KnowledgeBase, items: list[Any], workers: int | None = None) -> Array:
     """The number of each concept, or -1."""
-    # `keys` has every id, name and alias. Only the items not there exactly are taken one by one.
+    # `knowledge.keys` has every id, name and alias, and `key_concepts` the concept of each. An item
+    # that is not there exactly gets the key -1. Its concept is then overwritten by a slower search.
     keys = knowledge.keys.find_all(items, workers)
     concepts: Array = knowledge.arrays["key_concepts"].take(keys)
     missed = np.flatnonzero(keys < 0)
@@ -47,7 +52,7 @@ def distinct_texts(items: list[Any], positions: Array) -> tuple[list[str], Array
     chosen = picked(items, positions)
     if kinds := set(map(type, chosen)) - {str, int}:
         for kind in kinds:
-            # A list that was taken for an unknown item would silently score NaN.
+            # Refuse a list or the like. Taken for an unknown item, it would silently score NaN.
             if issubclass(kind, Collection) and not issubclass(kind, str | bytes):
                 item = next(item for item in chosen if type(item) is kind)
                 shown = " ".join(repr(item).split())[:60]
@@ -66,7 +71,7 @@ def item_text(item: object) -> str:
     if isinstance(item, Integral) and not isinstance(item, bool):
         return str(int(item))
     if isinstance(item, float | np.float32) and item.is_integer():
-        # A larger float has lost an id's last digits.
+        # From `exact_below` up, a float may have lost an id's last digits, so it names nothing.
         whole = int(item)
         exact_below = 1 << 53 if isinstance(item, float) else 1 << 24
         return str(whole) if abs(whole) < exact_below else ""
@@ -87,6 +92,7 @@ def find_concept(knowledge: KnowledgeBase, item: object) -> int:
 
 
 def find_by_id(knowledge: KnowledgeBase, item: object) -> int:
+    """As `find_concept`, but without trying labels and cross-references."""
     return _only(_concepts_by_id(knowledge, item_text(item)))
 
 
@@ -116,7 +122,11 @@ def _concepts_by_id(knowledge: KnowledgeBase, text: str) -> list[int]:
 
 
 def _find_synset(knowledge: KnowledgeBase, text: str) -> int:
-    """The synset with this offset, `02084071-n`, or name, `domestic_dog.n.01`; or -1."""
+    """The synset with this offset, `02084071-n`, or name, `domestic_dog.n.01`; or -1.
+
+    An *offset* is WordNet's number for a synset. The letter is the part of speech, and may also
+    come first, as it does in the stored id: `n02084071`.
+    """
     if offset := re.fullmatch(r"(\d{1,8})-?([nvasr])|([nvasr])(\d{1,8})", text):
         pos = (offset[2] or offset[3]).replace("s", "a")
         key = knowledge.keys.find(f"{pos}{int(offset[1] or offset[4]):08}")
@@ -124,8 +134,9 @@ def _find_synset(knowledge: KnowledgeBase, text: str) -> int:
     if name := re.fullmatch(r"(.+)\.([nvasr])\.(\d{1,3})", text):
         word, pos, sense_number = name.groups()
         graph = knowledge.graph
-        # `s` marks a satellite adjective, which is in the group of all adjectives. Its number
-        # counts only the word's satellites, which are known by the `.s.` in their names.
+        # A concept's `group` is its part of speech. `s` marks a *satellite*, a kind of adjective
+        # whose group is `a` too. With `s`, the sense number counts only the word's satellites,
+        # which are known by the `.s.` in their names.
         synsets = [
             concept
             for concept in concepts_by_word(knowledge, word)
@@ -163,7 +174,11 @@ def unknown_concept(knowledge: KnowledgeBase, item: object) -> UnknownItemError:
 
 
 def close_concepts(knowledge: KnowledgeBase, text: str) -> list[str]:
-    """The inoffensive concepts that have a text as their word, or else names that are like it."""
+    """Up to five names to suggest for an unknown concept, none of an offensive one.
+
+    They are those of the concepts that have the text as a word, less any ending such as `.n.09`.
+    Failing that, they are the ids and names that are spelt like it.
+    """
     from semkin.taxonomy.offensive import offensive_concepts
 
     is_offensive = offensive_concepts(knowledge)
@@ -182,7 +197,8 @@ def unknown_annotated_item(knowledge: KnowledgeBase, item: object) -> UnknownIte
     text = item_text(item)
     if len(named := annotations.candidates(text)) > 1:
         return _ambiguous(knowledge, text, [], named)
-    # Nearly every label contains a very short text, and none is like a very long one.
+    # The items' labels are searched only for a text of middling length. Nearly every label contains
+    # a very short text, and none is like a very long one.
     labels = set(annotations.labels.values()) if 2 < len(text) < 200 else set()
     containing = [label for label in labels if text.casefold() in label.casefold()]
     close = (

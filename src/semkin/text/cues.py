@@ -8,6 +8,7 @@ written as tokens, so `can't` is `can not`, `w/o` is `w o`, and `r/o` (rule out)
 from typing import Literal, NamedTuple
 
 Status = Literal["affirmed", "negated", "uncertain", "relative"]
+"""`relative` means said of a family member, and `affirmed` that no cue governs the words."""
 
 # The directions of a cue, which say where the words that it governs stand.
 FORWARD = 0
@@ -17,10 +18,13 @@ BACKWARD = 1
 CLOSING = 2
 """Before it, and it must end its clause: `fever: none.`"""
 FALSE = 3
-"""Nowhere, since it only looks like a cue: `not only`."""
+"""Nowhere, since it only looks like a cue: `not only`. It is listed to override the shorter cue
+inside it, here `not`."""
 
 
 class Pattern(NamedTuple):
+    """One meaning of a cue."""
+
     status: Status
     direction: int
 
@@ -38,7 +42,8 @@ def _each_with_each(openings: str, endings: str) -> list[str]:
 def _predicates(endings: str) -> list[str]:
     """Each ending after each form of `to be`: `is absent`, `were also absent` and so on."""
     forms_of_be = "is, are, was, were, has been, have been, had been"
-    verbs = _each_with_each(forms_of_be, ", also, all, both")  # The first adds no word.
+    # The leading comma makes an empty ending, so that `is` comes alone as well as in `is also`.
+    verbs = _each_with_each(forms_of_be, ", also, all, both")
     return _each_with_each(",".join(verbs), endings)
 
 
@@ -97,8 +102,9 @@ KIN = frozenset(
 )
 """Family members. The words around one decide whether it is a cue, and in which direction."""
 EXCEPTIONS = frozenset(["except", "excluding", "than"])
-"""These negate a word, as in the label `beds except bunks`, but give no status to a mention: the
-note `normal except for ataxia` does not deny ataxia."""
+"""The cues with these key words (`than` is that of `other than`) negate a word, as in the label
+`beds except bunks`. But they give no status to a mention: the note `normal except for ataxia` does
+not deny ataxia."""
 HISTORIES = _listed("family history, family hx, fhx, fh, family members, family member")
 _RELATIVE = {
     FORWARD: [*sorted(KIN), *HISTORIES],
@@ -141,7 +147,8 @@ def _patterns() -> dict[str, list[Pattern]]:
 
 
 PATTERNS = _patterns()
-"""The meanings of each cue, of which the last that fits wins.
+"""The meanings of each cue. `scopes.py` tests each against the cue's neighbours in a text, as when
+`CLOSING` needs the end of a clause, and takes the last that passes.
 
-The first words of a longer cue have an entry too, so that a search knows to read on.
+The first words of a longer cue have an entry too, perhaps empty, so that a search knows to read on.
 """

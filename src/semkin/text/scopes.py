@@ -10,7 +10,7 @@ clause ends at punctuation, at one of the words listed here, or at a verb that f
 
 A cue's `status` is negated, uncertain or relative, which means said of a family member. Its
 `direction` is `FORWARD`, `BACKWARD`, `CLOSING` (backward, from the end of a clause), or `FALSE` for
-words that only look like a cue.
+words that only look like a cue. An *item* is here one entry of a list in a text.
 """
 
 from collections.abc import Iterator
@@ -51,14 +51,15 @@ _END_A_SUBJECT = _END_A_CLAUSE | _AUXILIARIES
 _END_A_SCOPE = frozenset(
     [("other", "than"), *product(("cause", "etiology", "reason", "explanation"), ("of", "for"))]
 )
-"""`No cause of the fever was found` denies no fever."""
+"""Pairs of words that end a scope: `No cause of the fever was found` does not deny the fever."""
 _END_A_DOUBT = _words("with given in on")
-"""`Possible pneumonia with fever` doubts no fever."""
+"""These end an uncertain cue's scope: `Possible pneumonia with fever` does not doubt the fever."""
 _LIST_CUES = _words("deny denies denied denying negative neg rule r evaluate screen monitor watch")
-"""These take a list even if it has no conjunction: `denies fever, cough`."""
+"""A cue that starts with one of these takes a list even with no conjunction: `denies fever, cough`.
+The `r` is that of `r/o`."""
 _MOST_WORDS_IN_AN_ITEM = 8
 _MOST_WORDS_BEFORE = 7
-"""In an item of a scope that stands before its cue."""
+"""The most words in an item, where the scope stands before its cue."""
 _LONGEST_SCOPE = 60
 _WORDS_IN_A_FULL_LINE = 5
 """A line with fewer is an item of a list, and was not wrapped."""
@@ -108,7 +109,8 @@ class Clauses(NamedTuple):
     """The norm and the flags of each token of some texts, and the rules that find scopes.
 
     The methods take places of tokens. `first` and `stop` are those of a cue. An empty word, which
-    counts as punctuation, follows each text, so every word has a neighbour on both sides.
+    counts as punctuation, follows each text, so every word has a neighbour on both sides. For the
+    very first word, place -1 finds the empty word after the last text.
     """
 
     words: list[str]
@@ -157,7 +159,10 @@ class Clauses(NamedTuple):
         return key, key + 1, "affirmed", FALSE
 
     def _is_cue_here(self, first: int, stop: int, direction: int) -> bool:
-        """Whether some words that are listed as a cue have the neighbours that it needs."""
+        """Whether some words that are listed as a cue have the neighbours that it needs.
+
+        Only closing cues and a few ambiguous words need any.
+        """
         words, token_flags = self
         ends_here = bool(token_flags[stop] & (flags.PUNCTUATION | flags.STARTS_LINE))
         follows_a_word = not token_flags[first - 1] & (flags.PUNCTUATION | flags.STOP_WORD)
@@ -171,9 +176,9 @@ class Clauses(NamedTuple):
             before = token_flags[first - 1]
             is_after_noun = follows_a_word and not before & (flags.MODIFIER | flags.NUMBER)
             return is_joined or (is_after_noun and words[stop] not in ("to", "of", "from"))
-        if words[first] in ("w", "r"):  # `w/o` is `without`, and `r/o` is `rule out`.
+        if words[first] in ("w", "r"):  # `w/o` (without) and `r/o` (rule out) need their slash.
             return token_flags[stop - 1] & flags.AFTER_SLASH > 0
-        if words[first] == "no" and words[stop] == ".":  # No. 5
+        if words[first] == "no" and words[stop] == ".":  # `No. 5` is no cue.
             return not token_flags[stop + 1] & flags.NUMBER
         return True
 
@@ -184,7 +189,8 @@ class Clauses(NamedTuple):
         if status == "relative":
             if self.words[first] in KIN:
                 return self._scope_of_kin(first)
-            # `Family history` governs itself too, since HPO has a term of that name.
+            # `Family history` governs itself too, since it may be a mention: the Human Phenotype
+            # Ontology has a concept of that name.
             return range(first, self._scope_about_relatives(stop, (".",)).stop)
         scope = self._scope_after(first, stop, status)
         if status == "negated" and not self.content_in(scope):  # `The card does not.`
@@ -201,7 +207,7 @@ class Clauses(NamedTuple):
         There are none if the relative only brings the patient, or tells of the patient.
         """
         words, token_flags = self
-        start = kin
+        start = kin  # It moves to the start of the phrase, such as `his older brother`.
         while words[start - 1] in _BEFORE_KIN:
             start -= 1
         before = words[start - 1]
@@ -211,17 +217,19 @@ class Clauses(NamedTuple):
             return self._scope_before(start - 1)
         if before == "(" and after == ")":  # asthma (mother)
             return self._scope_before(start - 1)
+        # In `born to a mother with diabetes`, the words after the relative still describe her.
         is_described = after in ("with", "who") and before != "by"
         if before in ("by", "per", "to", "of", "with", "from", "like") and not is_described:
             return nothing  # brought by his mother
         if before == "and" and words[start - 2] in ("he", "she", "patient", "proband"):
             return nothing  # she and her sister
-        # Those who speak of `my son` speak of the patient, and `relative` is an adjective too.
+        # A son or daughter is a relative only after `his` or `her`: `my son` is the patient.
         if words[kin] in ("son", "daughter") and words[start] not in ("his", "her"):
             return nothing
         following = takewhile(str.isalpha, words[kin + 1 : kin + 4])
         if not _TELL.isdisjoint(following):
             return nothing
+        # Nothing is said of a relative in `relative weakness`, or by a verb that is not in `_HAVE`.
         is_adjective = words[kin] == "relative" and after not in _HAVE
         if is_adjective or (token_flags[kin + 1] & flags.FINITE_VERB and after not in _HAVE):
             return nothing
@@ -232,7 +240,8 @@ class Clauses(NamedTuple):
     ) -> range:
         """From `start` to one of the punctuation marks `ends`, or to a return to the patient.
 
-        With `is_aside`, a comma before a new clause ends the scope too.
+        `is_aside` says that the relative is described in passing, after `with` or `who`. A comma
+        before a new clause then ends the scope too.
         """
         words = self.words
         depth = 0
@@ -241,6 +250,7 @@ class Clauses(NamedTuple):
             depth += _BRACKETS.get(word, 0)
             if not word or word in ends or word in BACK_TO_THE_PATIENT or depth < 0:
                 break
+            # A new line or a colon ends the scope, except at its start: `Family history: asthma`.
             if place > start + 1 and (word in ("\n", ":") or self._opens_a_line(place)):
                 break
             # `The boy, born to a mother with diabetes, has`
@@ -276,7 +286,7 @@ class Clauses(NamedTuple):
             if word == "," or word in CONJUNCTIONS:  # The list may go on.
                 if word != "or" and (clause_is_complete or self._opens_a_clause(place + 1)):
                     break
-                # `no seizures, a short neck and small hands`
+                # After `no`, an article ends the list: `no seizures, a short neck and small hands`.
                 if word != "or" and words[place + 1] in ("a", "an") and words[first] == "no":
                     break
                 if word == ",":
@@ -286,10 +296,11 @@ class Clauses(NamedTuple):
             elif place > item_start and self._is_main_verb(place):
                 if not is_subject:
                     break
-                # `No fever was seen, and`
+                # After `No fever was seen`, a comma or `and` ends the scope.
                 clause_is_complete = word in ("is", "are", "was", "were")
             place += 1
         # `no fever, cough or rash` is a list, but `no ataxia, brisk reflexes` is two findings.
+        # Where there is no list, the scope ends at the first comma.
         is_list = status == "negated" and (has_conjunction or len(commas) > 1)
         if commas and not is_list and words[first] not in _LIST_CUES:
             place = commas[0]
@@ -301,7 +312,8 @@ class Clauses(NamedTuple):
         if not token_flags[place] & flags.STARTS_LINE:
             return False
         if token_flags[place - 1] & (flags.STOP_WORD | flags.NEGATION | flags.PUNCTUATION):
-            return False
+            return False  # A line that ends in `of`, `no` or a comma runs on.
+        # The line before is short if it starts within these few tokens.
         tokens_before = range(place - 1, max(place - _WORDS_IN_A_FULL_LINE, -1) - 1, -1)
         line_start = flags.STARTS_LINE | flags.BREAK
         return any(token_flags[at] & line_start or not self.words[at] for at in tokens_before)
@@ -330,15 +342,19 @@ class Clauses(NamedTuple):
         return is_verb and not is_hyphenated and not token_flags[place - 1] & is_no_noun
 
     def _scope_before(self, first: int) -> range:
-        """The phrase before a cue or, after a verb such as `are`, the list that is its subject."""
+        """The phrase before a cue or, if the cue starts with a verb such as `are`, the whole list.
+
+        For a relative, `first` is the `in` of `in his father` or the bracket of `(mother)`.
+        """
         words, token_flags = self
-        if words[first] == "free":  # sugar-free
+        if words[first] == "free":  # It governs one written word, as in `sugar-free`.
             start = first - 1
             while token_flags[start] & flags.ATTACHED:
                 start -= 1
             return range(start, first)
         takes_a_list = words[first] in ("are", "were", "have", "had")
         depth = 0
+        # Walk backwards. `item_stop` is where the item that is being read ends.
         start = item_stop = first
         while first - start < _LONGEST_SCOPE and item_stop - start < _MOST_WORDS_BEFORE:
             word = words[start - 1]
@@ -350,7 +366,8 @@ class Clauses(NamedTuple):
                     break
                 item_stop = start - 1
             elif word in _END_A_SUBJECT or (is_punctuation and not is_aside):
-                # In `he has ataxia and reflexes are normal`, the list is no subject.
+                # In `he has ataxia and reflexes are normal`, `ataxia` belongs to `has`. So the
+                # item that was being read is dropped.
                 if not is_punctuation and item_stop < first:
                     start = item_stop + 1
                 break

@@ -3,6 +3,9 @@
 It takes a few more than `k` of the best candidates, the *leaders*, and puts ties in a fixed order.
 It drops the query itself, and whatever the comparison's `Screen` bars, such as offensive words. If
 too few are left, it takes twice as many. A *merit* is a score signed so that higher is better.
+
+A `Comparison` knows how to score one kind of item. Its candidates have `labels`, which the result
+shows, and a `batch`, which is the same candidates in the form that a scorer takes.
 """
 
 import warnings
@@ -46,6 +49,7 @@ class Ranking(list[tuple[Any, float]]):
 def best_candidates(
     comparison: Comparison, query: Any, k: int, among: Any, strict: bool, workers: int | None
 ) -> Ranking:
+    """The `k` best for a query. `among` is the caller's list of candidates, or None for all."""
     encoded = comparison.encode([query], LEFT, strict)
     pool = comparison.candidates(among, strict, workers)
     # A screen bars some candidates outright. `passes` is its costlier test, for leaders only.
@@ -53,7 +57,7 @@ def best_candidates(
     if among is None and (screen := comparison.screen(query, encoded)):
         pool = pool.without(screen.barred)
         passes = screen.passes
-    candidates = pool.for_query(encoded, k)
+    candidates = pool.for_query(encoded, k)  # All of them, or a shortlist of those worth scoring.
     # The ranker's values are the scores, or the distances behind scores that would round to ties.
     ranker, to_scores = comparison.ranker
     count = len(candidates.batch)
@@ -68,9 +72,11 @@ def best_candidates(
     def leaders_of(wanted: int) -> Array:
         """The positions of the best so many candidates, in order."""
         best, _ = best_columns(values, min(wanted, count), ranker.sign)
-        last = best[0, -1]  # It is -1 if fewer have a score.
+        # Take all that are as good as the last of the best, so that no tie is cut by chance. That
+        # last is -1 if too few have a score. Then take all that have one: NaN fails the comparison.
+        last = best[0, -1]
         leaders = np.flatnonzero(merits >= (merits[last] if last >= 0 else -np.inf))
-        # Under some measures, a score of 0 means that nothing links the two.
+        # Under some measures, a score of 0 means that nothing links the two. Drop such candidates.
         if among is None and comparison.zero_is_unlinked:
             leaders = leaders[to_scores(values[0, leaders]) > 0]
         return _in_order(comparison, encoded, candidates, leaders, merits, wanted)
@@ -87,7 +93,7 @@ def best_candidates(
             for place in offered.tolist()
             if not comparison.is_query(query, candidates.labels[place], items[place])
         ]
-        if len(kept) > k or len(leaders) < wanted:
+        if len(kept) > k or len(leaders) < wanted:  # There are enough, or there are no more.
             break
         wanted *= 2
 
@@ -114,14 +120,15 @@ def _in_order(
 ) -> Array:
     """The best `wanted` of the leaders, by merit and then by whatever breaks their ties."""
     tie_breakers = []
-    # Any leader beyond `wanted` is there because of a tie, so the first few show if there is one.
+    # There is a tie if the distinct merits are fewer than the leaders. More than `wanted` leaders
+    # come only from a tie, so `wanted + 1` merits are enough to tell, in whatever order they are.
     has_ties = len(set(merits[leaders[: wanted + 1]].tolist())) < len(leaders)
     if has_ties:
         tie_breakers = comparison.tie_breakers(query, candidates.batch[leaders])
         if candidates.given is not None:
             labels = [candidates.labels[leader] for leader in leaders.tolist()]
             tie_breakers.append(_alphabetical(labels))
-    order = np.lexsort((*reversed(tie_breakers), -merits[leaders]))
+    order = np.lexsort((*reversed(tie_breakers), -merits[leaders]))  # The last key counts most.
     best: Array = leaders[order[:wanted]]
     return best
 

@@ -21,7 +21,9 @@ from semkin.formats.text_collections import CELL_JOINER, TextCollection
 from semkin.formats.text_encoding import assume_encoding
 
 # A *reading* records the columns and flags by which an earlier source of the index was read. Its
-# *layout* is the flags among those, such as --separator.
+# *layout* is the flags among those, such as --separator. `are_numbered` says that a source has no
+# ids, so that its line numbers stand in. A command changes an index only while it holds the index's
+# lock, for which other such commands wait.
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -52,7 +54,7 @@ def run(args: argparse.Namespace) -> None:
         raise InputError("give a SOURCE of texts, and the index's folder with -o")
     is_own_source = Path(args.output).resolve() == Path(args.source).resolve()
     if is_own_source and (adds or not text_flags.is_index(args.source)):
-        # The index would hide the files from every later command.
+        # Later commands would take the folder for an index, and no longer see its files of texts.
         raise InputError(f"the index needs a folder of its own, not {args.source} itself")
     if adds:
         space = _add(args)
@@ -102,7 +104,7 @@ def _remove(args: argparse.Namespace) -> None:
     folder = named[0]
     if not text_flags.is_index(folder):
         raise FileError.at(folder, "is not a folder with a saved index")
-    # Not under the lock, which a slow pipe would hold.
+    # Read before locking, so that a slow pipe does not keep other commands waiting.
     names = text_flags.read_ids(args.remove, args.remove_file)
     with locked(folder):
         space = text_flags.saved_space(args, folder)
@@ -122,7 +124,8 @@ def _add(args: argparse.Namespace) -> DocumentSpace:
     if layout := readings.earlier_layout(earlier, args):
         say(f"{args.source}: read with the index's earlier {', '.join(map(flag_of, layout))}")
         args = argparse.Namespace(**vars(args) | layout)
-    with assume_encoding(args.encoding):  # Not under the lock, which a slow pipe would hold.
+    # Read before locking, so that a slow pipe does not keep other commands waiting.
+    with assume_encoding(args.encoding):
         collection = text_flags.read_texts(args, args.source, readings.earlier_names(earlier))
     if args.update and collection.are_numbered:
         advice = "name their column with --id, or use --add"
@@ -154,6 +157,8 @@ def _check_same_columns(collection: TextCollection, source: str, space: Document
     """
     if len(collection.columns) < 2:
         return
+    # A text is its cells joined. Its body is the rest after the first cell, and counts only if it
+    # is not also a whole text of the source.
     bodies = {text.partition(CELL_JOINER)[2] for text in collection.texts} - {"", *collection.texts}
     if not bodies.isdisjoint(space.texts):
         raise FileError.at(
@@ -166,7 +171,10 @@ def _check_same_columns(collection: TextCollection, source: str, space: Document
 def _new_texts(
     collection: TextCollection, source: str, space: DocumentSpace, updates: bool
 ) -> dict[str, str]:
-    """The texts that the index lacks, by id. Only an update may bring edited ones."""
+    """The texts to add, by id: those that the index lacks, less the files that only moved.
+
+    A text is *edited* if the index has another under its id. That is an error unless `updates`.
+    """
     held = dict(zip(map(str, space.ids), space.texts, strict=True))
     given = dict(zip(collection.ids, collection.texts, strict=True))
     new = {name: text for name, text in given.items() if held.get(name) != text}

@@ -30,7 +30,10 @@ _COMPARISONS_FOR_A_PATH = 6
 
 
 class Members(NamedTuple):
-    """Texts in buckets. Those of a bucket stand together, and `heads` marks the first of each."""
+    """Texts in buckets. Those of a bucket stand together, and `heads` marks the first of each.
+
+    `rows` are the texts' numbers. A text may be in many buckets, with a reach in each.
+    """
 
     rows: Array
     reaches: Array
@@ -46,6 +49,7 @@ class _Level(NamedTuple):
     costs: Array
 
     def picked(self, which: Array) -> "_Level":
+        """Some of the paths. `which` must take whole buckets, or `heads` would be wrong."""
         paths = Paths(*(field[which] for field in self.paths))
         return _Level(paths, self.reaches[which], self.heads[which], self.costs[which])
 
@@ -58,7 +62,10 @@ def is_strong(reaches: Array, threshold: float) -> Array:
 
 
 def bucketed(texts: RankedTexts, threshold: float) -> Members:
-    """Start with all texts in one bucket, and split that by the first term that they share."""
+    """The final buckets. All texts start in one, which is split by the first shared term, and then
+    further where that pays."""
+    # A root path stands at its text's first term. It has passed over none, so both parts of its
+    # vector, the *plain* one of the terms and the *expanded* one of their glosses, have length 1.
     whole = np.ones(len(texts), np.float32)
     roots = Paths(np.arange(len(texts), dtype=np.int32), texts.texts.indptr[:-1], whole, whole)
     splitter = _Splitter(texts, threshold)
@@ -67,6 +74,8 @@ def bucketed(texts: RankedTexts, threshold: float) -> Members:
 
 
 class _Splitter:
+    """Splits buckets by the next term that their texts share."""
+
     def __init__(self, texts: RankedTexts, threshold: float) -> None:
         self._texts = texts
         self._threshold = threshold
@@ -74,7 +83,8 @@ class _Splitter:
     def _extended(self, paths: Paths, room: int) -> tuple[Array, Paths, Array]:
         """Each path's number of ways on, the paths one term longer, and the last term of each.
 
-        `room` is the number of longer paths. With 0, they are only counted.
+        That term is -1 for the way that shares no further term. `room` is the number of longer
+        paths. With 0, they are only counted.
         """
         texts = self._texts
         counts = np.empty(len(paths.rows), np.int32)
@@ -101,10 +111,13 @@ class _Splitter:
     def split(self, paths: Paths, buckets: Array, ways: Array) -> tuple[_Level, Array]:
         """The paths one term longer in their new buckets, and the old bucket of each.
 
-        A path that would meet no other text is dropped.
+        `buckets` and `ways` have each path's old bucket and its number of ways on. The paths of a
+        bucket must stand together. A longer path that would be compared with none is dropped.
         """
         _, longer, taken = self._extended(paths, int(ways.sum()))
-        # Plain numbers sort far quicker than positions do, so each term carries its position.
+        # Sort by term, and then by position, so that the paths with one term and one old bucket
+        # stand together: they are a new bucket. Each position is packed under its term, since
+        # `sort` is far quicker than `argsort`.
         order = (taken.astype(np.int64) << 32) + np.arange(len(taken))
         order.sort()
         terms = order >> 32
@@ -113,7 +126,8 @@ class _Splitter:
         heads = run_heads(terms) | run_heads(parents)
         new_buckets = heads.cumsum() - 1
 
-        # A vector has a plain part for its terms, and an expanded one for their glosses.
+        # `plain` and `expanded` are the squared lengths left in the two parts of a vector. The
+        # plain part gives `share` of a score.
         share = self._texts.share
         reaches = np.sqrt(share * longer.plain + (1 - share) * longer.expanded).take(order)
 
@@ -143,12 +157,17 @@ class _Splitter:
             yield from self._split_where_it_pays(large, costs[is_large], depth)
 
     def _split_where_it_pays(self, level: _Level, costs: Array, depth: int) -> Iterator[Members]:
-        """Try a split of each crowded bucket, and keep it if it halves that bucket's `costs`."""
+        """Try a split of each crowded bucket, and keep it if it halves that bucket's `costs`.
+
+        `costs` has each bucket's number of comparisons. A bucket is *crowded* if those would take
+        longer than making its new paths. Yield the final buckets, split or not.
+        """
         buckets = level.heads.cumsum() - 1
         bounds = np.append(places_of(level.heads), len(buckets))
         ways = self.ways(level.paths)
         new_paths = np.bincount(buckets, ways).astype(np.int64)
         is_crowded = costs > _COMPARISONS_FOR_A_PATH * new_paths
+        # A `part` is a slice of the buckets, with few enough new paths to hold at once.
         for part in split_by_cost(starts_of(new_paths * is_crowded), _PATHS_AT_ONCE):
             members = np.arange(bounds[part.start], bounds[part.stop])
             crowded = members[is_crowded[buckets[members]]]

@@ -5,7 +5,8 @@ Three things are numbered.
 - A *word* is a string, and is a norm or a stem: `jammed`, `jam`.
 - A *term* is what counts towards a score: a stem, or a stop word as it stands. So the stop word
   `us` and the country are two terms with one word.
-- A *form* is a norm with its term. `jams` and `jammed` are two forms of the term `jam`.
+- A *form* is here a norm with its term, and not a spelling of the dictionary. `jams` and `jammed`
+  are two forms of the term `jam`.
 
 Each token is stored as its form, which gives both the term for ranking and the norm that a quoted
 phrase must match.
@@ -43,7 +44,10 @@ class _Forms(NamedTuple):
 
 
 class _Part(NamedTuple):
-    """Some tokens in a numbering of their own, and the form that each of those numbers means."""
+    """Some tokens in a numbering of their own, and the form that each of those numbers means.
+
+    `form_of_number` holds positions in a `_Forms`. Its entries for unused numbers mean nothing.
+    """
 
     form_of_number: Array
     tokens: Array
@@ -135,6 +139,7 @@ class CorpusWords:
         return terms
 
     def _forms(self, chosen: Array) -> _Forms:
+        """The forms with these numbers, as strings."""
         terms = self.term_of_form[chosen]
         norms = self.words.take(self.word_of_form[chosen])
         stems = self.words.take(self.word_of_term[terms])
@@ -149,6 +154,7 @@ class CorpusWords:
             parts: The tokens of all texts, in order. They lead to positions in `forms`.
             sizes: How many tokens each text has.
         """
+        # `stems` and `norms` get each form's numbers in `words`, the list of distinct strings.
         numbering = Numbering[str]()
         stems, words = numbering.numbers(forms.stems, 0)
         # Most norms are their own stems, and need no second look-up.
@@ -160,7 +166,8 @@ class CorpusWords:
         # A term's key is its stem, plus the number of words if it is a stop word.
         term_keys, terms = distinct(stems + len(words) * forms.are_stopped)
         is_stopped, word_of_term = divmod(term_keys, max(len(words), 1))
-        # A form's key has its norm in the high half, and its term in the low one.
+        # A form's key has its norm in the high 32 bits, and its term in the low ones, which are
+        # all that a cast to `int32` keeps.
         form_keys, distinct_form = np.unique(
             norms.astype(np.int64) << 32 | terms, return_inverse=True
         )
@@ -191,9 +198,11 @@ class CorpusWords:
         for tokens in reader.batches(texts, workers):
             is_word = tokens.flags & flags.PUNCTUATION == 0
             rows_of_batches.append(np.compress(is_word, tokens.types))
+            # No text's run is empty, as `reduceat` needs, since a token ends each text.
             sizes.append(np.add.reduceat(is_word, tokens.starts[:-1], dtype=np.int64))
 
-        # The batches share a vocabulary. Each row that they use becomes a form, after the old ones.
+        # There is always a batch, and all share a vocabulary, so take the last one's. Each row that
+        # they use becomes a form, after the old ones. `of` merges the forms that repeat.
         vocabulary = tokens.vocabulary
         is_used = np.zeros(len(vocabulary), bool)
         for rows in rows_of_batches:
@@ -210,7 +219,7 @@ class CorpusWords:
         return self.of(forms, parts, np.concatenate(sizes))
 
     def rearranged(self, order: Array) -> Self:
-        """The texts at these positions. No word of the others is kept."""
+        """The corpus of the texts at these positions, less the words that only the others had."""
         positions, sizes = run_positions(self.starts, order)
         used, tokens = distinct(self.tokens[positions])
         return self.of(self._forms(used), [_Part(np.arange(len(used)), tokens)], sizes)
@@ -230,8 +239,8 @@ def _renumbered(parts: list[_Part], new_of_form: Array, token_count: int) -> Arr
     done = 0
     for form_of_number, tokens in parts:
         if len(tokens):
+            new_of_number = new_of_form.take(form_of_number, mode="clip")  # Unused ones may be -1.
             # With `clip`, NumPy writes straight to `out`, and not through a buffer.
-            new_of_number = new_of_form.take(form_of_number, mode="clip")
             new_of_number.take(tokens, out=renumbered[done : done + len(tokens)], mode="clip")
             done += len(tokens)
     return renumbered

@@ -4,6 +4,9 @@
 needs, mixes in the cosines of any neural encoder through `fusion.py`, and asks `reasons.py` to
 explain the hits. That mixing is called *fusion*, and each ranking brings at least its `FUSED` best
 texts to it.
+
+A *hit* is a text that was found, and is known by its *position* in the corpus. The option `ranking`
+is `default`, `words` for the same without any encoder, or `bm25` for plain BM25.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -55,7 +58,8 @@ class Searcher:
         is_mask = isinstance(given, np.ndarray) and given.dtype == bool
         if not is_mask and not isinstance(given, Mapping):
             given = as_list(given, "among")
-            # As in a frame's own filter, a missing value selects nothing.
+            # A list of booleans is a mask too. A missing value in it counts as false, as it does
+            # when a data frame is filtered.
             flags = [flag for flag in given if not is_gap(flag)]
             is_mask = bool(flags) and all(isinstance(flag, bool | np.bool_) for flag in flags)
             if is_mask:
@@ -79,7 +83,7 @@ class Searcher:
         workers: int | None = 1,
         progress: bool = False,
     ) -> Ranked:
-        """The `k` best texts for each query."""
+        """A row of the `k` best texts for each query. -1 and NaN pad a row with too few hits."""
         ranker = self._ranker(ranking)
         allowed = self._allowed(among)
         if not self.fuses(ranking):
@@ -117,6 +121,7 @@ class Searcher:
                 raise UnsupportedError(f"{error}; {advice}") from None
             rows = zip(by_words.positions[part], by_words.scores[part], cosines, strict=True)
             for query, (positions, scores, its_cosines) in zip(queries[part], rows, strict=True):
+                # The query's quoted phrases and excluded words bind the encoder's hits too.
                 mask = ranker.narrowed(allowed, parsed(query))
                 yield fused(positions, scores, np.nan_to_num(its_cosines, copy=False), mask, mix)
 
@@ -140,12 +145,14 @@ class Searcher:
         is_hit = by_words.positions[0] >= 0  # -1 pads a row with too few hits.
         # Without fusion, these are the final hits, and the encoder's part of each score is 0.
         ranked = Fused(by_words.positions[0, is_hit], by_words.scores[0, is_hit], np.zeros(k))
+        # Each hit's score by words, before any fusion.
         unscaled = dict(zip(ranked.positions.tolist(), ranked.from_words.tolist(), strict=True))
         if fuses:
             (ranked,) = self._fused(ranker, [query], by_words, allowed, 1)
         reasons = Reasons(ranker, query)
         corpus = self.corpus
         hits = []
+        # Without fusion, the `k` zeros may outnumber the hits, so the `zip` is not strict.
         columns = (column[:k].tolist() for column in ranked)
         for position, from_words, from_encoder in zip(*columns, strict=False):
             # Fusion scales a text's score by words, and each word's part must shrink with it.

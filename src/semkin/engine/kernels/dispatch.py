@@ -40,7 +40,10 @@ _steps_taken = 0
 
 
 def expect(steps: int) -> None:
-    """Announce a job, so that a long one is compiled from its first block."""
+    """Announce a job of so many steps in all, before it calls its kernels a block at a time.
+
+    A job that alone repays loading Numba uses up the allowance of `STEPS_TO_LOAD_NUMBA` at once.
+    """
     global _steps_taken
     if steps > STEPS_TO_LOAD_NUMBA:
         _steps_taken += STEPS_TO_LOAD_NUMBA
@@ -82,7 +85,8 @@ class Kernel:
         self.function = function
         self._steps_taken = 0
         self._versions: list[tuple[list[Any], Callable[..., Any]]] = []
-        """The kinds of arguments that it has been compiled for, each with its entry point."""
+        """The kinds of arguments that it has been compiled for, each with its *entry point*: the
+        machine code itself, which skips Numba's check of the arguments' types."""
 
     def compiles(self, steps: int) -> bool:
         """Count `steps` as taken, and say whether to take them in compiled code."""
@@ -108,10 +112,12 @@ class Kernel:
         from semkin.engine.kernels.compiler import compile_kernel
 
         compiled: Any = compile_kernel(self.function, arguments)
-        # Numba takes a writable array for a read-only one in a plain tuple, but not a named one.
+        # Inputs are compiled as read-only. Numba accepts a writable array for such an input inside
+        # a plain tuple, but not inside a named one, so this first call gets plain tuples.
         unnamed = [tuple(value) if isinstance(value, tuple) else value for value in arguments]
         result = compiled(*unnamed)
-        # Numba has now checked arguments of these kinds, which takes longer than a small job.
+        # Numba has now checked arguments of these kinds. That takes longer than a small job, so
+        # later calls go straight to the entry point. `compiled` has just one, for one signature.
         (version,) = compiled.overloads.values()
         self._versions.append((kinds, version.entry_point))
         return result
@@ -133,7 +139,8 @@ def _views(arguments: tuple[Any, ...]) -> list[Any]:
 
 
 def _add_kinds(arguments: tuple[Any, ...], kinds: list[Any]) -> None:
-    """List all that compiled code assumes of its arguments. Strides tell if an array is flat."""
+    """Add to `kinds` all that compiled code assumes of its arguments: their types, and each array's
+    strides, which show whether it is one-dimensional and contiguous."""
     for argument in arguments:
         if isinstance(argument, ndarray):
             kinds.append(argument.dtype)

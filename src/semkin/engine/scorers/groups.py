@@ -2,7 +2,8 @@
 
 Each such item is a *group*, and its parts are its *members*. `Groups` points into shared arrays, so
 choosing some groups copies no members. `Runs` has the members end to end, as kernels need them, and
-reduces a matrix with a row for each member to one with a row for each group.
+reduces a matrix with a row for each member to one with a row for each group. A *batch* is some
+items in the form that a scorer takes, such as an array of concepts, or another `Groups`.
 """
 
 from dataclasses import dataclass, replace
@@ -71,9 +72,10 @@ class Groups:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Runs:
-    """Groups of the rows of a matrix of scores: group `i` has `members[starts[i]:starts[i + 1]]`.
+    """Groups laid end to end: group `i` has `members[starts[i]:starts[i + 1]]`, each with a weight.
 
-    Each member has a weight.
+    Members are numbers, as in `Groups`. For `best` and `mean`, they are rows of the matrix of
+    scores. Both give NaN only where all of a group's scores are NaN, or it has no members.
     """
 
     starts: Array
@@ -115,7 +117,8 @@ class Runs:
     def mean(self, scores: Array, worst: float) -> Array:
         """One row for each group: the weighted mean of its rows, in which NaN counts as `worst`."""
         flat, width, out, steps = self._prepare(scores)
-        reductions.mean_of_rows(flat, width, self.csr, worst, np.empty(width), out, steps=2 * steps)
+        scratch = np.empty(width)
+        reductions.mean_of_rows(flat, width, self.csr, worst, scratch, out, steps=2 * steps)
         return out.reshape(len(self), *scores.shape[1:])
 
     def _prepare(self, scores: Array) -> tuple[Array, int, Array, int]:

@@ -1,9 +1,10 @@
 """Reading a child-parent table: each row links a child to a parent, and may describe the child.
 
 The rows are read into `_LinkRows`, and then cleaned step by step: labels are settled, rows of
-synonyms merged, lists of parents split, and marks such as `NULL` dropped. A concept that is only
-named as a parent is *rowless*. `link_columns.py` finds the columns, each by its *role*: what it
-holds, such as `label`, `relation` or `accepted`.
+synonyms merged, lists of parents split, and *marks* for no parent, such as `NULL`, dropped. A
+concept that is only named as a parent is *rowless*. `link_columns.py` finds the columns, each by
+its *role*: what it holds, such as `label`, `relation` or, in a synonym's row, the `accepted` id.
+`notes` are lines that tell the user how the file was read.
 """
 
 from collections import defaultdict
@@ -76,6 +77,7 @@ class _LinkRows:
         self.parents = new_positions[self.parents].tolist()
 
     def add_synonym(self, row: int, word: str) -> None:
+        """Add a word to the row's cell of synonyms, which has `|` between them."""
         if "synonyms" not in self.cells:
             self.cells["synonyms"] = [""] * len(self.children)
         self.cells["synonyms"][row] += f"|{word}"
@@ -95,6 +97,7 @@ def read_edges(
     _refuse_lost_zeros(table, parent_column, rows.ids, rows.rowless())
 
     links = _by_relation(rows.children, rows.parents, rows.cells.get("relation"))
+    # The `chosen` relations make the hierarchy. The others stay in `links`, as plain links.
     chosen = choose_relations(table.source, map(relation_key, relations), links)
     if not links.keys() & chosen and links:
         problem = f"has no is-a rows; choose the relations from {quoted(links)}"
@@ -105,7 +108,7 @@ def read_edges(
     ids = rows.ids
     texts = _texts(rows)
     labels = first_texts(texts.get("label", []), range(len(ids)))
-    if labels_are_guessed:  # The ids stay words too.
+    if labels_are_guessed:  # An id is a word only where there is no label, so keep it as a synonym.
         texts["synonyms"] = [*texts.get("synonyms", ()), *enumerate(ids)]
     obsolete = rows.obsolete.difference(ids)
     notes += tally("obsolete concepts, left out", obsolete)
@@ -127,9 +130,9 @@ def read_edges(
 def _read_rows(table: Table, parent: int, child: int) -> _LinkRows:
     columns = detail_columns(table, parent, child)
     link_rows = _LinkRows([], [], [], {role: [] for role in columns}, set())
-    # An id gets the next position when it is first looked up.
+    # An id gets the next position when it is first looked up. An empty cell gives `_NONE`.
     position: dict[str, int] = defaultdict(count().__next__, {"": _NONE})
-    # pandas writes the parent `1` as `1.0` once a root's cell is empty.
+    # pandas writes the parent `1` as `1.0` once a root's cell is empty. The `.0` is then taken off.
     floats = parent_cells.are_floats(table.sample.columns[parent], table.sample.columns[child])
     for rows in table.chunks():
         rows = _without_asides(rows, table.header, child, parent)
@@ -145,7 +148,7 @@ def _read_rows(table: Table, parent: int, child: int) -> _LinkRows:
         link_rows.parents += map(position.__getitem__, parents)
         for role, column in columns.items():
             link_rows.cells[role] += rows.columns[column]
-    link_rows.ids = list(position)[1:]
+    link_rows.ids = list(position)[1:]  # Without the empty cell.
     if not link_rows.ids:
         raise FileError.at(table.source, "holds no concepts")
     return link_rows
@@ -185,9 +188,9 @@ def _settle_labels(table: Table, child: int, rows: _LinkRows, notes: list[str]) 
     cells = rows.cells
     tiers = [cells.pop(role) for role in list(cells) if role.startswith("tier")]
     deepest = [next(filter(None, reversed(row)), "") for row in zip(*tiers, strict=True)]
-    guessed = cells.pop("title", deepest)
-    labels = cells.get("label", guessed)
-    first_rows: dict[int, int] = {}
+    guessed = cells.pop("title", deepest)  # Empty if a column is named as the labels.
+    labels = cells.get("label", guessed)  # Empty if there is no guess either: the loop is skipped.
+    first_rows: dict[int, int] = {}  # Each concept's first row that has a label.
     relabelled = set()
     for row, (concept, label) in enumerate(zip(rows.children, labels, strict=False)):
         first = first_rows.setdefault(concept, row) if label else row
@@ -242,7 +245,8 @@ def _merge_synonym_rows(rows: _LinkRows, notes: list[str]) -> None:
 def _split_lists(rows: _LinkRows, is_plural: bool) -> None:
     """Give each parent in a cell such as `mammal|pet` a row, with the relation of the cell's row.
 
-    `is_plural` says whether the column's name is, as `parents` is.
+    Until now, such a cell was the id of a rowless concept. That concept is removed, so the cell's
+    own row keeps its other cells but has no link. `is_plural` is true of a heading like `parents`.
     """
     rowless = rows.rowless()
     known = set(rows.ids) if rowless else set()
@@ -256,6 +260,7 @@ def _split_lists(rows: _LinkRows, is_plural: bool) -> None:
         # A cell that seems to list its own child is a name: `Food, Drink` as the parent of `Food`.
         if "|" not in rows.ids[parent] and rows.ids[child] in lists.get(parent, ()):
             del lists[parent]
+    # A listed parent that is no id yet gets the next position when it is first looked up.
     position = defaultdict(count(len(rows.ids)).__next__, zip(rows.ids, count()))
     for row in [row for row, parent in enumerate(rows.parents) if parent in lists]:
         for part in lists[rows.parents[row]]:
@@ -275,6 +280,7 @@ def _remove_marks(source: str, rows: _LinkRows, notes: list[str]) -> None:
     if not marks:
         return
     rows.remove([rowless[mark] for mark in marks])
+    # A doubtful mark, such as `NA`, may have been a real name, and so earns a warning.
     if rows.labels_only_children or set(marks).issubset(parent_cells.NO_PARENT):
         notes += tally("parents read as none", marks)
     else:
@@ -314,7 +320,10 @@ def _root_notes(source: str, rows: _LinkRows) -> list[str]:
 
 
 def _texts(rows: _LinkRows) -> dict[str, list[tuple[int, str]]]:
-    """The labels, synonyms and definitions, each beside its concept."""
+    """The filled cells of labels, synonyms and definitions, by role, as (concept, text).
+
+    A rowless concept takes its label from the column `parent label`.
+    """
     texts = {
         role: list(compress(zip(rows.children, cells, strict=True), cells))
         for role, cells in rows.cells.items()
@@ -348,10 +357,13 @@ def _refuse_lost_zeros(table: Table, column: int, ids: list[str], rowless: list[
 def _by_relation(
     children: list[int], parents: list[int], relations: list[str] | None
 ) -> dict[str, Links]:
-    """The links of each relation. With no column of `relations`, every link is is-a."""
+    """The links of each relation, as an array of children and one of parents.
+
+    With no column of `relations`, every link is is-a, and so is one whose cell there is empty.
+    """
     starts = np.array(children, np.int32)
     ends = np.array(parents, np.int32)
-    ends[ends == starts] = _NONE  # Some tables make a root its own parent.
+    ends[ends == starts] = _NONE  # Some tables make a root its own parent: that is no link.
     if relations is None:
         return {IS_A: (starts[ends >= 0], ends[ends >= 0])}
     keys = {name: relation_key(name or IS_A) for name in set(relations)}
@@ -364,7 +376,10 @@ def _by_relation(
 def _senses(
     ids: list[str], labels: Sequence[str] | None, texts: dict[str, list[tuple[int, str]]]
 ) -> Senses:
-    """A concept's words are its labels and synonyms, or its id where it has no label."""
+    """A concept's words are its labels and synonyms, or its id where it has no label.
+
+    Each gets a *rank*, `LABEL` or `EXACT_SYNONYM`, so that a word means first what it labels.
+    """
     ranks = {
         (concept, word): EXACT_SYNONYM
         for concept, cell in texts["synonyms"]

@@ -2,6 +2,10 @@
 
 A release has tab-separated files of concepts, descriptions and relationships. Each row is one dated
 version of such a *component*. Only a component's newest row counts, and only if it is active.
+
+A file comes in up to three *forms*: a Snapshot has the newest rows, Full has all, and a Delta has
+only the changes since the release before. In RF2, a `term` is the wording of a description, while
+`Ontology.terms` are the ids of the concepts.
 """
 
 import re
@@ -30,11 +34,12 @@ _FILE = re.compile(
     r"x?sct2_(?P<kind>Concept|Description|TextDefinition|Relationship)_\w*?"
     r"(?P<form>Snapshot|Full|Delta)(?P<module>.*)"
 )
+"""A file's name. `module` is the rest of it, which tells editions and extensions apart."""
 _FORMS = ("Snapshot", "Full", "Delta")
-"""A release holds the same rows in several of these. The first is the quickest to read."""
+"""In order of preference. A Snapshot gives the same result as Full, and is quicker to read."""
 _SEMANTIC_TAG = re.compile(r" \([^()]*\)$")
 _FOLDER_LEVELS = 10
-_AFTER_ANY_DATE = "9"
+_AFTER_ANY_DATE = "9"  # Dates such as `20240131` are compared as strings.
 
 
 def is_release_file(name: str) -> bool:
@@ -46,6 +51,7 @@ def has_relationships(table: Table) -> bool:
 
 
 def read_relationships(table: Table, relations: Iterable[str]) -> Source:
+    """A file of relationships alone. `relations` are those that make the hierarchy."""
     ontology = Ontology(table.source, notes=list(table.notes))
     ontology.notes.append("no words were read; for the descriptions, give the release's folder")
     return _source(ontology, [table], relations)
@@ -85,6 +91,7 @@ def _files_by_kind(top: Traversable) -> dict[str, list[Traversable]]:
 
 @contextmanager
 def _opened(path: Path) -> Iterator[Traversable]:
+    """The top of a folder or a zip. A zip whose largest release file is too large is refused."""
     with reporting(path):
         if path.is_dir():
             yield path
@@ -100,6 +107,7 @@ def _opened(path: Path) -> Iterator[Traversable]:
 
 
 def release_files(top: Traversable) -> Iterator[Traversable]:
+    """The files with RF2's names in a folder and its subfolders, down to `_FOLDER_LEVELS`."""
     folders = [top]
     for _ in range(_FOLDER_LEVELS):
         entries = sorted((entry for folder in folders for entry in folder.iterdir()), key=str)
@@ -109,7 +117,7 @@ def release_files(top: Traversable) -> Iterator[Traversable]:
 
 def _table(file: Traversable) -> Table:
     text = TextBlocks.of_text(decode(file.read_bytes(), str(file)))
-    # A term may hold quotes, which RF2 leaves as they are.
+    # A description may hold quotes, which RF2 does not escape, so they are read as plain text.
     return table_under_header(Delimited(str(file), text, "\t", quoting=False))
 
 
@@ -131,6 +139,7 @@ def _latest(tables: Iterable[Table], names: Sequence[str]) -> Iterator[tuple[str
 
 
 def _add_descriptions(ontology: Ontology, tables: Iterable[Table]) -> None:
+    """Add each active description as a definition, a label or a synonym, by its `typeId`."""
     names = ("conceptId", "languageCode", "typeId", "term")
     for concept, code, kind, term, active in _latest(tables, names):
         if not active:
@@ -148,6 +157,7 @@ def _add_descriptions(ontology: Ontology, tables: Iterable[Table]) -> None:
 
 
 def _source(ontology: Ontology, tables: Iterable[Table], relations: Iterable[str]) -> Source:
+    """Add the active relationships of these tables to the ontology, and finish it."""
     rows = _latest(tables, ("sourceId", "typeId", "destinationId"))
     ontology.edges = [(child, kind, parent) for child, kind, parent, active in rows if active]
     ends = {end for child, _, parent in ontology.edges for end in (child, parent)}
@@ -157,7 +167,9 @@ def _source(ontology: Ontology, tables: Iterable[Table], relations: Iterable[str
     is_a = [(child, parent) for child, kind, parent in ontology.edges if kind == _IS_A]
     if not is_a:
         raise FileError.at(ontology.file, f"holds no active is-a relationship (type {_IS_A})")
+    # With no file of concepts, the concepts are the ends of the is-a links.
     ontology.terms = ontology.terms or {end for link in is_a for end in link}
+    # A relationship's type is itself a concept, whose English label names the relation.
     kinds = {kind for _, kind, _ in ontology.edges}
     words = ontology.words.get(ENGLISH, ())
     ontology.relation_names = {

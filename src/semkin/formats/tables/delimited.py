@@ -30,10 +30,11 @@ _ARROW_BLOCK_FACTOR = 16  # Arrow makes no object for a cell, so its blocks can 
 _ARROW_FROM_BLOCKS = 2  # Less is read in less time than Arrow takes to import.
 
 _GAPS = " \t\v\f\x1c\x1d\x1e\x1f"  # What str.strip removes from a line of ASCII.
-_NO_DELIMITER = "\uffff"  # Never a character, so csv only takes the quotes off.
+_NO_DELIMITER = "\uffff"  # For a plain list. Texts lack it, so csv only takes the quotes off.
 _ROW_END = "\x01"  # A cell that `_regular` puts after each row.
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*(?:\n|\Z)', re.IGNORECASE)
 
+# A cell may hold a whole document, which the default limit of `csv` would refuse.
 csv.field_size_limit(max(csv.field_size_limit(), 2**31 - 1))
 
 
@@ -69,7 +70,7 @@ class Rows:
         return Rows([list(map(str.strip, column)) for column in self.columns], self.lines)
 
     def without_empty(self) -> "Rows":
-        # Arrow's columns are passed on as they are, and one full column rules out empty rows.
+        # No row is empty if Arrow cut the block, which gives `Strings`, or if one column is full.
         if isinstance(self.columns[0], Strings) or any(map(all, self.columns)):
             return self
         return self.where(list(map(any, zip(*self.columns, strict=True))))
@@ -102,10 +103,10 @@ class Delimited:
         return sample_of(self._records(_Cursor(self.text, self.top_line), self.last_line()))
 
     def chunks(self, first_line: int, width: int, arrow: bool, size: int | None) -> Iterator[Rows]:
-        """The rows from `first_line` on, in blocks of about `size` characters.
+        """The rows of `width` cells from `first_line` on, in blocks of about `size` characters.
 
         Each block is cut in the quickest way that works: by Arrow if `arrow` allows it, by
-        `_regular`, or row by row.
+        `_regular`, or row by row. With no `size`, a block is larger if Arrow cut the one before.
         """
         arrow = arrow and self.text.length > _ARROW_FROM_BLOCKS * BLOCK_CHARACTERS
         cursor = _Cursor(self.text, first_line)
@@ -122,6 +123,7 @@ class Delimited:
             yield rows
 
     def _by_arrow(self, block: str, line: int, width: int) -> Rows | None:
+        """The rows of a block that starts at `line`, or None if Arrow cannot cut it."""
         from semkin.formats.tables.arrow import csv_columns
 
         columns = csv_columns(block, self.separator, width, self._padding(block))
@@ -135,6 +137,7 @@ class Delimited:
         separator = self._delimiter
         count = block.count("\n")
         step = width + 1
+        # `csv` takes several spaces as one separator, and `split` does not.
         if _ROW_END in block or separator in (" ", _ROW_END):
             return None
         # Each line end becomes the cell `_ROW_END`. With full rows, it is every `step`th cell.
@@ -146,7 +149,7 @@ class Delimited:
                 return None
         else:
             cells = block.replace("\n", f"{separator}{_ROW_END}{separator}").split(separator)
-            cells.pop()
+            cells.pop()  # The empty string after the last `_ROW_END`.
         if len(cells) != count * step or cells[width::step].count(_ROW_END) != count:
             return None
         columns = [cells[index::step] for index in range(width)]
@@ -190,7 +193,8 @@ class Delimited:
     def _swallowed_rows(self, row_lines: list[str], cells: list[str]) -> bool:
         """Whether a row of several lines is really several rows, each with a quote in its text.
 
-        Most programs write TSV without quoting. There it is so if each line has a full row's tabs.
+        Most programs write TSV without quoting, so a quote there may be plain text. It is taken to
+        be if all the lines have the same number of tabs, and enough for the row's `cells`.
         """
         if self.separator != "\t":
             return False
@@ -198,7 +202,10 @@ class Delimited:
         return len(tabs) == 1 and tabs.pop() >= max(len(cells) - 1, 1)
 
     def _with_stray_quotes(self, text: str, line: int) -> list[str]:
-        """The cells of one line whose quotes do not follow the rules of CSV."""
+        """The cells of one line whose quotes do not follow the rules of CSV.
+
+        In TSV and plain lists, its quotes stay as text. Otherwise they must at least come in pairs.
+        """
         if self.separator in ("\t", PLAIN_LIST):
             return text.split(self.separator)
         if text.count('"') % 2:
@@ -217,7 +224,7 @@ class _Cursor:
         """Lines that come before the rest of the block, last first."""
         self.line = 1
         """The number of the next line."""
-        for _ in islice(self.lines([]), first_line - 1):
+        for _ in islice(self.lines([]), first_line - 1):  # Skip to `first_line`.
             pass
 
     def lines(self, taken: list[str]) -> Iterator[str]:
@@ -246,6 +253,7 @@ class _Cursor:
 
     def peek(self, size: int) -> str:
         """The next whole lines, of just over `size` characters, without moving on."""
+        # If need be, make one block of the lines put back, the rest of this block, and more blocks.
         if self._put_back or len(self._block) - self._position <= size:
             parts = [*reversed(self._put_back), self._block[self._position :]]
             self._put_back.clear()
@@ -255,6 +263,7 @@ class _Cursor:
                 length += len(block)
             self._block = "".join(parts)
             self._position = 0
+        # Stop at the first line end past `size` or, where `find` gives -1, at the block's end.
         end = self._block.find("\n", self._position + size) + 1 or len(self._block)
         return self._block[self._position : end]
 
@@ -286,14 +295,16 @@ def likeliest(source: str, text: TextBlocks, separators: str) -> Delimited | Non
     most = 0
     fault = None
     for separator in separators:
-        # To search a long text would take longer than to try its first rows.
+        # Skip a separator that a short text lacks. A long text is not searched for it, which would
+        # take longer than to try its first rows.
         if text.length < BLOCK_CHARACTERS and separator not in text:
             continue
         reading = Delimited(source, text, separator)
         try:
             widths = Counter(len(cells) for _, cells in reading.sample() if len(cells) > 1)
         except FileError as error:
-            # Quotes that belong to another separator can look stray under this one.
+            # Quotes that belong to another separator can look stray under this one. So the first
+            # such error is kept, and raised only if no separator works.
             if fault is None and separator in text:
                 fault = error
             continue

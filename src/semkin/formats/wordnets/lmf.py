@@ -1,7 +1,9 @@
 """Parsing WN-LMF 1.0 to 1.4, the Global WordNet Association's XML format, in one pass.
 
-A file holds lexicons. A lexicon has *entries*, which are words, and synsets, and each of its senses
-joins an entry to a synset. `lmf_graph.py` makes a taxonomy of the result.
+A file holds *lexicons*, which in this format are whole wordnets. A lexicon has *entries*, which are
+words, and synsets, and each of its senses joins an entry to a synset. An *extension* is a lexicon
+that adds to another, whose elements it calls *external*. `pos` is a part of speech.
+`lmf_graph.py` makes a taxonomy of the result.
 """
 
 from collections.abc import Callable
@@ -14,6 +16,7 @@ from semkin.formats.xml_parser import parse_xml
 
 _Attributes = dict[str, str]
 _MAX_NUMBER = 2**31 - 1
+"""A sense's summed counts stop here, so that they fit 32 bits."""
 
 
 @dataclass(slots=True)
@@ -35,6 +38,7 @@ class Sense:
     key: str
     """Its `dc:identifier`, which may be a WordNet sense key."""
     count: int = 0
+    """Its tag count: the sum of its `<Count>` elements."""
 
 
 @dataclass(slots=True)
@@ -80,7 +84,10 @@ def read_lmf(path: StrPath) -> list[Lexicon]:
 
 
 class _Reader:
-    """Handles start tags only. End tags and text are watched just inside the few that matter."""
+    """Builds `lexicons` as `parser` meets each start tag, with a method for each element.
+
+    End tags and text are ignored, except inside the elements whose methods call `take_text`.
+    """
 
     def __init__(self, file: str) -> None:
         self.file = file
@@ -140,13 +147,14 @@ class _Reader:
         self.lexicon.extends = attributes.get("ref") or attributes["id"]
 
     def start_entry(self, attributes: _Attributes) -> None:
+        """Open an entry as an external one is opened, and also create it."""
         self.start_external_entry(attributes)
         if self.entry in self.lexicon.entries:
             raise self.fault(f"the entry id {self.entry!r} is used twice")
         self.lexicon.entries[self.entry] = Entry()
 
     def start_external_entry(self, attributes: _Attributes) -> None:
-        """An *external* element belongs to the lexicon being extended, and is only added to."""
+        """Open an entry without creating it, so that the forms and senses that follow go to it."""
         self.entry = attributes["id"]
         self.owner = ""
         self.senses_in_entry = 0
@@ -185,6 +193,7 @@ class _Reader:
         self.lexicon.synsets[self.owner] = Synset(ili, pos, members, name, lexname)
 
     def start_external(self, attributes: _Attributes) -> None:
+        """Open an external sense or synset, so that the relations that follow start from it."""
         self.owner = attributes["id"]
 
     def start_relation(self, attributes: _Attributes) -> None:
@@ -193,6 +202,7 @@ class _Reader:
         self.lexicon.relations.append((self.owner, attributes["relType"], attributes["target"]))
 
     def start_count(self, attributes: _Attributes) -> None:
+        """Add to the open sense's count. That of an external sense is ignored."""
         if self.lexicon.senses and (sense := self.lexicon.senses[-1]).id == self.owner:
 
             def add(text: str) -> None:
@@ -201,6 +211,7 @@ class _Reader:
             self.take_text(add)
 
     def start_definition(self, attributes: _Attributes) -> None:
+        """Keep the open synset's first definition. That of an external synset is ignored."""
         if (synset := self.lexicon.synsets.get(self.owner)) and not synset.definition:
             self.take_text(lambda text: setattr(synset, "definition", text))
 

@@ -21,17 +21,19 @@ USUAL_WEIGHTS = np.array([-3.0, 12.0, 4.0, 2.0, 3.0, 2.0, 0.0])
 _PULLS = np.array([3.0, 3.0, 1.0, 1.0, 10.0, 1.0, 10.0])
 """How hard each weight is drawn to its usual value: the precision of a Gaussian prior."""
 USUAL_WITHOUT_LABELS = np.array([-3.0, 12.0, 4.0, 2.0, 8.0, 2.0, 0.0])
-"""The usual weights where the regression has not learned the concepts without examples from their
-labels. It then has no score for those, so their names count for more."""
+"""The regression may learn a concept that has no examples from its label. These are the usual
+weights where it has not. It then has no score for such a concept, whose names count for more."""
 _CAUTION = 0.7
-"""The prior's mean is the usual weights times this. In full, they are too sure for few examples."""
-# The fit looks at the likeliest rivals of the right concept, and at a sample of the rest.
+"""The prior's mean is the usual weights times this. Unscaled, they would give probabilities too
+close to 0 and 1 when there are few examples."""
+# Beside a text's right concept, the fit looks at the likeliest wrong ones and a sample of the rest.
 _LIKELIEST = 24
 _SAMPLED = 16
 
 
 class Evidence(NamedTuple):
-    """Each has a column for each concept, and a row for each text or one for all."""
+    """What is known of some texts. Each array has a column for each concept, and a row for each
+    text or one for all."""
 
     regression: Array
     """The ridge regression's scores."""
@@ -55,11 +57,12 @@ class Tree:
         ancestry = knowledge.ancestry
         ones = np.ones(len(ancestry.ancestors), np.float32)
         above = sparse(ones, ancestry.ancestors, ancestry.starts, ancestry.node_count)
+        # The nodes from `count` on are virtual roots, and are cut off.
         self.branches: Sparse = above[:count, :count].T.tocsr()
         """A row for each concept, with a 1 for itself and for each one below it."""
 
     def signals(self, evidence: Evidence) -> Iterator[Array]:
-        """Yield the inputs of the softmax. Each has a column for each concept."""
+        """Yield the softmax's inputs, in the weights' order. Each has a column for each concept."""
         scores = np.maximum(evidence.regression, 0)
         is_untaught = ~evidence.has_examples
         yield scores
@@ -81,6 +84,8 @@ class Tree:
         """Answer with the narrowest branches whose probability reaches `confidence`.
 
         The result has those branches' probabilities under their top concepts, and 0 elsewhere.
+        Both it and `probabilities` have a row for each text. `allowed` is a mask of the concepts
+        that may be answers, or None for all.
         """
         allowed = np.ones(len(self.is_leaf), bool) if allowed is None else allowed
         of_branches = (self.branches @ probabilities.T).T.clip(max=1)
@@ -88,7 +93,7 @@ class Tree:
         holds_all = self.branches @ allowed == allowed.sum()
         of_branches[:, holds_all] = probabilities[:, holds_all]
         is_likely = (of_branches >= confidence) & allowed
-        # The narrowest likely branches are those that hold only one: themselves.
+        # A likely branch is narrowest if the only likely branch within it is itself.
         likely_within = (self.branches @ is_likely.T.astype(np.float32)).T
         return np.asarray(of_branches * (is_likely & (likely_within == 1)), np.float64)
 
@@ -108,6 +113,7 @@ def fit_weights(tree: Tree, blocks: Iterable[tuple[Evidence, Array]], usual: Arr
     prior = _CAUTION * usual
     random = np.random.default_rng(0)
     sampled = [_sampled(tree, evidence, right, random) for evidence, right in blocks]
+    # Added to a logit, its offset makes a sampled concept count for all those that it stands for.
     signals, offsets = map(np.concatenate, zip(*sampled, strict=True))
     of_right = signals[:, 0].sum(axis=0)  # Each text's right concept is its first.
     flat = signals.reshape(-1, len(usual))
@@ -127,14 +133,15 @@ def _sampled(
 ) -> tuple[Array, Array]:
     """Pick a few concepts for each text, so that the fit need not go through all.
 
-    The right one comes first, then its likeliest rivals, then a random sample of the rest. Return
-    their signals, as texts by concepts by signals, and the log of how many concepts each stands
-    for.
+    The right one comes first, then the wrong ones that the usual weights find likeliest, then a
+    random sample of the rest. Return their signals, as texts by concepts by signals, and the log of
+    how many concepts each stands for.
     """
     height, width = evidence.names.shape
     rows = np.arange(height)[:, None]
     logits = tree.logits(evidence, USUAL_WEIGHTS)
-    logits[rows[:, 0], right] = -np.inf
+    logits[rows[:, 0], right] = -np.inf  # So that the right concept is not chosen a second time.
+    # With few concepts, all are chosen, and the sample adds nothing.
     count = width - 1 if width <= _LIKELIEST + _SAMPLED else _LIKELIEST
     chosen = np.column_stack([right, np.argpartition(-logits, count, axis=1)[:, :count]])
     sample = random.integers(width, size=(height, _SAMPLED))

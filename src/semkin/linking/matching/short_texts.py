@@ -2,7 +2,10 @@
 
 Punctuation, conjunctions and prepositions cut a text into *parts*. In `bed with drawers, except
 bunks` the bed is the main thing, the drawers are an aside, and bunks are negated. The last word of
-a main part is its *head*. All texts of a batch are parsed at once, as arrays of tokens.
+a main part is its *head*. A text may be a *path* of *levels*, as in `Technology > Email`.
+
+All texts of a batch are parsed at once, as arrays of tokens. A token of type 0 ends each text, so a
+look at a token's neighbour, as by `np.roll`, never finds a word of another text.
 """
 
 from collections.abc import Sequence
@@ -60,15 +63,20 @@ class TextWords(NamedTuple):
     terms: Array
     """Positions in `known`."""
     phrases: Array
-    """The term of the dictionary's phrase that a word is part of, or -1."""
+    """The position in `known` of the lexicon's phrase that a word is part of, or -1."""
     parts: Array
     """A number that the words of one part share."""
     roles: Array
     known: Terms
+    """The distinct terms of all the texts."""
 
     def heads(self, can_lead: Array | bool = True) -> Array:
-        """Whether each word is a head: the last of a main part that `can_lead`, but no number."""
+        """Whether each word is a head: in its part, the last main word that is no number.
+
+        `can_lead` is a mask of the words that may be heads. The others are passed over.
+        """
         is_word = self.known.flags[self.terms] & flags.NUMBER == 0
+        # Read backwards, a part's last such word is the first with that part's number.
         backwards = places_of(can_lead & is_word & (self.roles == MAIN))[::-1]
         is_head = np.zeros(len(self.terms), bool)
         is_head[backwards[run_heads(self.parts[backwards])]] = True
@@ -78,7 +86,11 @@ class TextWords(NamedTuple):
 def word_weights(
     texts: Array, rarities: Array, roles: Array, is_head: Array, head: float, aside: float
 ) -> Array:
-    """Each word's share of its text: its rarity, times the weight of a head or of its role."""
+    """Each word's share of its text: its rarity, times the weight of a head or of its role.
+
+    The arrays have a value for each word. `head` and `aside` are weights, beside 1 for a main word.
+    """
+    # In the order of the roles: MAIN, ASIDE, NEGATED, SIZE, CONTEXT, BRAND.
     of_role = np.array([1, aside, _MINOR_WEIGHT, _MINOR_WEIGHT, _CONTEXT_WEIGHT, _MINOR_WEIGHT])
     weights = rarities * np.where(is_head, head, of_role[roles])
     return np.asarray(weights / np.bincount(texts, weights)[texts])
@@ -98,7 +110,8 @@ def words_of(tokens: Tokens) -> TextWords:
     is_word = tokens.flags & flags.PUNCTUATION == 0
     places = places_of(np.where(has_content[tokens.texts], is_content, is_word))
 
-    # Words and phrases are numbered together as terms.
+    # Words and phrases are numbered together as terms, so `terms` has the words' and then the
+    # phrases'. `phrases` starts as rows of the vocabulary, and ends as such terms.
     phrases = _phrase_rows(tokens)[places]
     in_phrase = phrases >= 0
     rows = np.append(tokens.types[places], phrases[in_phrase])
@@ -142,10 +155,11 @@ def _phrase_rows(tokens: Tokens) -> Array:
 def _numbered_terms(vocabulary: Vocabulary, rows: Array) -> tuple[Terms, Array]:
     """The terms of some rows of the vocabulary, and the position of each row's among them."""
     used, choices = distinct(rows)
+    # The rows with one key are spellings of one term, and the first of them is its leader.
     keys, leaders, positions = np.unique(
         vocabulary.keys[used], return_index=True, return_inverse=True
     )
-    # The other flags may differ between the spellings of one term.
+    # Only these flags are kept, since the others may differ between the spellings of one term.
     term_flags = vocabulary.flags[used[leaders]] & (
         flags.STOP_WORD | flags.GIVEN_NAME | flags.NUMBER
     )
@@ -154,12 +168,14 @@ def _numbered_terms(vocabulary: Vocabulary, rows: Array) -> tuple[Terms, Array]:
 
 
 def are_inflected(vocabulary: Vocabulary, rows: slice) -> Array:
+    """For `Vocabulary.column`: whether each of some rows has a norm that is not its lemma."""
     return np.fromiter(map(str.__ne__, vocabulary.norms[rows], vocabulary.lemmas[rows]), bool)
 
 
 def _effects(vocabulary: Vocabulary, rows: slice) -> Array:
     """The effect of each of some rows of the vocabulary, taken alone."""
     effects = np.array([_EFFECTS.get(lemma, _NOTHING) for lemma in vocabulary.lemmas[rows]], "i1")
+    # A break, such as a dash between spaces, opens an aside. An acronym has no effect.
     effects[(vocabulary.flags[rows] & flags.BREAK > 0) & (effects == _NOTHING)] = _OPENS_ASIDE
     effects[vocabulary.flags[rows] & flags.ACRONYM > 0] = _NOTHING
     return effects
@@ -168,7 +184,7 @@ def _effects(vocabulary: Vocabulary, rows: slice) -> Array:
 def _effects_in(tokens: Tokens) -> Array:
     """The effect of each token, where it stands."""
     effects: Array = tokens.vocabulary.column(_effects).take(tokens.types)
-    # `built-in` and `left-to-right` have no preposition.
+    # A word beside a hyphen starts no part: `built-in` and `left-to-right` have no preposition.
     is_hyphenated = tokens.flags & flags.AFTER_HYPHEN > 0
     effects[(is_hyphenated | np.roll(is_hyphenated, -1)) & (effects > _UNIT)] = _NOTHING
     # A unit needs its number, and without one `w/` stands for `with`.
@@ -194,7 +210,7 @@ def _roles(tokens: Tokens, effects: Array, is_content: Array) -> Array:
     is_aside = latest_opening > _latest(starts_anew | (effects == _CLOSES_ASIDE))
     roles = np.where(is_aside, ASIDE, MAIN).astype(np.int8)
 
-    # A `garden hose 50 ft` is no kind of foot.
+    # A unit and its number are a size, and so no head: a `garden hose 50 ft` is no kind of foot.
     units = places_of(effects == _UNIT)
     roles[units - 1] = SIZE
     roles[units] = SIZE
@@ -210,7 +226,7 @@ def _roles(tokens: Tokens, effects: Array, is_content: Array) -> Array:
 
     negations = tokens.negations
     negated = places_of(negations.is_negated)
-    cues = negations.cues[negated]
+    cues = negations.cues[negated]  # The place of the cue that negates each.
     # The `no` of `no salt tomatoes` is part of a modifier, and does not reach the head. So it
     # negates only its *focus*, the word that it mainly bears on.
     is_modifier = np.array([norm == "no" for norm in tokens.norms(cues)], bool) & ~is_aside[cues]

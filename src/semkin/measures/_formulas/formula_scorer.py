@@ -2,7 +2,8 @@
 
 A formula reads *facts*, such as depths, of the two concepts (its *sides*) and of their subsumers. A
 *rule*, such as `deepest`, picks each subsumer. For each rule, a search gives a pair an integer
-*key*, and a *layout* says how the subsumer's facts are read out of the key.
+*key*, and a *layout* says how the subsumer's facts are read out of the key. Key 0 means that the
+pair has no common ancestor. That is so under every rule alike, so only the first rule's is tested.
 
 Where the possible keys are few, each fact is tabled by key. If the formula then reads one subsumer
 and no side, the score itself is tabled, and scoring a pair is one search and one look-up.
@@ -59,7 +60,10 @@ class _Tables:
         self._tables: dict[Hashable, Array] = {}
 
     def of(self, name: Hashable, function: Callable[[Subsumer], Array] | None = None) -> Array:
-        """The table of `function`, or without one of the fact of this name."""
+        """A table with a value for each key, which is made once and then kept under `name`.
+
+        The values are those of `function` or, if none is given, those of the fact called `name`.
+        """
         if name not in self._tables:
             subsumers = self._all_subsumers
             with np.errstate(all="ignore"):
@@ -74,7 +78,7 @@ class FormulaScorer(Scorer):
     """Scores concepts by a formula.
 
     Args:
-        facts: Gives a fact for every node.
+        facts: From a fact's name to an array of its value for every node of the graph.
         subsumer_facts: The facts that the formula reads of each rule's subsumer.
         reads_sides: Whether it reads facts of the two concepts too.
         directed: Whether swapping the two may change the score.
@@ -119,14 +123,14 @@ class FormulaScorer(Scorer):
     def _tabulate_scores(self) -> None:
         """Run the formula once for each possible key, so that a score is one look-up."""
         ((rule, tables),) = self._tables.items()
-        unread = _Side(self._facts, np.zeros(0, np.int32))
+        unread = _Side(self._facts, np.zeros(0, np.int32))  # The formula reads no side.
         scores = tables.of(
             "score", lambda subsumer: self._formula(Pair(unread, unread, {rule: subsumer}))
         )
         scores = np.concatenate([[np.nan], scores[1:]])  # Key 0 is for no common ancestor.
         self._scores = {np.dtype(kind): scores.astype(kind) for kind in (np.float32, np.float64)}
         self.is_quick_for_one = True
-        if self._own_score is None:
+        if self._own_score is None:  # Replace the method `one` by a bare look-up, which is quicker.
             score_of = scores.data
             key_of = self._first_key
             self.one = lambda a, b: score_of[key_of(a, b)]  # type: ignore[method-assign]
@@ -138,6 +142,7 @@ class FormulaScorer(Scorer):
         return self._pair(first, second, keys)
 
     def _pair(self, a: _Side, b: _Side, keys: list[Array]) -> Pair:
+        """The formula's argument for some pairs. `keys` has their keys under each rule."""
         subsumers: dict[str, Subsumer] = {}
         for (rule, layout), rule_keys in zip(self._layouts.items(), keys, strict=True):
             if rule in self._tables:
@@ -157,19 +162,23 @@ class FormulaScorer(Scorer):
         if self._own_score is not None:
             out.reshape(-1)[np.flatnonzero(a.concepts == b.concepts)] = self._own_score
         # A pair with no common ancestor has key 0, and no score. The table of scores has NaN
-        # there, but the formula and `own_score` do not.
+        # there already, but after the formula or `own_score` it must be written.
         is_from_table = self._scores and self._own_score is None
         if not is_from_table and keys[0].min(initial=1) == 0:
             np.putmask(out, keys[0] == 0, np.nan)
 
     @cached_property
     def _traced(self) -> Traced | None:
-        """The formula as a quick function of Python numbers, if it is plain enough to be one."""
+        """The formula as a quick function of one pair, from `[a, b, each rule's key]` to its score.
+
+        It is None unless every rule's facts are tabled, and the formula is plain arithmetic.
+        """
         if len(self._tables) < len(self._layouts):
             return None
         return trace(self._formula, self._facts, {r: t.of for r, t in self._tables.items()})
 
     def one(self, a: int, b: int) -> float:
+        """One pair's score, in the quickest way that works: by table, `_traced`, or arrays."""
         key = self._first_key(a, b)
         if not key:  # No common ancestor.
             return np.nan
@@ -195,6 +204,7 @@ class FormulaScorer(Scorer):
         return out
 
     def against(self, columns: Array) -> BlockScorer:
+        # For each ancestor, the columns that are below it.
         postings = index_columns(self._ancestry, columns)
         column_side = _Side(self._facts, columns)
         # A table of scores needs no temporary arrays, so more cells fit.

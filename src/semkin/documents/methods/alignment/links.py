@@ -5,7 +5,8 @@ maximum of a word's links is its strongest, and needs no second array for the ki
 comes from the words' *likeness* or *opposition*, which `word_vectors.py` gives as dot products.
 
 A `WordBatch` is some words, given by their `places` in a table of vectors. Equal `keys` mean the
-same word.
+same word. Three classes here score batches: `pairs` takes two side by side, and `against` takes the
+columns of a matrix and returns a function from some rows to their block of it.
 """
 
 from collections.abc import Callable
@@ -59,7 +60,12 @@ def unpacked(links: Array) -> tuple[Array, Array]:
 
 
 class _Products:
-    """Scores two words by the dot product of one's `left` vector and the other's `right` one."""
+    """Scores two words by a dot product of sparse vectors.
+
+    Each word has two vectors, its *factors* `left` and `right`. A pair's score is the first word's
+    `left` times the second's `right`. The `keys` of a matrix of factors name its columns, which
+    are features and not words, and `over(keys)` lays a matrix out with those columns.
+    """
 
     def __init__(self, factors_of: Callable[[WordVectors], LinkFactors]) -> None:
         self._factors_of = factors_of
@@ -74,11 +80,12 @@ class _Products:
         steps = len(left) * (second.nnz // (len(columns) + 1) + 4)
         sides = as_csr(first.matrix), row_of, as_csr(second), column_of
         shared_features.sums_of_pairs(shared_features.PRODUCT, *sides, marks, sums, steps=steps)
-        return np.asarray(np.fmax(sums, 0))  # A pair that shares no feature has the sum NaN.
+        # A pair that shares no feature has the sum NaN, which `fmax` turns into 0.
+        return np.asarray(np.fmax(sums, 0))
 
     def against(self, columns: WordBatch) -> Callable[[WordBatch], Array]:
         second = self._factors_of(columns.vectors).right[columns.places]
-        postings = second.matrix.T.tocsr()
+        postings = second.matrix.T.tocsr()  # For each feature, the words that have it.
 
         def block(rows: WordBatch) -> Array:
             first = self._factors_of(rows.vectors).left[rows.places].over(second.keys)
@@ -98,11 +105,13 @@ class _Measured:
         self._words = WordComparison(knowledge, measure)
 
     def _senses(self, words: WordBatch) -> Groups:
+        """The senses of each word, or of the phrase that it is in. An unknown word has none."""
         chosen, places = distinct(words.places)
         terms = WordBatch(words.vectors, chosen).measured_terms()
         return self._words.encode(terms, LEFT, False)[places]
 
     def reason(self, a: WordBatch, b: WordBatch) -> str:
+        """For two batches of one word each: the measure's name, its score and any subsumer."""
         why = self._words.explain(a.measured_terms()[0], b.measured_terms()[0], strict=False)
         under = f", under {why.ancestor}" if why.ancestor else ""
         return f"{self._words.measure.name} {number(why.score)}{under}"
@@ -122,7 +131,7 @@ class _Measured:
 
 
 def _sharpened(scores: Array) -> Array:
-    """0 up to a score of one half, and from there a parabola that reaches 1."""
+    """0 for NaN and up to a score of one half, and from there a parabola that reaches 1."""
     return np.asarray(np.square(np.fmax(2 * scores - 1, 0)))
 
 
@@ -157,7 +166,7 @@ class Links:
         return block
 
     def note(self, a: WordBatch, b: WordBatch, link: int) -> str:
-        """What links one word with another."""
+        """Put in words the `link` between two batches of one word each."""
         strength, kind = unpacked(np.array(link))
         if kind == Kind.REVERSED:
             return "opposites, one of them negated"
