@@ -111,6 +111,8 @@ def test_rdf_links_that_are_not_used_are_reported(load):
     assert len(load(TURTLE + ':a a skos:Concept; skos:broader "" .', "a.ttl").concepts) == 1
     with pytest.warns(SemkinWarning, match="only a reasoner"):
         load(TURTLE + ":b a owl:Class; owl:equivalentClass [owl:intersectionOf ([] [])] .", "a.ttl")
+    with pytest.warns(SemkinWarning, match="only a reasoner"):
+        load(TURTLE + ":b a owl:Class; owl:intersectionOf ([] []) .", "a.ttl")
 
 
 @pytest.mark.parametrize("separator", "\t,;")

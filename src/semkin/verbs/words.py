@@ -221,7 +221,7 @@ class WordComparison(MeasuredComparison):
         ranker = self.ranker[0]
         return ranker if isinstance(ranker, Combined) else None
 
-    def _sense_merits(self, ranker: Combined, left: Runs, right: Runs) -> list[Array]:
+    def _sense_sort_keys(self, ranker: Combined, left: Runs, right: Runs) -> list[Array]:
         """Sort keys for every pair of a left and a right sense, in which smaller is better.
 
         The first key counts most. The weights of `left` and `right` are their discounts.
@@ -252,7 +252,7 @@ class WordComparison(MeasuredComparison):
             return [-dataclasses.replace(right, weights=right.weights * ~inflected).totals()]
 
         # These have a value for each pair of senses, with the query's sense changing slowest.
-        sort_keys = self._sense_merits(
+        sort_keys = self._sense_sort_keys(
             self._sense_ranker, query.discounted(), candidates.discounted()
         )
         rarity = [
@@ -303,7 +303,7 @@ class WordComparison(MeasuredComparison):
             np.maximum.outer(left.members, right.members),
         )
         left_discounted, right_discounted = (word.discounted() for word in words)
-        sort_keys = self._sense_merits(self._sense_ranker, left_discounted, right_discounted)
+        sort_keys = self._sense_sort_keys(self._sense_ranker, left_discounted, right_discounted)
         order = np.lexsort([*sort_keys, *(tie.ravel() for tie in ties)][::-1])
         firsts, seconds = np.divmod(order, len(right.members))
         senses = left.members[firsts], right.members[seconds]

@@ -151,7 +151,7 @@ def _add_other_links(ontology: Ontology, graph: _Graph) -> None:
 def _add_intersections(ontology: Ontology, graph: _Graph) -> set[str]:
     """Add a link for each part of each intersection, such as "an X that is part of some Y".
 
-    Returns the terms that are stated to be equivalent to an intersection, or a subclass of one.
+    Returns the terms that are an intersection, or a subclass of one.
     """
     restrictions = graph.restrictions()
     firsts = dict(graph.triples[_RDF + "first"])
@@ -176,7 +176,7 @@ def _add_intersections(ontology: Ontology, graph: _Graph) -> set[str]:
             elif member in restrictions:
                 ontology.intersections.append((_name(term), *restrictions[member]))
             cell = rests.get(cell)
-    return {_name(term) for term, node in defined if node in lists}
+    return {_name(term) for term, node in defined + direct if node in lists and graph.is_iri(term)}
 
 
 def _add_other_ids(ontology: Ontology, graph: _Graph) -> None:

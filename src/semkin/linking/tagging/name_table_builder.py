@@ -54,7 +54,10 @@ def name_table_arrays(knowledge: KnowledgeBase) -> dict[str, Array]:
 
     # The words that a typo may stand for, one for each norm, the commonest norm first.
     commonest_first = np.argsort(-np.bincount(tokens, minlength=len(words)), kind="stable").tolist()
-    word_of_norm = {words[word].norm: word for word in commonest_first if words[word].role >= NOUN}
+    word_of_norm: dict[str, int] = {}
+    for word in commonest_first:
+        if words[word].role >= NOUN:
+            word_of_norm.setdefault(words[word].norm, word)
     arrays = {
         "roles": np.array([word.role for word in words], np.uint8),
         **section("texts", pack_strings(name.text for name in names)),
