@@ -20,6 +20,12 @@ def test_a_space_reads_its_language(method, tmp_path):
             assert copy.nearest("kranke Kinder", k=1)[0][1] > 0.7
 
 
+def test_a_stop_word_is_no_part_of_a_compound():
+    space = DocumentSpace(lang="de").fit(["Das kann er halten", "Wir erhalten es", "Kinder Wagen"])
+    assert [name for name, _ in space.search("erhalten")] == [1]
+    assert [name for name, _ in space.search("Kinderwagen")] == [2]
+
+
 def test_another_language_has_no_english_synonyms():
     assert DocumentSpace().similarity("Gift", "present") > 0.1
     assert DocumentSpace(lang="de").similarity("Gift", "present") == 0

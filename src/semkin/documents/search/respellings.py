@@ -105,8 +105,12 @@ class Respellings:
             is_ending = len(last) < _SHORTEST_PART and len(first) > _LONGEST_BEFORE_A_SHORT_PART
             if is_ending and norms[place].isalpha():
                 continue
+            terms = self._terms_of_words([first_word, last_word], last)
+            # Without a dictionary to tell, a stop word is no part: `erhalten` is not `er halten`.
+            if not self._dictionary.is_english and any(map(self._is_stop_word, terms)):
+                continue
             if is_same_when_closed(first, last, self._dictionary):
-                ways.append((place, self._terms_of_words([first_word, last_word], last)))
+                ways.append((place, terms))
         for place in places:
             if not norms[place].isalpha():
                 ways += [(place, terms) for terms in self._in_three_parts(norms[place])]
@@ -153,16 +157,18 @@ class Respellings:
             terms[-1:] = self._words.terms_of(last_stem, are_stopped=[False])
         return terms
 
+    def _is_stop_word(self, term: int) -> bool:
+        return term >= 0 and bool(self._words.kind_of_term.item(term) == STOP_WORD)
+
     def entries(self, terms: list[int], typed: list[int]) -> list[Entry]:
         """A list of the one entry for another spelling, or none if no text has `terms` in a row.
 
         The entry weighs as much as the terms that were `typed`. If the corpus lacks one of those,
         the other spelling's own weight is added.
         """
-        kinds = self._words.kind_of_term
         # Refuse stop words alone: `if i` is no spelling of `IFI`, and every text would have to be
         # searched for it.
-        if terms == typed or all(kinds.item(term) == STOP_WORD for term in terms if term >= 0):
+        if terms == typed or all(map(self._is_stop_word, terms)):
             return []
         term = self._runs.term(terms)
         if term < 0 or term in typed:
