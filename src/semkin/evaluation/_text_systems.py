@@ -29,6 +29,7 @@ class TextSystem(System):
         self._settings = settings = Settings.checked(**space.get_params())
         self.name = settings.method
         self.parameters = {}
+        # `dims` is the size of an SVD space, which must be fitted. `gloss` may do without one.
         if settings.dims or self.name == "gloss":
             self.parameters["dims"] = settings.dims
         if settings.weight is not None:

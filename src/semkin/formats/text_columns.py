@@ -57,6 +57,7 @@ def text_columns(
 ) -> Choice:
     """The columns to join into each row's text: those `given`, or else ones not `taken`.
 
+    `taken` has the positions of the columns that have another use, such as the ids.
     The `Choice` also says whether they are a guess, of which the user should be told.
     """
     if given:
@@ -81,6 +82,7 @@ def text_columns(
     ]
     if headings:
         return Choice([*headings, column], True)
+    # A column named `query` or `text` is too plain a choice to be worth telling.
     return Choice([column], is_guess and column != table.find("query", "text"))
 
 

@@ -148,7 +148,7 @@ class Clauses(NamedTuple):
             longest = None
             written = words[first]
             stop = first + 1
-            while written in PATTERNS:
+            while written in PATTERNS:  # It also holds the openings of longer cues.
                 for status, direction in PATTERNS[written]:
                     if stop > key and self._is_cue_here(first, stop, direction):
                         longest = first, stop, status, direction

@@ -16,7 +16,7 @@ from semkin.engine.kernels.dispatch import In, Kernel, Out, Written, inlined, un
 
 _SKETCH_SIZE = 8
 _TIMES_RARER = 16
-"""A term looks filled in if it is this many times rarer than the geometric mean of its text's."""
+"""A term looks filled in if it is this many times rarer than its text's terms (geometric mean)."""
 _MOST_FILLED_IN = 0.15
 """A text is no form letter if more than this share of its terms look filled in."""
 
