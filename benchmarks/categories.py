@@ -21,7 +21,7 @@ import semkin
 from semkin.encoders.neural_model import NeuralModel
 from semkin.evaluation import evaluate_matches
 
-SIZES = {"groceries": (500, 3000), "electronics": (500, 3000), "banking77": (500, 2000)}
+SIZES = {"groceries": (100, 500, 3000), "electronics": (500, 3000), "banking77": (500, 2000)}
 
 
 def labelled(path):

@@ -6,6 +6,7 @@ import dataclasses
 import io
 import json
 import os
+import re
 import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -178,7 +179,8 @@ def test_empty_lists_give_empty_answers(api):
         ('{"a": "car", "b": "bus", "parameters": {"alpha": 2}}', "at most 1"),
         ('{"a": "car", "b": "bus", "parameters": {"alpha": NaN}}', "at most 1"),
         ('{"a": "car", "b": "bus", "parameters": {"alpha": true}}', "at most 1"),
-        ('{"a": "car", "b": "bus", "parameters": {"alpha": 1%s}}' % ("0" * 400), "at most 1"),
+        # Pydantic 2.9 refuses so large a number itself.
+        ('{"a": "car", "b": "bus", "parameters": {"alpha": 1%s}}' % ("0" * 400), "at most|valid"),
         ('{"a": "car", "b": "bus", "parameters": {"measure": 1}}', "unknown parameter"),
         ('{"a": "\\ud800", "b": "bus"}', "Invalid JSON"),
         ("{", "Invalid JSON"),
@@ -190,7 +192,7 @@ def test_bad_input_is_named(api, body, message):
     ask(api, "words/similarity", a="car", b="bus", parameters={"alpha": 1})
     response = api.post("words/similarity", content=body, headers=JSON)
     assert response.status_code == 422
-    assert message in response.json()["error"]
+    assert re.search(message, response.json()["error"])
 
 
 def test_a_form_is_told_to_be_json(api):
@@ -337,9 +339,9 @@ def test_memory_stays_flat_over_many_alphas(api):
             ask(api, "words/similarity", a="car", b="bus", parameters={"alpha": alpha})
         return psutil.Process(api.server.pid).memory_info().rss
 
-    # Each prepared alpha holds about a megabyte.
+    # Each prepared alpha holds over 3 MB, so keeping them all would add some 400 MB.
     before = memory_after(np.linspace(0.1, 0.2, 60))
-    assert memory_after(np.linspace(0.3, 0.9, 120)) - before < 30e6
+    assert memory_after(np.linspace(0.3, 0.9, 120)) - before < 100e6
 
 
 def test_csv_keeps_text_as_text(tmp_path):
