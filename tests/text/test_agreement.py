@@ -20,6 +20,10 @@ SPELLINGS = [
     ("KX-TS108W", "KXTS108W"),
     ("PS-LX350", "PSLX350"),
     ("USB-C", "USBC"),
+    ("J. K. Rowling", "J.K. Rowling", "JK Rowling"),
+    ("u. s. steel", "U.S. Steel"),
+    ("Master Card", "Mastercard"),
+    ("play stations", "PlayStation"),
     ("cafe", "café"),
     ("boeuf", "bœuf"),
     ("caesar", "Cæsar"),
@@ -125,6 +129,25 @@ def test_a_negation_ends_with_its_clause(wn, text, word):
         assert [m.negated for m in tagger.tag(text) if m.text == word] == [False]
     shop = taxonomy_of(f"With {word}", f"Without {word}")
     assert [name for name, _ in shop.match([text], k=1)[0]] != [f"Without {word}"]
+
+
+@pytest.mark.parametrize(
+    ("word", "part"),
+    [
+        ("Microsoft", "soft"),
+        ("facebook", "book"),
+        ("Dropbox", "box"),
+        ("Peterson", "son"),
+        ("Clayton", "clay"),
+        ("statically", "ally"),
+    ],
+)
+def test_no_feature_finds_a_chance_part_of_a_word(spaces, word, part):
+    assert max(space.similarity(word, part) for space in spaces) < 0.3
+    shop = taxonomy_of(part)
+    assert dict(shop.match([word])[0]).get(part, 0) < 0.3
+    assert shop.tag(f"We saw {word} there.") == []
+    assert 0 not in dict(DocumentSpace().fit([word, part, *OTHERS]).search(part))
 
 
 def test_every_feature_mends_a_typo():

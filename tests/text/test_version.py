@@ -7,7 +7,7 @@ from semkin.text import version
 from semkin.text.reader import Reader
 
 # When this fails, a rule of reading has changed. Raise READER_VERSION, and add its digest here.
-DIGESTS = {1: "1bc15a642ef64418", 2: "d34df32174c124a0"}
+DIGESTS = {1: "1bc15a642ef64418", 2: "d34df32174c124a0", 3: "cbd9bcb3e54d4c44"}
 
 
 def test_a_change_of_reading_changes_the_version(wn):

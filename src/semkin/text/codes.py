@@ -48,7 +48,7 @@ def close_codes(tokens: Tokens) -> None:
 
 
 def _opens_initials(tokens: Tokens, place: int) -> bool:
-    """Whether a single capital follows the letter at this place, as in `Akzo N V` or `N. V.`."""
+    """Whether a single capital follows the letter at this place, as in `Akzo N V` or `N. V`."""
     following = tokens.spellings(slice(place + 1, place + 3))
     word = following[1] if following[0] == "." else following[0]
     return len(word) == 1 and word.isupper()

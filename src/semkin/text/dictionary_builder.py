@@ -131,8 +131,10 @@ def dictionary_arrays(knowledge: KnowledgeBase) -> dict[str, Array]:
 
     people = _People(words)
     parts = _compound_parts(words, known)
-    seam_of = _seams(words, parts, lemma_of, usual_of)
+    brand_of, seam_of_brand = _brands(lemma_of)
+    seam_of = _seams(words, parts, lemma_of, usual_of) | seam_of_brand
     forms_by_flag |= {
+        flags.KNOWN: known | brand_of,
         flags.GIVEN_NAME: people.certain_names,
         flags.SURNAME: people.surnames,
         flags.EVERYDAY: people.everyday,
@@ -146,7 +148,7 @@ def dictionary_arrays(knowledge: KnowledgeBase) -> dict[str, Array]:
         traits.COMPOUND_PART: parts,
         traits.RARE_PART: _rare_parts(words, parts),
     }
-    return _as_arrays(lemma_of, usual_of, seam_of, forms_by_flag, forms_by_trait)
+    return _as_arrays(lemma_of | brand_of, usual_of, seam_of, forms_by_flag, forms_by_trait)
 
 
 def _as_arrays(
@@ -342,6 +344,19 @@ def _acronyms(words: _Words, lemma_of: dict[str, str]) -> list[str]:
         for key, spelling in zip(words.keys, words.spellings, strict=True)
         if spelling.isupper() and len(key) <= _LONGEST_ACRONYM and lemma_of.get(key, key) != key
     ]
+
+
+def _brands(lemma_of: dict[str, str]) -> tuple[dict[str, str], dict[str, int]]:
+    """The lemma and the seam of the brands and their plurals that the wordnet lacks."""
+    brand_of = {}
+    seam_of = {}
+    for listed in english.BRANDS:
+        brand = listed.replace(" ", "")
+        for form in {brand, brand + "s"} - lemma_of.keys():
+            brand_of[form] = brand
+            if " " in listed:
+                seam_of[form] = listed.index(" ")
+    return brand_of, seam_of
 
 
 def _compound_parts(words: _Words, known: dict[str, str]) -> set[str]:

@@ -42,10 +42,25 @@ PREFIXES = _words("e co non pre post re un anti multi semi")
 """A hyphen after one of these is a matter of taste."""
 PARTICLES = _words("up down out off over back away")
 NO_PARTS = _words("""
-able age ant ary ate ent ern ess est ide ine ing ion ism ist ite ive led less let ling ode ole one
-ose red ship ted tin ting every
+able age ally ant ary ate ent ern ess est ide ine ing ion ism ist ite ive led less let ling ness ode
+ole one ose red ship sis ted tin ting every
 """)
-"""WordNet has some of these as words, yet they make no compound: `unless`, `everyone`."""
+"""WordNet has some of these as words, yet they make no compound: `unless`, `statically`."""
+NAME_ENDINGS = _words("berg burg ham ley son ton")
+"""An unknown word that ends in one of these is a name: `Pearson` has no pear and no son."""
+BRANDS = (
+    "air pods", "audiovox", "barclays", "birkenstock", "bit coin", "blue tooth", "bridgestone",
+    "cargill", "chrome book", "cloudflare", "coinbase", "cool pix", "door dash", "dropbox",
+    "face book", "fire fox", "fire wire", "fit bit", "foxconn", "game stop", "gatorade",
+    "grub hub", "honeywell", "java script", "lockheed", "mail chimp", "master card", "micro soft",
+    "mine craft", "motorola", "net gear", "people soft", "photo shop", "play station",
+    "power shot", "seagate", "share point", "skull candy", "snap chat", "softbank", "star bucks",
+    "star tech", "think pad", "trend net", "wayfair", "word press",
+)  # fmt: skip
+"""Well-known names that WordNet lacks, and whose parts would mislead: `Facebook` is no book.
+
+No rule tells them from `Smartwatch`. A space stands where people may write one.
+"""
 
 # British letters, and the American ones for them. A swap is made only if the wordnet lists both
 # words under one concept.

@@ -4,7 +4,7 @@ Case, spelling, compounds, numbers, names and negation are decided here, once, a
 tokens. A feature only picks among them. The steps, in order:
 
 1. `cutting.py` cuts texts into tokens, and `vocabulary.py` analyses each distinct one.
-2. Contractions are opened, and the line breaks of wrapped sentences are dropped.
+2. Wrapped lines are joined, initials are closed (`initials.py`), and contractions are opened.
 3. `capitals.py` tells `US` from `us`.
 4. `numbers.py` makes one token of `twenty five`.
 5. `compounds.py` gives each compound one spelling.
@@ -29,6 +29,7 @@ from semkin.text.capitals import choose_readings
 from semkin.text.compounds import close_affixes, close_compounds, open_words
 from semkin.text.cutting import NumberedPieces, numbered_pieces, pieces_of
 from semkin.text.dictionary import Dictionary, dictionary_of, language_source
+from semkin.text.initials import close_initials
 from semkin.text.numbers import join_numerals
 from semkin.text.phrases import Phrases, phrases_of
 from semkin.text.pieces import Pieces
@@ -162,11 +163,13 @@ class Reader:
 
     def _finish(self, tokens: Tokens) -> None:
         """Run the steps after the first. One is skipped if no token has a flag that it needs."""
-        present = int(np.bitwise_or.reduce(tokens.flags))
+        present = _flags_present(tokens)
         if present & flags.BREAK:
             _drop_breaks(tokens, drops_all=self.is_literal)
         if self.is_literal:
             return
+        if close_initials(tokens):
+            present = _flags_present(tokens)
         # Opening a token such as `don't` makes new ones, whose flags `present` lacks. So the next
         # two steps run after it too.
         if present & flags.SEVERAL_WORDS:
@@ -179,6 +182,10 @@ class Reader:
             close_compounds(tokens)
         elif present & flags.AFTER_HYPHEN:
             close_affixes(tokens)
+
+
+def _flags_present(tokens: Tokens) -> int:
+    return int(np.bitwise_or.reduce(tokens.flags))
 
 
 def _drop_breaks(tokens: Tokens, drops_all: bool) -> None:

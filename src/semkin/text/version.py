@@ -11,7 +11,7 @@ from semkin.taxonomy.knowledge_base import KnowledgeBase
 from semkin.taxonomy.lexicon.language_codes import is_english
 from semkin.text.stems import stemmer_release
 
-READER_VERSION = 2
+READER_VERSION = 3
 """Raise it with any change to how a text is read. `tests/text/test_version.py` notices one."""
 
 

@@ -58,7 +58,7 @@ def _joining_two(words: list[str], dictionary: Dictionary) -> Parts:
             continue
         first = dictionary.forms[first_form]
         last = dictionary.forms[last_form]
-        if min(len(first), len(last)) < _SHORTEST_PART:
+        if min(len(first), len(last)) < _SHORTEST_PART or last in english.NAME_ENDINGS:
             continue
         cuts.add((place, len(first)))
         is_short = len(first) == _SHORTEST_PART
