@@ -41,6 +41,14 @@ def efo(request, tmp_path):
     return semkin.load(tmp_path / "e.semkin")
 
 
+@pytest.mark.parametrize("name", ["Wine", "Red_Wine", "Class_12"])
+def test_another_vocabularys_iri_names_no_concept(name):
+    own = f"http://example.org/drinks/{name}"
+    concepts = semkin.from_edges([(own, "http://example.org/drinks/Drink")]).concepts
+    names = [own, f"<{own}>", name, f"http://example.org/colours/{name}"]
+    assert concepts.known(names).tolist() == [True, True, True, False]
+
+
 def test_concepts(efo):
     for name in ("EFO:2", "EFO_2", "efo_2", EFO + "2", f"<{EFO}2>", "Heart, weak", "heart,  WEAK"):
         assert efo.concepts[name].label == "Heart, weak"

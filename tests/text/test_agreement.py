@@ -158,6 +158,17 @@ def test_every_feature_mends_a_typo():
     }
 
 
+@pytest.mark.parametrize(
+    ("word", "near"),
+    [("since", "sine"), ("amid", "maid"), ("Steve", "stove"), ("Pearson", "person")],
+)
+def test_a_word_that_only_glosses_have_is_no_typo(spaces, word, near):
+    assert max(space.similarity(word, near) for space in spaces) < 0.3
+    shop = taxonomy_of(near)
+    assert dict(shop.match([word])[0]).get(near, 0) < 0.3
+    assert shop.tag(f"We saw {word} there.") == []
+
+
 def test_capitals_make_another_word(wn):
     space = DocumentSpace().fit(["hearing aids", "AIDS research", *OTHERS])
     for found in (space.nearest("AIDS"), space.search("AIDS")):

@@ -35,7 +35,8 @@ WEIGHTS = {
 A sense's *rank* is its place among its word's senses in one part of speech, from 1, and its
 *commonness* rests on its tag count. The *overlaps* are those with the words nearby and with the
 whole text. Three lifts follow, of which `next class` is for the next word's class, such as
-preposition. These are all taken as logarithms. `wrong case` is 0 or 1.
+preposition. These are all taken as logarithms, and `commonness squared` is the square of that
+logarithm. `wrong case` is 0 or 1.
 """
 _PRIORS = "commonness", "commonness squared", "rank"
 """The features that do not depend on the text."""

@@ -31,9 +31,9 @@ def concepts_by_short_id(knowledge: KnowledgeBase, text: str) -> list[int]:
         concepts = knowledge.remembered("iris", lambda: _iris(knowledge)).get(short.lower(), [])
     else:
         concepts = [int(knowledge.arrays["key_concepts"][key])]
-    if "://" in text and ":" not in short:
-        # Two vocabularies may well end an IRI in the same word. So where the text is such an IRI,
-        # a concept whose own id is another IRI is no match.
+    if "://" in text:
+        # Two vocabularies may well end an IRI in the same name, so a concept whose own id is
+        # another IRI is no match. An OBO term's own id is its short one.
         return [c for c in concepts if "://" not in keys[c] or keys[c] == text.strip("<>")]
     return concepts
 

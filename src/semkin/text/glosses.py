@@ -45,6 +45,7 @@ from semkin.text.tokens import Tokens
 from semkin.text.trigrams import trigrams
 from semkin.text.typos import is_spelt_out, likely_edit, words_meant
 from semkin.text.version import derived_by_reading
+from semkin.text.vocabulary import keys_of
 
 Entries = tuple[Array, Array, Array]
 """The rows, columns and values of a matrix."""
@@ -199,11 +200,22 @@ class Glosses:
 
     def mended(self, unknown: Sequence[str]) -> Array:
         """For each word, the position in `terms` of one that it seems to be a typo for, or -1."""
+        suspects = places_of(~self.are_used(unknown))
+        typed = picked(unknown, suspects)
         targets = self._typo_targets
         # The targets are sorted commonest first, so an earlier one wins a tie.
-        meant = words_meant(unknown, targets, likely_edit, lambda place: len(targets) - place)
-        # The appended -1 lets the position -1 be looked up even if there are no targets.
-        return np.where(meant < 0, -1, np.append(self._tables["typo_terms"], -1)[meant])
+        meant = words_meant(typed, targets, likely_edit, lambda place: len(targets) - place)
+        terms = np.full(len(unknown), -1)
+        terms[suspects[meant >= 0]] = self._tables["typo_terms"][meant[meant >= 0]]
+        return terms
+
+    def are_used(self, words: Sequence[str]) -> Array:
+        """Whether a gloss or an example has each word.
+
+        Such a word is no typo, even if it has no entry: `since` is not `sine`, nor `Steve` `stove`.
+        """
+        keys = Section(self._tables, "counts")["keys"]  # Not `counts`, which would import SciPy.
+        return np.asarray(places_in(keys, keys_of(words)) >= 0)
 
     @cached_property
     def _typo_targets(self) -> Strings:

@@ -16,6 +16,7 @@ def trigrams(words: Sequence[str]) -> tuple[Array, Array]:
     """For each trigram of some words: its word's place, and its three characters as one integer.
 
     A space stands before and after each word, so a word has a trigram centred on each letter.
+    The words themselves must have no spaces.
     """
     letters = np.frombuffer(f" {' '.join(words)} ".encode("utf-32-le"), np.uint32).astype(np.int64)
     keys = (letters[:-2] << _BITS_OF_A_CHARACTER | letters[1:-1]) << _BITS_OF_A_CHARACTER

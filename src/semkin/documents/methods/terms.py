@@ -134,7 +134,7 @@ class TermSpace(Method):
         """The vectors of texts that have been counted."""
         bag = _unit_rows(counts.terms, self._term_weights(counts.terms))
         share = 1.0
-        if self.expands:  # The glosses give half of a score or, before fitting, all of it.
+        if self.expands:  # Of what pairs leave, the glosses give half or, before fitting, all.
             share = 0.5 if self.terms else 0.0
         vectors = TermVectors.of(bag, share, self._expansion(bag), run.threads)
         if counts.pairs is None or self.pairs is None:
@@ -278,7 +278,7 @@ class TermSpace(Method):
         return relatives.SPELLING if len(keys) else ""
 
     def fitted_arrays(self) -> dict[str, Array]:
-        """What fitting has learnt, for an index to store."""
+        """What fitting has learnt, for a space with `dims` to store. That never has `pairs`."""
         arrays: dict[str, Array] = {}
         for name in ("terms", "features", "expansion"):
             if (part := getattr(self, name)) is not None:

@@ -285,12 +285,13 @@ class WordnetLinks:
 
 
 def _unknown(words: Terms, listed_keys: Array, source: KnowledgeBase) -> Array:
-    """The places of the words that may be typos: neither listed, nor in the dictionary."""
+    """The places of the words that may be typos: not listed, nor in the dictionary or a gloss."""
     is_unlisted = (places_in(listed_keys, words.keys) < 0) & (words.flags & _HAS_NO_SENSES == 0)
     places = places_of(is_unlisted & np.array(list(map(is_spelt_out, words.lemmas)), bool))
     dictionary = dictionary_of(source)
-    word_flags = dictionary.flags[dictionary.find(picked(words.lemmas, places))]
-    return np.asarray(places[word_flags & flags.KNOWN == 0])
+    lemmas = picked(words.lemmas, places)
+    is_known = dictionary.flags[dictionary.find(lemmas)] & flags.KNOWN > 0
+    return np.asarray(places[~is_known & ~glosses_of(source).are_used(lemmas)])
 
 
 def strongest(links: Links) -> Sparse:

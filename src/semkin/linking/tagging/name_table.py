@@ -21,6 +21,7 @@ from semkin.linking.tagging.candidates import key_filter
 from semkin.linking.tagging.words import NOUN, STRING_FIELDS, Name, Word, words_of
 from semkin.taxonomy.knowledge_base import KnowledgeBase
 from semkin.text import flags
+from semkin.text.dictionary import language_source
 from semkin.text.reader import Reader
 from semkin.text.typos import likely_edit, words_meant
 from semkin.text.version import derived_by_reading
@@ -113,6 +114,11 @@ class NameTable:
         known = self._known_words
         typed = [words[place].norm for place in places]
         meant = words_meant(typed, self._known_norms, likely_edit, lambda rank: len(known) - rank)
+        if (meant < 0).all():
+            return
+        from semkin.text.glosses import glosses_of  # Slow to import, and most texts have no typo.
+
+        meant[glosses_of(language_source(self.reader.knowledge)).are_used(typed)] = -1
         for place, position in zip(places, meant.tolist(), strict=True):
             if position >= 0:
                 word = self._word(known[position])

@@ -4,7 +4,7 @@ With it, a measure that needs a common ancestor can compare them. WordNet cluste
 *head*, such as `hot`, has similar-to links to its *satellites*, such as `scorching`. The rules are:
 
 - A satellite lies one step below its head.
-- A head lies one step below the heads that its see-also links name, but not below theirs in turn.
+- Two adjectives with a see-also link each lie one step below the other. Such links do not chain.
 - An adjective that pertains to a noun (`dental`, `tooth`) lies one step below that noun.
 - An adverb lies one step below its adjective.
 - Opposites share no ancestor.
