@@ -10,7 +10,7 @@ import re
 import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import httpx
 import numpy as np
@@ -360,10 +360,13 @@ def test_csv_keeps_text_as_text(tmp_path):
 
 
 def workers_of(api):
-    children = psutil.Process(api.server.pid).children(recursive=True)
-    # On Windows, the command line of a process that is just starting cannot be read.
-    commands = {child: child.as_dict(["cmdline"], ad_value=[])["cmdline"] for child in children}
-    return {child for child in children if "spawn_main" in " ".join(commands[child])}
+    workers = set()
+    for child in psutil.Process(api.server.pid).children(recursive=True):
+        # On Windows, the command line of a process that is just starting cannot be read.
+        with suppress(OSError, psutil.AccessDenied):
+            if "spawn_main" in " ".join(child.cmdline()):
+                workers.add(child)
+    return workers
 
 
 def test_a_stuck_large_request_holds_up_no_other(words, tmp_path):
