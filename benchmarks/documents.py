@@ -270,7 +270,7 @@ def onto():
 
 def nearest(*, tickets=0):
     """In 7,000 articles, or else in so many tickets."""
-    space = DocumentSpace().fit(ticket_texts(tickets) if tickets else reuters())
+    space = DocumentSpace().fit(ticket_texts(tickets, reuters()) if tickets else reuters())
     articles = reuters(7000, 25)
     kinds = {"headline": [article.split("\n")[0] for article in articles], "article": articles}
     for kind, asked in kinds.items():
@@ -296,9 +296,9 @@ def vectors():
     report("Raw text to vectors", ours, "the model (from 128)", theirs, 100)
 
 
-def ticket_texts(count):
-    """Each text joins two passages of 15 words from Reuters, and a ticket number of its own."""
-    stream = " ".join(reuters(0, 10788)).split()
+def ticket_texts(count, articles):
+    """Each text joins two passages of 15 words from the articles, and its own ticket number."""
+    stream = " ".join(articles).split()
     starts = np.random.default_rng(0).integers(len(stream) - 15, size=(count, 2))
     return [
         " ".join([*stream[a : a + 15], *stream[b : b + 15], f"T{number}"])
@@ -307,7 +307,7 @@ def ticket_texts(count):
 
 
 def million():
-    texts = ticket_texts(1_000_000)
+    texts = ticket_texts(1_000_000, reuters(0, 10788))
 
     def timed(name, work):
         start, result = time.perf_counter(), work()

@@ -29,10 +29,6 @@ _FEWEST_ENTRIES = 50_000
 """A corpus with fewer uses of terms is scored whole."""
 _QUERIES_BEFORE_POSTINGS = 10
 """Making a corpus's postings costs about as much as they save in so many queries."""
-_LEAST_WEIGHT = 0.25
-"""The cutoff of a term that every text has. A rarer term's is lower, since its postings are short.
-
-This number changes the speed, and never the results."""
 _TEXTS_IN_A_BLOCK = 256
 _ROUNDING = 1e-9
 
@@ -43,7 +39,9 @@ class _Postings(NamedTuple):
     terms: Sparse | None
     """The terms of each feature of the glosses."""
     cutoffs: Array
-    """The least weight in a query for which each term's texts are read."""
+    """The least weight in a query for which each term's texts are read, as a multiple of the k-th
+    best score so far. A rarer term's is lower, since its postings are short. The cutoffs change the
+    speed, and never the results."""
     highest_scale: float
     """The largest of the factors that give the texts' gloss vectors a length of 1."""
 
@@ -74,13 +72,13 @@ class PostedTexts(Candidates):
         corpus = self.batch
         texts = corpus.bag.matrix.T.tocsr()
         terms = None if corpus.expansion is None else corpus.expansion.matrix.T.tocsr()
-        cutoffs = _LEAST_WEIGHT * np.sqrt(row_sizes(texts) / len(corpus))
+        cutoffs = np.sqrt(row_sizes(texts) / len(corpus))
         return _Postings(texts, terms, cutoffs, float(corpus.scales.max()))
 
     def _contenders(self, query: TermVectors, k: int) -> tuple[Array, Array]:
         """The rising positions of the texts that may be among the best, and their cosines."""
         corpus = self.batch
-        least, faint = self._lower_bounds(query)
+        least, faint = self._lower_bounds(query, k)
         # No weight is negative and each text is a unit row. So the faint terms add between 0 and
         # the length of their weights, times the text's scale.
         most_added = np.einsum("i,i", faint, faint) ** 0.5
@@ -95,7 +93,7 @@ class PostedTexts(Candidates):
         is_high = cosines > _bound_on_kth_best(cosines, k) - _ROUNDING
         return places[is_high], cosines[is_high]
 
-    def _lower_bounds(self, query: TermVectors) -> tuple[Array, Array]:
+    def _lower_bounds(self, query: TermVectors, k: int) -> tuple[Array, Array]:
         """Each text's cosine without the faint terms, and the query's weight for each of those.
 
         The glosses link most terms of the corpus to a query. A term is *faint* if that link is too
@@ -104,19 +102,22 @@ class PostedTexts(Candidates):
         corpus = self.batch
         postings = self._postings
         least = np.zeros(len(corpus))
-        links = np.zeros(len(corpus.bag.keys))
-        if corpus.expansion is not None:
-            features = query.expanded().over(corpus.expansion.keys)
-            _add_rows(postings.terms, features.indices, corpus.gloss_share * features.data, links)
-            strong = places_of(links > postings.cutoffs)
-            _add_rows(postings.texts, strong, links[strong], least)
-            links[strong] = 0
-            least *= corpus.scales
         words = query.bag.over(corpus.bag.keys)
         _add_rows(postings.texts, words.indices, corpus.share * words.data, least)
         if corpus.pairs is not None and query.pairs is not None:
             pairs = query.pairs.over(corpus.pairs.keys)
             _add_rows(corpus.pair_postings, pairs.indices, corpus.pair_share * pairs.data, least)
+        links = np.zeros(len(corpus.bag.keys))
+        if corpus.expansion is not None:
+            features = query.expanded().over(corpus.expansion.keys)
+            _add_rows(postings.terms, features.indices, corpus.gloss_share * features.data, links)
+            # The lower the best scores so far, the tighter the bounds must be to rule texts out.
+            strong = places_of(links > postings.cutoffs * _bound_on_kth_best(least, k))
+            from_glosses = np.zeros(len(corpus))
+            _add_rows(postings.texts, strong, links[strong], from_glosses)
+            links[strong] = 0
+            from_glosses *= corpus.scales
+            least += from_glosses
         least[corpus.empty] = -np.inf
         return least, links
 
